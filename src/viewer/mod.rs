@@ -1,0 +1,98 @@
+//! The replay viewer: an offline page that holds its replays, and the script that shows them.
+//!
+//! The page's source is in `web/`, as plain ES modules. Browsers will not load modules from `file://`, so they are
+//! joined here into one classic script. That asks two things of them: no two share a top-level name, and only
+//! declarations are exported.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+
+const STYLES: &str = include_str!("web/viewer.css");
+const MARKUP: &str = include_str!("web/shell.html");
+
+/// Each module comes after those that it imports.
+const MODULES: &[&str] = &[include_str!("web/main.js")];
+
+/// A self-contained page that shows `replays`, each the bytes of a replay file.
+///
+/// A second replay is laid over the first, and must be of the same Timing map.
+pub fn page(title: &str, replays: &[&[u8]]) -> String {
+    document(title, replays, "", &script())
+}
+
+/// Like [`page`], but loading a shared copy of [`script`] from the relative URL `script_url`.
+pub fn linked_page(title: &str, replays: &[&[u8]], script_url: &str) -> String {
+    document(title, replays, &format!(" src=\"{}\"", escape_html(script_url)), "")
+}
+
+/// The whole viewer, with its styles and markup, as one classic script.
+pub fn script() -> String {
+    let code: String = MODULES.iter().map(|module| without_module_syntax(module)).collect();
+    format!("(() => {{\n'use strict';\n{code}startViewer({}, {});\n}})();\n", js_string(STYLES), js_string(MARKUP))
+}
+
+fn document(title: &str, replays: &[&[u8]], script_attributes: &str, code: &str) -> String {
+    // The nonce is a hash of all that came from outside, so pages repeat and yet no input can quote its own nonce.
+    let mut hasher = DefaultHasher::new();
+    (title, replays, script_attributes).hash(&mut hasher);
+    let nonce = format!("{:016x}", hasher.finish());
+    let policy = format!("default-src 'none'; script-src 'nonce-{nonce}'; base-uri 'none'; form-action 'none'");
+    let title = escape_html(title);
+    let data: String = replays
+        .iter()
+        .map(|replay| format!("<script type=\"application/x-minos-replay\">{}</script>\n", BASE64.encode(replay)))
+        .collect();
+    format!(
+        r#"<!doctype html>
+<html lang="en-GB">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{policy}; img-src data:">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<link rel="icon" href="data:,">
+<title>{title}</title>
+</head>
+<body>
+<noscript>This replay needs JavaScript.</noscript>
+{data}<script nonce="{nonce}"{script_attributes}>{code}</script>
+</body>
+</html>
+"#
+    )
+}
+
+fn without_module_syntax(module: &str) -> String {
+    let mut code = String::with_capacity(module.len());
+    let mut in_import = false;
+    for line in module.lines() {
+        if in_import || line.starts_with("import ") {
+            in_import = !line.ends_with(';');
+        } else {
+            code.push_str(line.strip_prefix("export ").unwrap_or(line));
+            code.push('\n');
+        }
+    }
+    code
+}
+
+/// A JavaScript string literal with no `<` in it, which could otherwise end the script element.
+fn js_string(text: &str) -> String {
+    let mut literal = String::from('"');
+    for character in text.chars() {
+        match character {
+            '"' | '\\' => literal.extend(['\\', character]),
+            '<' => literal.push_str("\\x3c"),
+            '\n' => literal.push_str("\\n"),
+            '\r' => {}
+            _ => literal.push(character),
+        }
+    }
+    literal + "\""
+}
+
+fn escape_html(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
