@@ -1,0 +1,121 @@
+//! The evidence on every door seen so far.
+
+use crate::door::{Door, lcm};
+use crate::geometry::{Point, Rect, opposite};
+use crate::view::{Glimpse, NARROWED_RADIUS, View};
+
+/// How far the chart extends from its centre. In a maze with a longer side, it may have to start afresh.
+const REACH: i32 = 200;
+
+#[derive(Clone, Copy, Default)]
+pub struct Cell {
+    pub doors: [Door; 4],
+    /// The period of the crossing in each direction, once proved; otherwise 0.
+    pub crossings: [u32; 4],
+    /// Sets of doors, as in `Glimpse`.
+    in_sight: u32,
+    proved: u32,
+}
+
+pub struct Chart {
+    /// The ground that there is room for.
+    pub window: Rect,
+    /// The bounds of the cells seen.
+    pub charted: Rect,
+    pub cells: Vec<Cell>,
+    /// The last turn recorded, and the cells followed on it.
+    pub turn: u32,
+    followed: Rect,
+}
+
+impl Chart {
+    pub fn new(width: i32, height: i32) -> Self {
+        // A spare cell on every side gives each charted cell four neighbours.
+        let window = Rect::around(Point::default(), width.min(REACH), height.min(REACH));
+        let cells = vec![Cell::default(); window.area()];
+        Self { window, charted: Rect::default(), cells, turn: 0, followed: Rect::default() }
+    }
+
+    pub fn neighbour(&self, index: usize, direction: usize) -> usize {
+        let row = self.window.width() as isize;
+        index.wrapping_add_signed([-1, -row, 1, row][direction])
+    }
+
+    /// Takes in a turn's view, and says whether anything came into sight or opened that was not already understood.
+    pub fn record(&mut self, view: &View, here: Point, turn: u32) -> bool {
+        let nearby = view.followed.overlap(Rect::around(here, NARROWED_RADIUS, NARROWED_RADIUS));
+        if nearby.overlap(self.window.grown(-1)) != nearby {
+            self.start_afresh(here);
+        }
+        let followed = view.followed.overlap(self.window.grown(-1));
+        // A turn lost to an overdraft breaks every run, since any door may have opened on it.
+        self.lose_sight((turn == self.turn + 1).then_some(followed));
+        (self.turn, self.followed, self.charted) = (turn, followed, self.charted.hull(followed));
+
+        let mut news = false;
+        for y in followed.top..=followed.bottom {
+            let first = Point { x: followed.left, y };
+            let start = self.window.index(first);
+            for (index, glimpse) in (start..start + followed.width()).zip(view.row(first)) {
+                let cell = &self.cells[index];
+                if (glimpse.seen() ^ cell.in_sight | glimpse.open()) & !cell.proved != 0 {
+                    self.update(index, glimpse, turn);
+                    news = true;
+                }
+            }
+        }
+        news
+    }
+
+    fn update(&mut self, index: usize, glimpse: Glimpse, turn: u32) {
+        let cell = &mut self.cells[index];
+        let (changed, opened) = ((glimpse.seen() ^ cell.in_sight) & !cell.proved, glimpse.open() & !cell.proved);
+        cell.in_sight = glimpse.seen();
+        for direction in 0..4 {
+            let (bit, door) = (Glimpse::bit(direction), &mut self.cells[index].doors[direction]);
+            if changed & bit != 0 {
+                if glimpse.seen() & bit != 0 { door.comes_into_sight(turn) } else { door.goes_out_of_sight(turn) }
+            }
+            if opened & bit != 0 {
+                door.opens(turn);
+                if let Some(period) = door.proved_period() {
+                    self.prove(index, direction, period);
+                }
+            }
+        }
+    }
+
+    fn prove(&mut self, index: usize, direction: usize, period: u32) {
+        self.cells[index].proved |= Glimpse::bit(direction);
+        let (beyond, back) = (self.neighbour(index, direction), opposite(direction));
+        if let Some(other) = self.cells[beyond].doors[back].proved_period() {
+            let crossing = lcm(period, other);
+            self.cells[index].crossings[direction] = crossing;
+            self.cells[beyond].crossings[back] = crossing;
+        }
+    }
+
+    /// Ends the watch on the cells followed last turn, apart from those in `kept`.
+    fn lose_sight(&mut self, kept: Option<Rect>) {
+        let Rect { left, top, right, bottom } = self.followed;
+        for y in top..=bottom {
+            let (gap_start, gap_end) = match kept {
+                Some(kept) if (kept.top..=kept.bottom).contains(&y) => (kept.left, kept.right + 1),
+                _ => (left, left),
+            };
+            for x in (left..gap_start).chain(gap_end..right + 1) {
+                self.update(self.window.index(Point { x, y }), Glimpse::default(), self.turn + 1);
+            }
+        }
+    }
+
+    fn start_afresh(&mut self, here: Point) {
+        for y in self.charted.top..=self.charted.bottom {
+            let start = self.window.index(Point { x: self.charted.left, y });
+            self.cells[start..start + self.charted.width()].fill(Cell::default());
+        }
+        self.window = Rect::around(here, self.window.width() as i32 / 2, self.window.height() as i32 / 2);
+        self.charted = Rect::around(here, 0, 0);
+        self.followed = self.charted;
+    }
+}

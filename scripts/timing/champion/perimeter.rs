@@ -1,0 +1,56 @@
+//! Where the maze's edges may lie.
+
+use crate::geometry::{Point, Rect};
+
+/// One dimension of the maze: its length, and the range of coordinates that its first cell may have.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Axis {
+    pub length: i32,
+    pub first_min: i32,
+    pub first_max: i32,
+}
+
+impl Axis {
+    fn new(length: i32) -> Self {
+        Self { length, first_min: 1 - length, first_max: 0 }
+    }
+
+    /// The view spans `low..=high`. Where that falls short of the radius, an edge has cut it off.
+    fn narrow(&mut self, here: i32, radius: i32, low: i32, high: i32) {
+        self.first_max = self.first_max.min(low);
+        self.first_min = self.first_min.max(high + 1 - self.length);
+        if here - low < radius {
+            self.first_min = self.first_max;
+        } else if high - here < radius {
+            self.first_max = self.first_min;
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Perimeter {
+    pub across: Axis,
+    pub down: Axis,
+}
+
+impl Perimeter {
+    pub fn new(width: i32, height: i32) -> Self {
+        Self { across: Axis::new(width), down: Axis::new(height) }
+    }
+
+    pub fn narrow(&mut self, here: Point, radius: i32, visible: Rect) {
+        self.across.narrow(here.x, radius, visible.left, visible.right);
+        self.down.narrow(here.y, radius, visible.top, visible.bottom);
+    }
+
+    /// Every cell that may be in the maze.
+    pub fn possible(&self) -> Rect {
+        let Self { across, down } = self;
+        Rect {
+            left: across.first_min,
+            top: down.first_min,
+            right: across.first_max + across.length - 1,
+            bottom: down.first_max + down.length - 1,
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Where the target may be hiding, and how much of that chance a viewpoint would uncover.
+
+use crate::geometry::{Point, Rect};
+use crate::perimeter::{Axis, Perimeter};
+
+/// A maze with a longer side than this is tracked in square blocks of several cells.
+const MOST_BLOCKS: i32 = 128;
+/// People who design mazes favour the corners and the centre. These are the chances, against 1 for "anywhere".
+const CORNER_CHANCE: f32 = 0.3;
+const CENTRE_CHANCE: f32 = 0.1;
+/// The weight of all hiding places together. Whole numbers keep the sums exact.
+const TOTAL_WEIGHT: f32 = 1e8;
+
+pub struct Prospects {
+    /// The side of a block, in cells, and the drone's radius, in blocks.
+    scale: i32,
+    radius: i32,
+    /// By distance from the walker's row, how far to each side the drone would recognise the target.
+    half_widths: Vec<i32>,
+    /// Every block that could ever be in the maze, and whether it has yet to be searched.
+    frame: Rect,
+    unsearched: Vec<bool>,
+    /// A summed-area table of weight over the blocks `summed`, whose first row and column are empty.
+    summed: Rect,
+    sums: Vec<u32>,
+}
+
+impl Prospects {
+    pub fn new(width: i32, height: i32, radius: i32) -> Self {
+        let scale = (width.max(height) + MOST_BLOCKS - 1) / MOST_BLOCKS;
+        let radius = (radius / scale).min(2 * MOST_BLOCKS);
+        // In half cells, the nearest point of a cell n away is 2n - 1 away.
+        let gap = |cells: i32| (2 * cells - 1).max(0);
+        let half_widths = (0..=radius).map(|dy| ((4 * radius * radius - gap(dy).pow(2)).isqrt() + 1) / 2).collect();
+        let frame = Rect::around(Point::default(), width / scale + 1, height / scale + 1);
+        let unsearched = vec![true; frame.area()];
+        Self { scale, radius, half_widths, frame, unsearched, summed: Rect::default(), sums: Vec::new() }
+    }
+
+    fn block(&self, cell: Point) -> Point {
+        Point { x: cell.x.div_euclid(self.scale), y: cell.y.div_euclid(self.scale) }
+    }
+
+    pub fn mark_searched(&mut self, here: Point) {
+        let centre = self.block(here);
+        for y in (centre.y - self.radius).max(self.frame.top)..=(centre.y + self.radius).min(self.frame.bottom) {
+            let half_width = self.half_widths[y.abs_diff(centre.y) as usize];
+            let row = Rect::around(Point { x: centre.x, y }, half_width, 0).overlap(self.frame);
+            let start = self.frame.index(Point { x: row.left, y });
+            self.unsearched[start..start + row.width()].fill(false);
+        }
+    }
+
+    /// Brings the weights up to date.
+    pub fn weigh(&mut self, perimeter: &Perimeter) {
+        let (columns, rows) = (self.profile(perimeter.across), self.profile(perimeter.down));
+        let possible = perimeter.possible();
+        let Point { x: left, y: top } = self.block(Point { x: possible.left, y: possible.top });
+        self.summed = Rect {
+            left: left - 1,
+            top: top - 1,
+            right: left + columns.len() as i32 - 1,
+            bottom: top + rows.len() as i32 - 1,
+        };
+        let stride = self.summed.width();
+        self.sums.resize(self.summed.area(), 0);
+        self.sums[..stride].fill(0);
+        for (row, &[anywhere, corner, centre]) in rows.iter().enumerate() {
+            let chances =
+                [anywhere, corner * CORNER_CHANCE, centre * CENTRE_CHANCE].map(|chance| chance * TOTAL_WEIGHT);
+            let unsearched = &self.unsearched[self.frame.index(Point { x: left, y: top + row as i32 })..];
+            let (above, sums) = self.sums[row * stride..].split_at_mut(stride);
+            let mut in_row = 0;
+            sums[0] = 0;
+            for (((sum, above), column), &unsearched) in
+                sums[1..].iter_mut().zip(&above[1..]).zip(&columns).zip(unsearched)
+            {
+                if unsearched {
+                    in_row += (chances[0] * column[0] + chances[1] * column[1] + chances[2] * column[2]) as u32;
+                }
+                *sum = above + in_row;
+            }
+        }
+    }
+
+    /// For each block along an axis, the chance that it holds a target placed anywhere, at an end, or in the middle,
+    /// averaged over the places where the maze may begin.
+    fn profile(&self, axis: Axis) -> Vec<[f32; 3]> {
+        let length = axis.length as f32;
+        // The chance that each kind of target lies before a given offset into the maze.
+        let before = |offset: f32| {
+            let ramp = |from: f32, span: f32| ((offset / length - from) / span).clamp(0.0, 1.0);
+            let ends = ramp(0.0, 0.01) + ramp(0.0, 0.1) + ramp(0.9, 0.1) + ramp(0.99, 0.01);
+            [ramp(0.0, 1.0), ends / 4.0, ramp(0.45, 0.1)]
+        };
+        let (first, last) =
+            (axis.first_min.div_euclid(self.scale), (axis.first_max + axis.length - 1).div_euclid(self.scale));
+        let share = self.scale as f32 / (axis.first_max - axis.first_min + self.scale) as f32;
+        let chances = |block: i32| {
+            let low = before((block * self.scale - axis.first_max) as f32);
+            let high = before(((block + 1) * self.scale - axis.first_min) as f32);
+            [0, 1, 2].map(|kind| (high[kind] - low[kind]) * share)
+        };
+        (first..=last).map(chances).collect()
+    }
+
+    /// About the most that any one viewpoint uncovers.
+    pub fn most_uncovered(&self) -> u32 {
+        let Rect { left, top, right, bottom } = self.summed;
+        let spacing = self.radius.max(4) as usize;
+        let rows = (top + 1..=bottom).step_by(spacing);
+        let blocks = rows.flat_map(|y| (left + 1..=right).step_by(spacing).map(move |x| Point { x, y }));
+        blocks.map(|block| self.within(block, self.radius.max(3), self.radius.max(3))).max().unwrap_or(0)
+    }
+
+    /// The weight that the drone would uncover from a cell. Its disc is taken as three rectangles that fit inside it.
+    pub fn uncovered_from(&self, cell: Point) -> u32 {
+        let centre = self.block(cell);
+        if self.within(centre, self.radius, self.radius) == 0 {
+            return 0;
+        }
+        let (narrow, middle) = (self.radius * 2 / 5, self.radius * 3 / 4);
+        let (wide, middle_width) = (self.half_widths[narrow as usize], self.half_widths[middle as usize]);
+        self.within(centre, middle_width, middle)
+            + (self.within(centre, wide, narrow) - self.within(centre, middle_width, narrow))
+            + (self.within(centre, narrow, wide) - self.within(centre, narrow, middle))
+    }
+
+    fn within(&self, centre: Point, across: i32, down: i32) -> u32 {
+        let around = Rect::around(centre, across, down);
+        let Rect { left, top, right, bottom } =
+            Rect { left: around.left - 1, top: around.top - 1, ..around }.overlap(self.summed);
+        let sum = |x, y| self.sums[self.summed.index(Point { x, y })];
+        (sum(right, bottom) - sum(left, bottom)) - (sum(right, top) - sum(left, top))
+    }
+
+    /// The middle of the nearest block that may hold the target. Blocks are searched only roughly,
+    /// so if none is left the search begins again.
+    pub fn nearest(&mut self, here: Point) -> Point {
+        let blocks = (0..self.summed.area()).map(|index| self.summed.point(index));
+        let nearest =
+            blocks.filter(|&block| self.within(block, 0, 0) > 0).min_by_key(|block| block.steps_to(self.block(here)));
+        let Some(block) = nearest else {
+            self.unsearched.fill(true);
+            return here;
+        };
+        Point { x: block.x * self.scale + self.scale / 2, y: block.y * self.scale + self.scale / 2 }
+    }
+}
