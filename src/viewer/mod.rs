@@ -13,7 +13,40 @@ const STYLES: &str = include_str!("web/viewer.css");
 const MARKUP: &str = include_str!("web/shell.html");
 
 /// Each module comes after those that it imports.
-const MODULES: &[&str] = &[include_str!("web/main.js")];
+const MODULES: &[&str] = &[
+    include_str!("web/tasks.js"),
+    include_str!("web/json.js"),
+    include_str!("web/replay.js"),
+    include_str!("web/numbers.js"),
+    include_str!("web/dom.js"),
+    include_str!("web/theme.js"),
+    include_str!("web/surface.js"),
+    include_str!("web/lanes.js"),
+    include_str!("web/journal.js"),
+    include_str!("web/timing/maze.js"),
+    include_str!("web/timing/queue.js"),
+    include_str!("web/timing/router.js"),
+    include_str!("web/timing/outlook.js"),
+    include_str!("web/timing/sight.js"),
+    include_str!("web/timing/walk.js"),
+    include_str!("web/timing/floor.js"),
+    include_str!("web/timing/figures.js"),
+    include_str!("web/timing/inspect.js"),
+    include_str!("web/timing/losses.js"),
+    include_str!("web/timing/scene.js"),
+    include_str!("web/dynalab/space.js"),
+    include_str!("web/dynalab/labyrinth.js"),
+    include_str!("web/dynalab/board.js"),
+    include_str!("web/dynalab/gallery.js"),
+    include_str!("web/dynalab/details.js"),
+    include_str!("web/dynalab/scene.js"),
+    include_str!("web/stage.js"),
+    include_str!("web/timeline.js"),
+    include_str!("web/playback.js"),
+    include_str!("web/controls.js"),
+    include_str!("web/viewer.js"),
+    include_str!("web/main.js"),
+];
 
 /// A self-contained page that shows `replays`, each the bytes of a replay file.
 ///

@@ -1,0 +1,233 @@
+// Paints one labyrinth: its grid, the committed route against the part walked, and bumps.
+
+import { between, plural } from '../numbers.js';
+import { blend, pixel } from '../theme.js';
+import { CHANGED, WALL } from './labyrinth.js';
+import { headingOf } from './space.js';
+
+/**
+ * @import { Point } from '../replay.js'
+ * @import { Pen, Surface } from '../surface.js'
+ * @import { Labyrinth } from './labyrinth.js'
+ */
+
+/** The room above a board for its two lines of title. */
+export const TITLE_PX = 46;
+
+const TILES_FROM_PX = 7;
+/** A longer route is painted as dots, which is far quicker than stroking it. */
+const LONGEST_STROKED_ROUTE = 3000;
+
+export class Board {
+  /**
+   * @param {Labyrinth} labyrinth
+   * @param {Point} corner
+   */
+  constructor(labyrinth, corner) {
+    this.labyrinth = labyrinth;
+    this.space = labyrinth.space;
+    this.corner = corner;
+  }
+
+  /**
+   * @param {number} cell
+   * @returns {Point}
+   */
+  centre(cell) {
+    const [x, y] = this.space.centre(cell);
+    return [this.corner[0] + x, this.corner[1] + y];
+  }
+
+  /**
+   * The cell at a place, or -1.
+   * @param {Point} place
+   */
+  cellAt([x, y]) {
+    return this.space.cellAt([x - this.corner[0], y - this.corner[1]]);
+  }
+
+  /**
+   * @param {number} turn
+   * @param {number} progress
+   */
+  runnerPlace(turn, progress) {
+    if (progress === 1) return this.centre(this.labyrinth.position(turn));
+    const { cells, walked, bump } = this.labyrinth.journey(turn);
+    const stops = cells.slice(0, walked + 1);
+    if (bump && this.labyrinth.walksFirst) stops.push(bump[1]);
+    else if (bump) stops.unshift(bump[0]);
+    // The runner rests for the end of the turn, so that the eye can take in where it stopped.
+    const along = Math.min(1, progress * 1.5) * (stops.length - 1);
+    return between(this.centre(stops[Math.floor(along)]), this.centre(stops[Math.ceil(along)]), along % 1);
+  }
+
+  /**
+   * The part that is written into pixels.
+   * @param {Surface} surface
+   * @param {number} turn
+   */
+  paintGrid(surface, turn) {
+    const { index } = this.labyrinth;
+    if (!index) return;
+    const { size, corners } = this.space;
+    const grid = index.grid(turn);
+    const tiled = surface.shows(TILES_FROM_PX);
+    const seam = tiled ? Math.round(surface.length(0.03, 1)) : 0;
+    const outline = Math.round(surface.length(0.06, 1));
+    const [floor, changed, seams] = [pixel('floor'), pixel('par'), pixel('fog')];
+    const visited = blend(floor, pixel('first'), 0.16);
+    const opened = blend(floor, changed, tiled ? 0.14 : 0.35);
+    const [wall, raised] = [pixel('block'), pixel('raised')];
+
+    corners.forEach(([sliceX, sliceY], slice) => {
+      const [left, top] = [this.corner[0] + sliceX, this.corner[1] + sliceY];
+      const { fromX, fromY, toX, toY, stride } = surface.visible([left, top], size, size);
+      const [right, bottom] = [surface.screenX(left + size), surface.screenY(top + size)];
+      surface.fill(surface.screenX(left) - seam, surface.screenY(top) - seam, right, bottom, seams);
+      for (let y = fromY - (fromY % stride); y < toY; y += stride) {
+        const y1 = surface.screenY(top + y);
+        const y2 = surface.screenY(top + Math.min(size, y + stride)) - seam;
+        for (let x = fromX - (fromX % stride); x < toX; x += stride) {
+          const cell = (slice * size + y) * size + x;
+          const x1 = surface.screenX(left + x);
+          const x2 = surface.screenX(left + Math.min(size, x + stride)) - seam;
+          const state = grid[cell];
+          const entered = index.entered[cell];
+          let value = entered > 0 && entered <= turn ? visited : floor;
+          if (state & WALL) value = state & CHANGED ? raised : wall;
+          else if (state & CHANGED) value = opened;
+          // A change shows as an outline too, so that it does not rest on colour alone.
+          const inset = tiled && state & CHANGED ? outline : 0;
+          if (inset) surface.fill(x1, y1, x2, y2, changed);
+          surface.fill(x1 + inset, y1 + inset, x2 - inset, y2 - inset, value);
+        }
+      }
+    });
+    this.dotLongRoute(surface, turn);
+  }
+
+  /**
+   * @param {Surface} surface
+   * @param {number} turn
+   */
+  dotLongRoute(surface, turn) {
+    const { cells, walked } = this.labyrinth.journey(turn);
+    if (cells.length <= LONGEST_STROKED_ROUTE) return;
+    const thickness = Math.round(surface.length(0.4, 2));
+    const taken = pixel('first');
+    const untaken = blend(pixel('floor'), taken, 0.45);
+    for (let step = cells.length - 1; step >= 0; step--) {
+      const [x, y] = this.centre(cells[step]);
+      surface.bar(x, y, x, y, thickness, step <= walked ? taken : untaken);
+    }
+  }
+
+  /**
+   * @param {Surface} surface
+   * @param {number} turn
+   * @param {number} progress
+   */
+  paintFigures(surface, turn, progress) {
+    const { cells, walked, stoppedBy, bump } = this.labyrinth.journey(turn);
+    const width = surface.length(0.13, 2);
+    surface.goal(this.centre(this.space.cellCount - 1), surface.length(0.3, 5));
+    if (cells.length <= LONGEST_STROKED_ROUTE) {
+      this.strokeRoute(surface, cells.slice(walked), { colour: 'first', width: width * 0.7, dashed: true, halo: true });
+      this.strokeRoute(surface, cells.slice(0, walked + 1), { colour: 'first', width, halo: true });
+    }
+    if (walked > 0) surface.token(surface.circle(this.centre(cells[0]), width), 'first');
+    if (bump) {
+      const [from, to] = bump.map((cell) => this.centre(cell));
+      surface.stroke(arc(surface, from, to), { colour: 'second', width: width * 0.8, halo: true });
+      surface.token(surface.diamond(from, surface.length(0.16, 3)), 'second');
+    }
+    if (stoppedBy >= 0) {
+      const { axis, sign } = headingOf(stoppedBy);
+      const at = this.centre(axis < 2 ? cells[walked] : (cells[walked + 1] ?? cells[walked]));
+      if (axis < 2) at[axis] += sign * 0.6;
+      surface.cross(at, surface.length(0.13, 3));
+    }
+    surface.token(surface.circle(this.runnerPlace(turn, progress), surface.length(0.25, 4)), 'first');
+  }
+
+  /**
+   * Steps within a slice are straight; a step to another slice is a thin arc.
+   * @param {Surface} surface
+   * @param {number[]} cells
+   * @param {Pen} pen
+   */
+  strokeRoute(surface, cells, pen) {
+    const steps = new Path2D();
+    const hops = new Path2D();
+    cells.forEach((cell, at) => {
+      const hopped = at > 0 && this.space.sliceOf(cell) !== this.space.sliceOf(cells[at - 1]);
+      const point = surface.project(this.centre(cell));
+      if (hopped) {
+        hops.addPath(arc(surface, this.centre(cells[at - 1]), this.centre(cell)));
+        steps.moveTo(...point);
+      }
+      if (cells.length > 1) steps.lineTo(...point);
+    });
+    surface.stroke(hops, { ...pen, width: Math.max(1.2 * surface.ratio, pen.width / 3), halo: false, alpha: 0.8 });
+    surface.stroke(steps, pen);
+  }
+
+  /**
+   * @param {Surface} surface
+   * @param {number} turn
+   * @param {{chosen: boolean, seeded: boolean}} style Whether to underline it, and whether to name its seed.
+   */
+  paintTitle(surface, turn, { chosen, seeded }) {
+    const { labyrinth, space } = this;
+    const { ratio, scale } = surface;
+    const [x, cornerY] = surface.project(this.corner);
+    const named = space.dimensions > 2 && space.gap * scale >= 12 * ratio && space.size * scale >= 80 * ratio;
+    const y = cornerY - (named ? 12 * ratio : 0);
+    const indent = chosen ? 10 * ratio : 0;
+    const room = space.width * scale - indent;
+    const over = turn >= labyrinth.lastTurn;
+    const status = (seeded ? `seed ${labyrinth.seed} · ` : '') + (over ? labyrinth.outcome() : this.status(turn));
+    const escaped = over && labyrinth.record.outcome === 'escaped';
+    const title = `${labyrinth.runner} in ${labyrinth.keeper}`;
+    surface.text(title, [x + indent, y - 29 * ratio], { colour: 'ink', size: 13, bold: true, room });
+    surface.text(status, [x + indent, y - 13 * ratio], { colour: escaped ? 'goal' : 'muted', size: 11.5, room });
+    if (chosen) {
+      const bar = new Path2D();
+      bar.roundRect(x, y - 36 * ratio, 4 * ratio, 29 * ratio, 2 * ratio);
+      surface.paint(bar, 'first');
+    }
+    if (named) this.nameSlices(surface);
+  }
+
+  /** @param {number} turn */
+  status(turn) {
+    const played = this.labyrinth.at(turn);
+    if (!played) return 'before the first turn';
+    const changes = played.refused ? 'changes refused' : plural(played.changes.length, 'change');
+    return `walked ${played.walked} of ${played.route.length} · ${changes}${played.bump === null ? '' : ' · bumped'}`;
+  }
+
+  /** @param {Surface} surface */
+  nameSlices(surface) {
+    const room = this.space.size * surface.scale;
+    this.space.corners.forEach(([left, top], slice) => {
+      const [x, y] = surface.project([this.corner[0] + left, this.corner[1] + top]);
+      if (x < -room || y < 0 || x > surface.width || y > surface.height) return;
+      surface.text(this.space.sliceName(slice), [x, y - 7 * surface.ratio], { colour: 'muted', size: 10, room });
+    });
+  }
+}
+
+/**
+ * @param {Surface} surface
+ * @param {Point} from
+ * @param {Point} to
+ */
+function arc(surface, from, to) {
+  const [x, y] = between(from, to, 0.5);
+  const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
+  const bend = Math.min(0.4, 1.5 / Math.hypot(dx, dy));
+  const path = surface.line([from]);
+  path.quadraticCurveTo(...surface.project([x + dy * bend, y - dx * bend]), ...surface.project(to));
+  return path;
+}

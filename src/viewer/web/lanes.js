@@ -1,0 +1,195 @@
+// The kinds of lane that the timeline is made of.
+
+import { countUpTo, formatBrief, formatNumber } from './numbers.js';
+import { colour } from './theme.js';
+
+/**
+ * @typedef {object} Lane
+ * @property {string} name
+ * @property {number} height In CSS pixels.
+ * @property {(chart: Chart) => string} paint Gives the range of what it painted, as a caption.
+ * @property {(turn: number) => string} describe
+ * @property {(from: number, to: number) => number | undefined} [snap] The turn that a click on these turns means.
+ */
+
+/** One lane's part of the timeline, in CSS pixels. */
+export class Chart {
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {number} width
+   * @param {number} height
+   * @param {number} lastTurn
+   */
+  constructor(context, width, height, lastTurn) {
+    this.context = context;
+    this.width = width;
+    this.height = height;
+    this.lastTurn = lastTurn;
+  }
+
+  /**
+   * The middle of a turn's column.
+   * @param {number} turn
+   */
+  x(turn) {
+    return ((turn + 0.5) / (this.lastTurn + 1)) * this.width;
+  }
+
+  /** A column for each turn or, in a long game, for each run of turns that share two pixels. */
+  columns() {
+    const turns = this.lastTurn + 1;
+    const count = Math.max(1, Math.min(turns, Math.floor(this.width / 2)));
+    const gap = this.width / count >= 6 ? Math.ceil(this.width / count / 16) : 0;
+    return Array.from({ length: count }, (_, index) => {
+      const left = Math.round((index * this.width) / count);
+      const width = Math.round(((index + 1) * this.width) / count) - left - gap;
+      const from = Math.floor((index * turns) / count);
+      return { left: left + (gap >> 1), width, from, to: Math.floor(((index + 1) * turns) / count) - 1 };
+    });
+  }
+
+  /**
+   * @param {{left: number, width: number}} column
+   * @param {number} base In pixels from the bottom.
+   * @param {number} height
+   * @param {string} name
+   */
+  bar({ left, width }, base, height, name) {
+    this.context.fillStyle = colour(name);
+    this.context.fillRect(left, this.height - base - height, width, height);
+  }
+
+  /**
+   * A line that holds each value until the next, shaded below.
+   * @param {{x: number, share: number}[]} points
+   * @param {string} name
+   */
+  steps(points, name) {
+    if (points.length === 0) return;
+    const { context } = this;
+    const path = new Path2D();
+    let y = this.y(points[0].share);
+    for (const { x, share } of points) {
+      path.lineTo(x, y);
+      path.lineTo(x, (y = this.y(share)));
+    }
+    context.strokeStyle = context.fillStyle = colour(name);
+    context.lineWidth = 1.5;
+    context.stroke(path);
+    path.lineTo(points[points.length - 1].x, this.height);
+    path.lineTo(points[0].x, this.height);
+    context.globalAlpha = 0.13;
+    context.fill(path);
+    context.globalAlpha = 1;
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} share
+   * @param {string} name
+   */
+  dot(x, share, name) {
+    const { context } = this;
+    context.beginPath();
+    context.arc(x, this.y(share), 3, 0, 2 * Math.PI);
+    context.fillStyle = colour(name);
+    context.fill();
+  }
+
+  /** @param {number} share */
+  y(share) {
+    return this.height - 4 - share * (this.height - 8);
+  }
+}
+
+/**
+ * Bars of the largest value in each column. Later series stand in front, or beside if `beside` is set.
+ * @param {string} name
+ * @param {{colour: string, label: string, value: (turn: number) => number}[]} series
+ * @returns {Lane}
+ */
+export function barLane(name, series, beside = false) {
+  return {
+    name,
+    height: 30,
+    paint(chart) {
+      const columns = chart.columns();
+      const peaks = series.map(({ value }) =>
+        columns.map(({ from, to }) => {
+          let peak = 0;
+          for (let turn = Math.max(1, from); turn <= to; turn++) peak = Math.max(peak, value(turn));
+          return peak;
+        }),
+      );
+      const top = Math.max(...peaks.flat());
+      peaks.forEach((values, index) =>
+        values.forEach((peak, at) => {
+          const width = columns[at].width / (beside ? series.length : 1);
+          const column = { left: columns[at].left + (beside ? index * width : 0), width };
+          if (peak > 0) chart.bar(column, 0, Math.max(1, (peak / top) * (chart.height - 2)), series[index].colour);
+        }),
+      );
+      return top > 0 ? `up to ${formatBrief(top)}` : 'none';
+    },
+    describe: (turn) => series.map(({ label, value }) => `${formatNumber(value(turn))} ${label}`.trim()).join(', '),
+  };
+}
+
+/**
+ * What kind each turn was; a column of many turns is shared out among their kinds.
+ * @param {string} name
+ * @param {{colour: string, label: string}[]} kinds
+ * @param {(turn: number) => number} kindOf An index into `kinds`, or -1.
+ * @returns {Lane}
+ */
+export function kindLane(name, kinds, kindOf) {
+  return {
+    name,
+    height: 18,
+    paint(chart) {
+      for (const column of chart.columns()) {
+        const counts = kinds.map(() => 0);
+        for (let turn = column.from; turn <= column.to; turn++) {
+          const kind = kindOf(turn);
+          if (kind >= 0) counts[kind]++;
+        }
+        // Two pixels each come first, so that one blocked turn in a hundred still shows.
+        const spare = chart.height - 2 * counts.filter(Boolean).length;
+        let base = 0;
+        counts.forEach((count, kind) => {
+          if (count === 0) return;
+          const height = 2 + (spare * count) / (column.to - column.from + 1);
+          chart.bar(column, base, height, kinds[kind].colour);
+          base += height;
+        });
+      }
+      return '';
+    },
+    describe: (turn) => kinds[kindOf(turn)]?.label ?? '',
+  };
+}
+
+/**
+ * A value that a script plotted.
+ * @param {string} name
+ * @param {{turns: number[], values: number[]}} plot
+ * @returns {Lane}
+ */
+export function plotLane(name, { turns, values }) {
+  return {
+    name,
+    height: 30,
+    paint(chart) {
+      const low = values.reduce((a, b) => Math.min(a, b));
+      const high = values.reduce((a, b) => Math.max(a, b));
+      const points = turns.map((turn, at) => ({
+        x: chart.x(turn),
+        share: high > low ? (values[at] - low) / (high - low) : 0.5,
+      }));
+      chart.steps(points, 'goal');
+      if (points.length * 12 < chart.width) for (const { x, share } of points) chart.dot(x, share, 'goal');
+      return `${formatBrief(low)} to ${formatBrief(high)}`;
+    },
+    describe: (turn) => String(values[countUpTo(turns, turn) - 1] ?? ''),
+  };
+}
