@@ -92,7 +92,7 @@ export function facts(rows) {
 }
 
 /**
- * @param {string[]} headings
+ * @param {Child[]} headings
  * @param {Child[][]} rows
  */
 export function table(headings, rows) {

@@ -112,7 +112,7 @@ export class Journal {
       const at = mark && centreOf(mark.at);
       const from = line && centreOf(line.from);
       const to = line && centreOf(line.to);
-      if (at) surface.paint(surface.diamond(at, surface.length(0.2, 2.4)), `pen-${mark.colour}`, 0.9);
+      if (at) surface.paint(surface.square(at, surface.length(0.17, 2)), `pen-${mark.colour}`, 0.9);
       if (from && to) {
         surface.stroke(surface.line([from, to]), { colour: `pen-${line.colour}`, width: surface.length(0.05, 1.5) });
       }

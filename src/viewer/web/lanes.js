@@ -12,6 +12,8 @@ import { colour } from './theme.js';
  * @property {(from: number, to: number) => number | undefined} [snap] The turn that a click on these turns means.
  */
 
+const WIDEST_BAR_PX = 44;
+
 /** One lane's part of the timeline, in CSS pixels. */
 export class Chart {
   /**
@@ -39,7 +41,8 @@ export class Chart {
   columns() {
     const turns = this.lastTurn + 1;
     const count = Math.max(1, Math.min(turns, Math.floor(this.width / 2)));
-    const gap = this.width / count >= 6 ? Math.ceil(this.width / count / 16) : 0;
+    const pitch = this.width / count;
+    const gap = pitch >= 6 ? Math.max(Math.ceil(pitch / 8), Math.round(pitch) - WIDEST_BAR_PX) : 0;
     return Array.from({ length: count }, (_, index) => {
       const left = Math.round((index * this.width) / count);
       const width = Math.round(((index + 1) * this.width) / count) - left - gap;
@@ -88,10 +91,10 @@ export class Chart {
    * @param {number} share
    * @param {string} name
    */
-  dot(x, share, name) {
+  dot(x, share, name, radius = 2.5) {
     const { context } = this;
     context.beginPath();
-    context.arc(x, this.y(share), 3, 0, 2 * Math.PI);
+    context.arc(x, this.y(share), radius, 0, 2 * Math.PI);
     context.fillStyle = colour(name);
     context.fill();
   }
@@ -103,12 +106,12 @@ export class Chart {
 }
 
 /**
- * Bars of the largest value in each column. Later series stand in front, or beside if `beside` is set.
+ * Bars of the largest value in each column. Later series stand in front, or with `stacked` in a row of their own.
  * @param {string} name
  * @param {{colour: string, label: string, value: (turn: number) => number}[]} series
  * @returns {Lane}
  */
-export function barLane(name, series, beside = false) {
+export function barLane(name, series, stacked = false) {
   return {
     name,
     height: 30,
@@ -122,13 +125,13 @@ export function barLane(name, series, beside = false) {
         }),
       );
       const top = Math.max(...peaks.flat());
-      peaks.forEach((values, index) =>
+      const height = chart.height / (stacked ? series.length : 1);
+      peaks.forEach((values, index) => {
+        const base = stacked ? chart.height - (index + 1) * height : 0;
         values.forEach((peak, at) => {
-          const width = columns[at].width / (beside ? series.length : 1);
-          const column = { left: columns[at].left + (beside ? index * width : 0), width };
-          if (peak > 0) chart.bar(column, 0, Math.max(1, (peak / top) * (chart.height - 2)), series[index].colour);
-        }),
-      );
+          if (peak > 0) chart.bar(columns[at], base, Math.max(1, (peak / top) * (height - 2)), series[index].colour);
+        });
+      });
       return top > 0 ? `up to ${formatBrief(top)}` : 'none';
     },
     describe: (turn) => series.map(({ label, value }) => `${formatNumber(value(turn))} ${label}`.trim()).join(', '),

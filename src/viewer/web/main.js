@@ -40,7 +40,7 @@ export async function startViewer(styles, markup) {
       holder.remove();
     }
     const createScene = await prepareScene(replays);
-    body.className = 'ready';
+    body.className = `ready ${replays[0].game}`;
     viewer = new Viewer(createScene);
     bindControls(viewer, switchTheme);
     byId('status').replaceChildren();

@@ -22,7 +22,7 @@ export class Playback {
     /** @type {HTMLSelectElement} */
     this.speed = byId('speed');
     this.speed.append(...TURNS_A_SECOND.map((speed) => new Option(`${formatNumber(speed)} / s`, String(speed))));
-    const wanted = clamp(lastTurn / COMFORTABLE_SECONDS, 1, 60);
+    const wanted = clamp(lastTurn / COMFORTABLE_SECONDS, 1, 15);
     this.speed.selectedIndex = TURNS_A_SECOND.findIndex((speed) => speed >= wanted);
   }
 

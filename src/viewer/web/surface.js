@@ -189,6 +189,17 @@ export class Surface {
   }
 
   /**
+   * @param {Point} place
+   * @param {number} radius
+   */
+  square(place, radius) {
+    const [x, y] = this.project(place);
+    const path = new Path2D();
+    path.roundRect(x - radius, y - radius, 2 * radius, 2 * radius, radius / 3);
+    return path;
+  }
+
+  /**
    * A walker or a runner.
    * @param {Path2D} shape
    * @param {string} name

@@ -26,7 +26,7 @@ export class Viewer {
     byId('options').append(...scene.options);
     byId('legend').append(...legendItems(scene.legend));
     byId('timeline-legend').append(...legendItems(scene.timelineLegend));
-    byId('previous-event').textContent = `‹ Previous ${scene.eventName}`;
+    byId('previous-event').ariaLabel = `Previous ${scene.eventName}`;
     byId('next-event').textContent = `Next ${scene.eventName} ›`;
     this.stage = new Stage(scene);
     this.timeline = new Timeline((turn) => this.seek(turn));

@@ -12,7 +12,7 @@ import { headingOf } from './space.js';
  */
 
 /** The room above a board for its two lines of title. */
-export const TITLE_PX = 46;
+export const TITLE_PX = 50;
 
 const TILES_FROM_PX = 7;
 /** A longer route is painted as dots, which is far quicker than stroking it. */
@@ -129,7 +129,7 @@ export class Board {
    */
   paintFigures(surface, turn, progress) {
     const { cells, walked, stoppedBy, bump } = this.labyrinth.journey(turn);
-    const width = surface.length(0.13, 2);
+    const width = surface.length(0.13, 2.5);
     surface.goal(this.centre(this.space.cellCount - 1), surface.length(0.3, 5));
     if (cells.length <= LONGEST_STROKED_ROUTE) {
       this.strokeRoute(surface, cells.slice(walked), { colour: 'first', width: width * 0.7, dashed: true, halo: true });
@@ -147,7 +147,7 @@ export class Board {
       if (axis < 2) at[axis] += sign * 0.6;
       surface.cross(at, surface.length(0.13, 3));
     }
-    surface.token(surface.circle(this.runnerPlace(turn, progress), surface.length(0.25, 4)), 'first');
+    surface.token(surface.circle(this.runnerPlace(turn, progress), surface.length(0.25, 5)), 'first');
   }
 
   /**
@@ -175,7 +175,7 @@ export class Board {
   /**
    * @param {Surface} surface
    * @param {number} turn
-   * @param {{chosen: boolean, seeded: boolean}} style Whether to underline it, and whether to name its seed.
+   * @param {{chosen: boolean, seeded: boolean}} style Whether to mark it, and whether to name its seed.
    */
   paintTitle(surface, turn, { chosen, seeded }) {
     const { labyrinth, space } = this;
@@ -186,9 +186,9 @@ export class Board {
     const indent = chosen ? 10 * ratio : 0;
     const room = space.width * scale - indent;
     const over = turn >= labyrinth.lastTurn;
-    const status = (seeded ? `seed ${labyrinth.seed} · ` : '') + (over ? labyrinth.outcome() : this.status(turn));
+    const status = over ? labyrinth.outcome() : this.status(turn);
     const escaped = over && labyrinth.record.outcome === 'escaped';
-    const title = `${labyrinth.runner} in ${labyrinth.keeper}`;
+    const title = `${labyrinth.runner} in ${labyrinth.keeper}${seeded ? ` · ${labyrinth.seed}` : ''}`;
     surface.text(title, [x + indent, y - 29 * ratio], { colour: 'ink', size: 13, bold: true, room });
     surface.text(status, [x + indent, y - 13 * ratio], { colour: escaped ? 'goal' : 'muted', size: 11.5, room });
     if (chosen) {

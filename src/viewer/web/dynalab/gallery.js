@@ -27,10 +27,7 @@ export class Gallery {
       const select = element('select', '', new Option(`Every ${key}`), ...values.map((value) => new Option(value)));
       select.ariaLabel = key;
       select.hidden = values.length < 2 || all.length <= 2;
-      select.onchange = () => {
-        this.filter(select);
-        select.blur();
-      };
+      select.onchange = () => this.filter(select);
       return { key, values, select };
     });
     this.count = element('span', 'muted');

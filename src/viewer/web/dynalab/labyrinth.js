@@ -96,9 +96,9 @@ export class Labyrinth {
     const turn = formatNumber(this.record.fault?.turn ?? this.lastTurn);
     return {
       'escaped': `escaped on turn ${turn}`,
-      'turn-limit': `still inside after turn ${turn}`,
-      'keeper-fault': `the keeper faulted on turn ${turn}`,
-      'runner-fault': `the runner faulted on turn ${turn}`,
+      'turn-limit': `timed out on turn ${turn}`,
+      'keeper-fault': `keeper fault on turn ${turn}`,
+      'runner-fault': `runner fault on turn ${turn}`,
     }[this.record.outcome];
   }
 }

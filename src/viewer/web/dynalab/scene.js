@@ -158,16 +158,17 @@ export class DynalabScene {
     const { space } = this;
     const { shown } = this.gallery;
     const titlePx = TITLE_PX + (space.dimensions > 2 ? 12 : 0);
+    const gapPx = BOARD_GAP_PX * (space.dimensions > 2 ? 2 : 1);
     const layouts = shown.map((_, index) => {
       const columns = index + 1;
       const rows = Math.ceil(shown.length / columns);
-      const across = (width - (columns - 1) * BOARD_GAP_PX) / columns;
+      const across = (width - (columns - 1) * gapPx) / columns;
       const down = (height - rows * titlePx) / rows;
       return { columns, rows, scale: Math.min(across / space.width, down / space.height) };
     });
     const { columns, rows, scale } = layouts.reduce((best, layout) => (layout.scale > best.scale ? layout : best));
     const cellPx = Math.max(scale, 30 / space.width);
-    const [gap, title] = [BOARD_GAP_PX / cellPx, titlePx / cellPx];
+    const [gap, title] = [gapPx / cellPx, titlePx / cellPx];
     const [pitchX, pitchY] = [space.width + gap, space.height + title];
     this.boards = shown.map((labyrinth, at) => {
       return new Board(labyrinth, [(at % columns) * pitchX, Math.floor(at / columns) * pitchY + title]);

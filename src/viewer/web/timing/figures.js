@@ -14,22 +14,24 @@ export const WALKER_STYLES = /** @type {const} */ ([
   { colour: 'first', shape: 'disc', lane: 0 },
   { colour: 'second', shape: 'diamond', lane: -1 },
 ]);
+const PAR_LANE = 1;
 
 /** @param {Surface} surface */
 function trailThickness(surface) {
-  return Math.round(Math.min(surface.length(0.14, 2.4), 7 * surface.ratio));
+  return Math.round(Math.min(surface.length(0.14, surface.shows(5) ? 3 : 2), 7 * surface.ratio));
 }
 
 /**
  * @param {Surface} surface
  * @param {Maze} maze
  * @param {number} lane How many trails' widths it lies beside the middle.
- * @returns {(from: number, to: number, value: number) => void} Paints the step between two cells.
+ * @param {number} value
+ * @returns {(from: number, to: number) => void} Paints the step between two cells.
  */
-function stepPainter(surface, { width }, lane) {
+function stepPainter(surface, { width }, lane, value) {
   const thickness = trailThickness(surface);
   const shift = 0.5 + (lane * (thickness + (surface.shows(12) ? surface.ratio : 0))) / surface.scale;
-  return (from, to, value) => {
+  return (from, to) => {
     const fromY = Math.floor(from / width);
     const toY = Math.floor(to / width);
     surface.bar(from - fromY * width + shift, fromY + shift, to - toY * width + shift, toY + shift, thickness, value);
@@ -37,33 +39,22 @@ function stepPainter(surface, { width }, lane) {
 }
 
 /**
+ * The trails still to come, faintly; then par's route; then the trails so far.
  * @param {Surface} surface
- * @param {Maze} maze
- * @param {number[]} cells
- * @param {{colour: string, lane: number}} style
- */
-export function paintRoute(surface, maze, cells, { colour, lane }) {
-  const paintStep = stepPainter(surface, maze, lane);
-  const value = pixel(colour);
-  for (let at = 1; at < cells.length; at++) paintStep(cells[at - 1], cells[at], value);
-}
-
-/**
- * The whole trail, faint where it is still to come.
- * @param {Surface} surface
- * @param {Walk} walk
- * @param {number} index
+ * @param {Walk[]} walks
+ * @param {number[]} parRoute
  * @param {number} turn The last turn whose step is finished.
  */
-export function paintTrail(surface, { maze, cells, trailTurns }, index, turn) {
-  const { colour, lane } = WALKER_STYLES[index];
-  const paintStep = stepPainter(surface, maze, lane);
-  const walked = pixel(colour);
-  const ahead = blend(pixel('fog'), walked, 0.33);
-  for (let at = trailTurns.length - 1; at >= 0; at--) {
-    const step = trailTurns[at];
-    paintStep(cells[step - 1], cells[step], step <= turn ? walked : ahead);
-  }
+export function paintRoutes(surface, walks, parRoute, turn) {
+  const paintTrails = (/** @type {boolean} */ walked) => walks.forEach(({ maze, cells, trailTurns }, index) => {
+    const { colour, lane } = WALKER_STYLES[index];
+    const paintStep = stepPainter(surface, maze, lane, blend(pixel('fog'), pixel(colour), walked ? 1 : 0.4));
+    for (const step of trailTurns) if ((step <= turn) === walked) paintStep(cells[step - 1], cells[step]);
+  });
+  paintTrails(false);
+  const paintStep = stepPainter(surface, walks[0].maze, PAR_LANE, pixel('par'));
+  for (let at = 1; at < parRoute.length; at++) paintStep(parRoute[at - 1], parRoute[at]);
+  paintTrails(true);
 }
 
 /**

@@ -11,7 +11,7 @@ import { seenBy } from './sight.js';
  * @typedef {'dimmed' | 'shown' | 'hidden'} Unseen What to do with the part that has not been seen.
  */
 
-const CROSSINGS_FROM_PX = 4;
+const CROSSINGS_FROM_PX = 3;
 const DOORS_FROM_PX = 20;
 const PERIODS_FROM_PX = 56;
 const DIMMED_STRENGTH = 0.3;
@@ -39,14 +39,16 @@ export class FloorPainter {
 
   paint() {
     const { surface, maze } = this;
-    const [left, top] = [surface.screenX(0), surface.screenY(0)];
-    const [right, bottom] = [surface.screenX(maze.width), surface.screenY(maze.height)];
+    if (surface.shows(CROSSINGS_FROM_PX)) {
+      this.paintGround();
+      if (surface.shows(DOORS_FROM_PX)) this.paintDoors();
+      else this.paintCrossings();
+    } else {
+      this.paintTones();
+    }
     const rim = Math.round(surface.length(0.06, 1.5));
-    surface.fill(left - rim, top - rim, right + rim, bottom + rim, pixel('wall'));
-    if (!surface.shows(CROSSINGS_FROM_PX)) return this.paintTones();
-    this.paintGround();
-    if (surface.shows(DOORS_FROM_PX)) this.paintDoors();
-    else this.paintCrossings();
+    for (const x of [0, maze.width]) surface.bar(x, 0, x, maze.height, rim, pixel('wall'));
+    for (const y of [0, maze.height]) surface.bar(0, y, maze.width, y, rim, pixel('wall'));
   }
 
   /** @param {number} first The turn on which something was first seen. */
@@ -58,15 +60,14 @@ export class FloorPainter {
   paintTones() {
     const { surface, maze, sight } = this;
     const { fromX, fromY, toX, toY, stride } = this.range;
-    const bright = this.bright.map((value) => blend(this.floor, value, 0.6));
-    const dim = this.dim.map((value) => blend(this.fog, value, 0.6));
+    const bright = this.bright.map((value) => blend(this.floor, value, 0.4));
     for (let y = fromY - (fromY % stride); y < toY; y += stride) {
       const top = surface.screenY(y);
       const bottom = surface.screenY(Math.min(maze.height, y + stride));
       for (let x = fromX - (fromX % stride); x < toX; x += stride) {
         const cell = y * maze.width + x;
         const shade = (maze.shades[2 * cell] + maze.shades[2 * cell + 1]) >> 1;
-        const value = (this.known(sight.cells[cell]) ? bright : dim)[shade];
+        const value = (this.known(sight.cells[cell]) ? bright : this.dim)[shade];
         surface.fill(surface.screenX(x), top, surface.screenX(Math.min(maze.width, x + stride)), bottom, value);
       }
     }
@@ -90,14 +91,18 @@ export class FloorPainter {
     const { surface, maze, sight, turn } = this;
     const { fromX, fromY, toX, toY } = this.range;
     const thickness = Math.round(surface.length(0.09, 0.8));
+    // Lines that are thick for their cells are paler to match, or they would drown the routes.
+    const strength = Math.min(1, (0.115 * surface.scale) / thickness);
+    const bright = this.bright.map((value) => blend(this.floor, value, strength));
+    const dim = this.dim.map((value) => blend(this.fog, value, strength));
     for (let y = fromY; y < toY; y++) {
       for (let x = fromX; x < toX; x++) {
         const cell = y * maze.width + x;
         for (let down = 0; down < 2; down++) {
           const onRim = down ? y + 1 === maze.height : x + 1 === maze.width;
           if (onRim || isOpen(maze.periods[2 * cell + down], turn)) continue;
-          const ramp = this.known(sight.doors[4 * cell + 2 + down]) ? this.bright : this.dim;
-          if (ramp === this.dim && this.unseen === 'hidden') continue;
+          const ramp = this.known(sight.doors[4 * cell + 2 + down]) ? bright : dim;
+          if (ramp === dim && this.unseen === 'hidden') continue;
           surface.bar(x + 1 - down, y + down, x + 1, y + 1, thickness, ramp[maze.shades[2 * cell + down]]);
         }
       }

@@ -12,7 +12,7 @@ import { WALKER_STYLES } from './figures.js';
  */
 
 const LOSSES_LISTED = 6;
-const LOSSES_DOTTED = 40;
+const DOT_SPACING_PX = 12;
 
 /**
  * The turns of the greatest rises, greatest first.
@@ -54,8 +54,15 @@ export function bestArrivalLane(walks, chosen) {
         const turns = [0, ...chart.columns().map(({ to }) => to).filter((turn) => turn < lastTurn), lastTurn];
         const known = turns.filter((turn) => !Number.isNaN(outlook.best[turn]));
         chart.steps(known.map((turn) => ({ x: chart.x(turn), share: shareOf(outlook.best[turn]) })), colour);
-        for (const turn of worstRises(outlook, outlook.rises, LOSSES_DOTTED)) {
-          chart.dot(chart.x(turn), shareOf(outlook.best[turn]), colour);
+        // Where rises crowd, only the worst gets a dot; it is also the one that a click there finds.
+        const worstFirst = worstRises(outlook, outlook.rises, Infinity);
+        const crowded = new Uint8Array(chart.width + DOT_SPACING_PX);
+        for (const turn of worstFirst) {
+          const x = Math.floor(chart.x(turn));
+          if (crowded[x]) continue;
+          crowded.fill(1, Math.max(0, x - DOT_SPACING_PX), x + DOT_SPACING_PX);
+          const weight = outlook.loss(turn) / outlook.loss(worstFirst[0]);
+          chart.dot(chart.x(turn), shareOf(outlook.best[turn]), colour, 2 + 2 * Math.sqrt(weight || 0));
         }
       });
       return high > low ? `${formatBrief(low)} to ${formatBrief(high)}` : formatBrief(low);

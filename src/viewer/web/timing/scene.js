@@ -1,10 +1,10 @@
 // The Timing maze, with one walk or two.
 
-import { choice, element, facts, section, swatch, toggle } from '../dom.js';
+import { choice, element, facts, section, swatch, table, toggle } from '../dom.js';
 import { faultPanel, Journal } from '../journal.js';
 import { barLane, kindLane } from '../lanes.js';
 import { countUpTo, formatNumber, plural } from '../numbers.js';
-import { paintDrone, paintEnds, paintRoute, paintTrail, paintWalker, WALKER_STYLES } from './figures.js';
+import { paintDrone, paintEnds, paintRoutes, paintWalker, WALKER_STYLES } from './figures.js';
 import { FloorPainter } from './floor.js';
 import { inspectDoor } from './inspect.js';
 import { bestArrivalLane, describeBest, LossList } from './losses.js';
@@ -24,7 +24,7 @@ import { MOVE_KINDS } from './walk.js';
  */
 
 /** @type {[label: string, unseen: Unseen][]} */
-const MAZE_VIEWS = [['Both', 'dimmed'], ['True maze', 'shown'], ['As seen', 'hidden']];
+const MAZE_VIEWS = [['Unseen dimmed', 'dimmed'], ['True maze', 'shown'], ['Seen only', 'hidden']];
 
 /** @implements {Scene} */
 export class TimingScene {
@@ -41,7 +41,7 @@ export class TimingScene {
     if (overlaid && walks[0].name === walks[1].name) walks[1].name += ' #2';
     this.journals = walks.map(({ replay, name }) => new Journal(replay.record.journal, overlaid ? name : '', host));
     this.lossLists = this.walks.map((walk) => new LossList(walk, host));
-    this.readouts = this.walks.map(() => element('div'));
+    this.readout = element('div');
     /** The walk whose sight, losses and journal are shown. */
     this.chosen = 0;
     this.turn = 0;
@@ -90,9 +90,9 @@ export class TimingScene {
       });
     const par = layer('Par’s route', 'par');
     const drawings = layer('Drawings', 'drawings');
-    const options = [view.node, element('div', 'group', par, drawings)];
+    const options = [view.node, par, drawings];
     const shortcuts = [
-      { keys: ['v'], meaning: 'Both, the true maze, or as seen', action: view.cycle },
+      { keys: ['v'], meaning: 'Dim, show or hide what has not been seen', action: view.cycle },
       { keys: ['p'], meaning: 'Par’s route', action: () => par.click() },
       { keys: ['g'], meaning: 'The script’s drawings', action: () => drawings.click() },
     ];
@@ -151,9 +151,9 @@ export class TimingScene {
   }
 
   panel() {
-    const { walks, chosen } = this;
+    const { chosen } = this;
     return [
-      ...walks.map(({ name }, index) => section(walks.length > 1 ? name : 'This turn', this.readouts[index])),
+      section('This turn', this.readout),
       ...faultPanel(this.walk.replay.record.fault, this.host),
       this.lossLists[chosen].node,
       ...this.journals[chosen].panel(),
@@ -163,7 +163,7 @@ export class TimingScene {
   /** @param {number} turn */
   update(turn) {
     this.turn = turn;
-    this.walks.forEach((walk, index) => this.readouts[index].replaceChildren(walkFacts(walk, turn)));
+    this.readout.replaceChildren(turnFacts(this.walks, turn));
     this.lossLists[this.chosen].update(turn);
     this.journals[this.chosen].update(turn);
   }
@@ -191,8 +191,7 @@ export class TimingScene {
     const { sight, lastTurn } = this.walk;
     const floor = new FloorPainter(surface, maze, { sight, unseen, turn, lastTurn });
     floor.paint();
-    if (layers.par) paintRoute(surface, maze, this.parRoute, { colour: 'par', lane: 1 });
-    walks.forEach((walk, index) => paintTrail(surface, walk, index, progress < 1 ? turn - 1 : turn));
+    paintRoutes(surface, walks, layers.par ? this.parRoute : [], progress < 1 ? turn - 1 : turn);
     surface.flush();
     floor.label();
     walks.forEach((walk, index) => paintDrone(surface, walk, index, turn, progress));
@@ -226,23 +225,30 @@ function resultChip({ name, lastTurn, replay }, index) {
 }
 
 /**
+ * @param {Walk[]} walks
+ * @param {number} turn
+ */
+function turnFacts(walks, turn) {
+  /** @type {[string, (walk: Walk) => string][]} */
+  const rows = [
+    ['Action', (walk) => walk.action(turn)],
+    ['Position', (walk) => walk.maze.coordinates(walk.cell(turn)).join(', ')],
+    ['Best arrival', (walk) => describeBest(walk.outlook, turn)],
+    ['Seen', (walk) => describeSight(walk, turn)],
+    ['Fuel', (walk) => formatNumber(walk.fuel(turn))],
+  ];
+  if (walks.some(({ replay }) => replay.walkers.length > 1)) rows.push(['Strategy', (walk) => walk.strategy(turn)]);
+  if (walks.length === 1) return facts(rows.map(([name, read]) => [name, read(walks[0])]));
+  const headings = WALKER_STYLES.map(({ shape, colour }) => swatch(shape, colour));
+  return table(['', ...headings], rows.map(([name, read]) => [element('span', 'muted', name), ...walks.map(read)]));
+}
+
+/**
  * @param {Walk} walk
  * @param {number} turn
  */
-function walkFacts(walk, turn) {
-  const { maze, sight, replay } = walk;
-  const surveyed = sight.surveyedTurn >= Math.min(turn, walk.lastTurn);
-  const seen = (100 * (sight.totals[countUpTo(sight.turns, turn) - 1] ?? 0)) / sight.cells.length;
-  const target = seenBy(sight.cells[maze.target], turn) ? 'with' : 'not';
-  /** @type {[string, string][]} */
-  const rows = [
-    ['Action', walk.action(turn)],
-    ['Position', maze.coordinates(walk.cell(turn)).join(', ')],
-    ['Best arrival', describeBest(walk.outlook, turn)],
-    ['Seen', surveyed ? `${Math.floor(seen * 10) / 10}%, ${target} the target` : '…'],
-    ['Fuel', formatNumber(walk.fuel(turn))],
-  ];
-  const playing = replay.walkers.findLast((walker) => walker.from_turn <= turn) ?? replay.walkers[0];
-  if (replay.walkers.length > 1) rows.push(['Strategy', playing.plugin.name]);
-  return facts(rows);
+function describeSight({ maze, sight, lastTurn }, turn) {
+  if (sight.surveyedTurn < Math.min(turn, lastTurn)) return '…';
+  const share = (sight.totals[countUpTo(sight.turns, turn) - 1] ?? 0) / sight.cells.length;
+  return `${Math.floor(share * 1000) / 10}%${seenBy(sight.cells[maze.target], turn) ? ', target' : ''}`;
 }

@@ -35,7 +35,7 @@ export class Sight {
     const visited = new Uint8Array(this.cells.length);
     for (let turn = 1; turn < cells.length; turn++) {
       const cell = cells[turn - 1];
-      this.surveyedTurn = turn;
+      this.surveyedTurn = turn - 1;
       if (visited[cell]) continue;
       visited[cell] = 1;
       const [x, y] = this.maze.coordinates(cell);
@@ -50,6 +50,7 @@ export class Sight {
       this.totals.push(this.seenCells);
       yield;
     }
+    this.surveyedTurn = cells.length - 1;
   }
 
   /**

@@ -94,6 +94,12 @@ export class Walk {
   }
 
   /** @param {number} turn */
+  strategy(turn) {
+    const { walkers } = this.replay;
+    return (walkers.findLast((walker) => walker.from_turn <= turn) ?? walkers[0]).plugin.name;
+  }
+
+  /** @param {number} turn */
   action(turn) {
     if (turn === 0) return 'setup';
     if (turn > this.lastTurn) return 'finished';
