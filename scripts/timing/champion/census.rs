@@ -2,13 +2,14 @@
 
 use crate::chart::Chart;
 use crate::door::{Door, lcm};
-use crate::geometry::opposite;
 
-/// Periods above this share one small weight.
+/// Longer periods are counted as this one.
 const LONGEST_COUNTED: usize = 255;
 /// Divisors are listed for turns below this. A door first seen open later is taken at its word until it opens again.
 const TURNS_FACTORED: usize = 1 << 14;
 const CELLS_SAMPLED: usize = 400;
+/// Telling walls from slow doors takes several rounds to converge.
+const ROUNDS: usize = 6;
 /// The belief held before any evidence counts for this many doors.
 const PRIOR_DOORS: f32 = 8.0;
 /// A period this probable is treated as known.
@@ -59,7 +60,7 @@ impl Census {
         census
     }
 
-    /// One round of expectation-maximisation on a sample of the chart: each door is shared out among the periods
+    /// Expectation-maximisation on a sample of the chart: each door is shared out among the periods
     /// that it could have. Counting proved doors alone would miss the slow ones and the walls.
     pub fn revise(&mut self, chart: &Chart) {
         let (mut counts, mut runs): (ByPeriod, ByPeriod) = ([0.0; _], [0.0; _]);
@@ -71,8 +72,7 @@ impl Census {
             for (direction, door) in chart.cells[index].doors.iter().enumerate().filter(|(_, door)| door.was_seen()) {
                 if let Some(period) = door.proved_period() {
                     counts[LONGEST_COUNTED.min(period as usize)] += 1.0;
-                    let touching = &chart.cells[chart.neighbour(index, direction)].doors[opposite(direction)];
-                    if let Some(other) = touching.proved_period() {
+                    if let Some(other) = chart.touching(index, direction).proved_period() {
                         let if_coprime = 1.0 / period.min(other) as f32;
                         agreement += period.max(other) as f32 / lcm(period, other) as f32 - if_coprime;
                         room_to_agree += 1.0 - if_coprime;
@@ -85,13 +85,14 @@ impl Census {
                 }
             }
         }
-        self.share_out_runs(&runs, &mut counts);
         self.harmony = agreement / room_to_agree;
-        self.adopt(counts);
+        for _ in 0..ROUNDS {
+            self.adopt(self.with_runs_shared_out(counts, &runs));
+        }
     }
 
     /// A door of period n stays shut through k given turns with chance 1 - k/n, and a wall always does.
-    fn share_out_runs(&self, runs: &ByPeriod, counts: &mut ByPeriod) {
+    fn with_runs_shared_out(&self, mut counts: ByPeriod, runs: &ByPeriod) -> ByPeriod {
         let (mut doors, mut turns) = (0.0, 0.0);
         for length in 0..=LONGEST_COUNTED {
             counts[length] += self.shares[length] * (doors - turns / length.max(1) as f32);
@@ -100,9 +101,11 @@ impl Census {
             turns += weight * length as f32;
         }
         counts[0] += self.shares[0] * doors;
+        counts
     }
 
     fn adopt(&mut self, mut counts: ByPeriod) {
+        // The prior: a quarter as many walls as doors, and short periods likelier than long ones.
         counts[0] += PRIOR_DOORS / 4.0;
         for (period, count) in counts.iter_mut().enumerate().skip(1).take(self.max_period as usize) {
             *count += PRIOR_DOORS * 4.0 / ((period + 4) * (period + 5)) as f32;
@@ -149,11 +152,13 @@ impl Census {
         if top_share >= CONFIDENCE * total { Guess::Period(likeliest) } else { Guess::Rate(rate / total) }
     }
 
-    pub fn crossing(&self, near: &Door, far: &Door, turn: u32) -> Guess {
-        match (self.door(near, turn), self.door(far, turn)) {
+    /// A guess at the crossing out of a cell, unless neither of its doors has been seen.
+    pub fn crossing(&self, chart: &Chart, index: usize, direction: usize) -> Option<Guess> {
+        let (near, far) = (&chart.cells[index].doors[direction], chart.touching(index, direction));
+        (near.was_seen() || far.was_seen()).then(|| match (self.door(near, chart.turn), self.door(far, chart.turn)) {
             (Guess::Period(near), Guess::Period(far)) => Guess::Period(lcm(near, far)),
             (near, far) => Guess::Rate(self.joint_rate(near.rate(), far.rate())),
-        }
+        })
     }
 
     /// The rate of a crossing of which nothing has been seen.

@@ -2,19 +2,19 @@
 
 use crate::door::{Door, lcm};
 use crate::geometry::{Point, Rect, opposite};
-use crate::view::{Glimpse, NARROWED_RADIUS, View};
+use crate::minos;
+use crate::view::{Expectation, Glimpse, View};
 
 /// How far the chart extends from its centre. In a maze with a longer side, it may have to start afresh.
 const REACH: i32 = 200;
+/// It does so when it has no room for something seen this close to the walker.
+const CLEARANCE: i32 = 32;
 
 #[derive(Clone, Copy, Default)]
 pub struct Cell {
     pub doors: [Door; 4],
     /// The period of the crossing in each direction, once proved; otherwise 0.
     pub crossings: [u32; 4],
-    /// Sets of doors, as in `Glimpse`.
-    in_sight: u32,
-    proved: u32,
 }
 
 pub struct Chart {
@@ -23,6 +23,8 @@ pub struct Chart {
     /// The bounds of the cells seen.
     pub charted: Rect,
     pub cells: Vec<Cell>,
+    /// Most doors are proved or stay shut, and on most turns a comparison with these is all that they cost.
+    expectations: Vec<Expectation>,
     /// The last turn recorded, and the cells followed on it.
     pub turn: u32,
     followed: Rect,
@@ -33,7 +35,8 @@ impl Chart {
         // A spare cell on every side gives each charted cell four neighbours.
         let window = Rect::around(Point::default(), width.min(REACH), height.min(REACH));
         let cells = vec![Cell::default(); window.area()];
-        Self { window, charted: Rect::default(), cells, turn: 0, followed: Rect::default() }
+        let expectations = vec![Expectation::default(); window.area()];
+        Self { window, charted: Rect::default(), cells, expectations, turn: 0, followed: Rect::default() }
     }
 
     pub fn neighbour(&self, index: usize, direction: usize) -> usize {
@@ -41,9 +44,18 @@ impl Chart {
         index.wrapping_add_signed([-1, -row, 1, row][direction])
     }
 
+    /// The neighbour's door that touches this cell's.
+    pub fn touching(&self, index: usize, direction: usize) -> &Door {
+        &self.cells[self.neighbour(index, direction)].doors[opposite(direction)]
+    }
+
+    pub fn has_seen(&self, cell: Point) -> bool {
+        self.cells[self.window.index(cell)].doors.iter().any(Door::was_seen)
+    }
+
     /// Takes in a turn's view, and says whether anything came into sight or opened that was not already understood.
     pub fn record(&mut self, view: &View, here: Point, turn: u32) -> bool {
-        let nearby = view.followed.overlap(Rect::around(here, NARROWED_RADIUS, NARROWED_RADIUS));
+        let nearby = view.followed.overlap(Rect::around(here, CLEARANCE, CLEARANCE));
         if nearby.overlap(self.window.grown(-1)) != nearby {
             self.start_afresh(here);
         }
@@ -52,41 +64,39 @@ impl Chart {
         self.lose_sight((turn == self.turn + 1).then_some(followed));
         (self.turn, self.followed, self.charted) = (turn, followed, self.charted.hull(followed));
 
-        let mut news = false;
+        let mut surprising = Vec::new();
         for y in followed.top..=followed.bottom {
             let first = Point { x: followed.left, y };
             let start = self.window.index(first);
-            for (index, glimpse) in (start..start + followed.width()).zip(view.row(first)) {
-                let cell = &self.cells[index];
-                if (glimpse.seen() ^ cell.in_sight | glimpse.open()) & !cell.proved != 0 {
-                    self.update(index, glimpse, turn);
-                    news = true;
+            let expectations = &self.expectations[start..start + followed.width()];
+            for (offset, (expected, glimpse)) in expectations.iter().zip(view.row(first)).enumerate() {
+                if expected.surprises(glimpse).is_some() {
+                    surprising.push((start + offset, glimpse));
                 }
             }
         }
-        news
+        surprising.iter().for_each(|&(index, glimpse)| self.update(index, glimpse, turn));
+        !surprising.is_empty()
     }
 
     fn update(&mut self, index: usize, glimpse: Glimpse, turn: u32) {
-        let cell = &mut self.cells[index];
-        let (changed, opened) = ((glimpse.seen() ^ cell.in_sight) & !cell.proved, glimpse.open() & !cell.proved);
-        cell.in_sight = glimpse.seen();
-        for direction in 0..4 {
-            let (bit, door) = (Glimpse::bit(direction), &mut self.cells[index].doors[direction]);
-            if changed & bit != 0 {
-                if glimpse.seen() & bit != 0 { door.comes_into_sight(turn) } else { door.goes_out_of_sight(turn) }
+        let Some(surprises) = self.expectations[index].surprises(glimpse) else { return };
+        for direction in (0..4).filter(|&direction| surprises.get(direction) != 0) {
+            let (door, state) = (&mut self.cells[index].doors[direction], glimpse.get(direction));
+            match state {
+                minos::UNSEEN => door.goes_out_of_sight(turn),
+                minos::OPEN => door.seen_open(turn),
+                _ => door.seen_shut(turn),
             }
-            if opened & bit != 0 {
-                door.opens(turn);
-                if let Some(period) = door.proved_period() {
-                    self.prove(index, direction, period);
-                }
+            self.expectations[index].glimpse.set(direction, if state == minos::OPEN { minos::CLOSED } else { state });
+            if let Some(period) = door.proved_period() {
+                self.prove(index, direction, period);
             }
         }
     }
 
     fn prove(&mut self, index: usize, direction: usize, period: u32) {
-        self.cells[index].proved |= Glimpse::bit(direction);
+        self.expectations[index].ignore(direction);
         let (beyond, back) = (self.neighbour(index, direction), opposite(direction));
         if let Some(other) = self.cells[beyond].doors[back].proved_period() {
             let crossing = lcm(period, other);
@@ -113,6 +123,7 @@ impl Chart {
         for y in self.charted.top..=self.charted.bottom {
             let start = self.window.index(Point { x: self.charted.left, y });
             self.cells[start..start + self.charted.width()].fill(Cell::default());
+            self.expectations[start..start + self.charted.width()].fill(Expectation::default());
         }
         self.window = Rect::around(here, self.window.width() as i32 / 2, self.window.height() as i32 / 2);
         self.charted = Rect::around(here, 0, 0);

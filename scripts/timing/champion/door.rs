@@ -12,8 +12,10 @@ pub struct Door {
 }
 
 impl Door {
-    pub fn comes_into_sight(&mut self, turn: u32) {
-        self.shut_since = turn;
+    pub fn seen_shut(&mut self, turn: u32) {
+        if self.shut_since == 0 {
+            self.shut_since = turn;
+        }
     }
 
     pub fn goes_out_of_sight(&mut self, turn: u32) {
@@ -21,7 +23,7 @@ impl Door {
         self.shut_since = 0;
     }
 
-    pub fn opens(&mut self, turn: u32) {
+    pub fn seen_open(&mut self, turn: u32) {
         self.longest_finished_run = self.longest_run(turn - 1);
         self.shut_since = turn + 1;
         self.opens_every = gcd(turn, self.opens_every);

@@ -4,121 +4,72 @@
 #[path = "../../kits/rust/minos_timing.rs"]
 mod minos;
 
-mod allowance;
+mod agenda;
 mod census;
 mod chart;
 mod door;
 mod geometry;
+mod habits;
+mod knowledge;
+mod pace;
 mod perimeter;
 mod planner;
 mod prospects;
 mod router;
+mod thrift;
 mod view;
 
-use allowance::Allowance;
-use census::Census;
-use chart::Chart;
-use geometry::Point;
-use perimeter::Perimeter;
-use prospects::Prospects;
+use knowledge::Knowledge;
 use router::{Move, Router};
-use view::View;
-
-const REPLAN_FUEL: f32 = 300_000.0;
-
-/// All that the walker has seen and inferred.
-struct Knowledge {
-    radius: i32,
-    here: Point,
-    target: Option<Point>,
-    perimeter: Perimeter,
-    chart: Chart,
-    census: Census,
-    prospects: Prospects,
-}
+use thrift::Thrift;
 
 struct Champion {
     known: Knowledge,
-    view: View,
     router: Router,
-    allowance: Allowance,
+    thrift: Thrift,
     /// The moves still to make, last first.
     route: Vec<Move>,
+    /// Whether anything has been learnt since the route was planned.
     news: bool,
-    next_plan: u32,
-    next_census: u32,
 }
 
 impl Champion {
     fn new() -> Self {
-        let (width, height) = (minos::maze_width(), minos::maze_height());
-        let radius = minos::radius().min(width + height);
-        let chart = Chart::new(width, height);
-        let router = Router::new(&chart);
-        let known = Knowledge {
-            radius,
-            here: Point::default(),
-            target: None,
-            perimeter: Perimeter::new(width, height),
-            chart,
-            census: Census::new(minos::max_frequency() as u32),
-            prospects: Prospects::new(width, height, radius),
-        };
-        Self {
-            known,
-            view: View::default(),
-            router,
-            allowance: Allowance::new(),
-            route: Vec::new(),
-            news: true,
-            next_plan: 0,
-            next_census: 0,
-        }
+        let known = Knowledge::new();
+        let router = Router::new(known.chart.window);
+        Self { known, router, thrift: Thrift::new(), route: Vec::new(), news: false }
     }
 
     fn step(&mut self) -> i32 {
         let (fuel, turn) = (minos::fuel_left(), minos::turn() as u32);
-        self.look(turn);
-        let here = self.known.here;
-        if (0..4).any(minos::can_move) && self.allowance.in_credit() {
-            let next = self.route.last().filter(|next| next.from == here);
-            if next.is_none_or(|next| next.due < turn) || self.news && turn >= self.next_plan {
-                self.plan(turn);
-            }
+        let target_was_hidden = self.known.target.is_none();
+        self.news |= self.known.look(turn);
+        if target_was_hidden && self.known.target.is_some() {
+            self.route.clear();
         }
-        let next = self.route.pop_if(|next| next.from == here && minos::can_move(next.direction as i32));
-        self.allowance.end_turn(fuel - minos::fuel_left());
+        if self.should_plan(turn) {
+            self.plan(turn);
+        }
+        let next = self.route.pop_if(|next| next.from == self.known.here && minos::can_move(next.direction as i32));
+        self.thrift.end_turn(fuel - minos::fuel_left());
         next.map_or(minos::WAIT, |next| next.direction as i32)
     }
 
-    fn look(&mut self, turn: u32) {
-        let known = &mut self.known;
-        known.here = Point { x: -minos::start_dx(), y: -minos::start_dy() };
-        self.view.read(known.here);
-        known.perimeter.narrow(known.here, known.radius, self.view.visible);
-        self.news |= known.chart.record(&self.view, known.here, turn);
-        if known.target.is_none() {
-            known.prospects.mark_searched(known.here);
-            if minos::target_visible() {
-                known.target = Some(known.here.shifted(minos::target_dx(), minos::target_dy()));
-                self.route.clear();
-            }
-        }
-        if turn >= self.next_census {
-            known.census.revise(&known.chart);
-            self.next_census = turn + 1 + (turn / 16).min(30);
-        }
+    fn should_plan(&self, turn: u32) -> bool {
+        let has_a_choice = (0..4).any(minos::can_move);
+        let on_course = self.route.last().is_some_and(|next| next.from == self.known.here && next.due >= turn);
+        has_a_choice && self.thrift.in_credit() && (!on_course || self.news && self.thrift.may_reconsider(turn))
     }
 
     fn plan(&mut self, turn: u32) {
         let fuel = minos::fuel_left();
-        let previous = self.route.first().map(|last| last.from.neighbour(last.direction));
+        let destination = self.route.first().map(|last| last.from.neighbour(last.direction));
         self.route = match self.known.target {
             Some(target) => planner::approach(&mut self.router, &self.known, target),
-            None => planner::explore(&mut self.router, &mut self.known, previous),
+            None => planner::explore(&mut self.router, &mut self.known, destination),
         };
         self.news = false;
-        self.next_plan = turn + (((fuel - minos::fuel_left()) as f32 / REPLAN_FUEL) as u32).min(turn / 16);
+        self.thrift.planned(turn, fuel - minos::fuel_left());
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::geometry::{Point, Rect};
 
 /// One dimension of the maze: its length, and the range of coordinates that its first cell may have.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Axis {
     pub length: i32,
     pub first_min: i32,
@@ -27,7 +27,7 @@ impl Axis {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Perimeter {
     pub across: Axis,
     pub down: Axis,

@@ -1,15 +1,15 @@
-//! Where the target may be hiding, and how much of that chance a viewpoint would uncover.
+//! The ground not yet searched for the target, and how much of the chance of finding it a viewpoint would uncover.
+
+use std::ops::RangeInclusive;
 
 use crate::geometry::{Point, Rect};
-use crate::perimeter::{Axis, Perimeter};
+use crate::habits::Strip;
+use crate::perimeter::Perimeter;
 
 /// A maze with a longer side than this is tracked in square blocks of several cells.
 const MOST_BLOCKS: i32 = 128;
-/// People who design mazes favour the corners and the centre. These are the chances, against 1 for "anywhere".
-const CORNER_CHANCE: f32 = 0.3;
-const CENTRE_CHANCE: f32 = 0.1;
-/// The weight of all hiding places together. Whole numbers keep the sums exact.
-const TOTAL_WEIGHT: f32 = 1e8;
+/// Chances are scaled by this to whole weights, which keeps their sums exact.
+const WEIGHT_SCALE: f32 = 1e8;
 
 pub struct Prospects {
     /// The side of a block, in cells, and the drone's radius, in blocks.
@@ -51,57 +51,35 @@ impl Prospects {
         }
     }
 
-    /// Brings the weights up to date.
-    pub fn weigh(&mut self, perimeter: &Perimeter) {
-        let (columns, rows) = (self.profile(perimeter.across), self.profile(perimeter.down));
-        let possible = perimeter.possible();
-        let Point { x: left, y: top } = self.block(Point { x: possible.left, y: possible.top });
-        self.summed = Rect {
-            left: left - 1,
-            top: top - 1,
-            right: left + columns.len() as i32 - 1,
-            bottom: top + rows.len() as i32 - 1,
+    fn blocks(&self, cells: Rect) -> Rect {
+        let [left, top, right, bottom] =
+            [cells.left, cells.top, cells.right, cells.bottom].map(|at| at.div_euclid(self.scale));
+        Rect { left, top, right, bottom }
+    }
+
+    /// Brings the weights up to date within `area`.
+    pub fn weigh(&mut self, perimeter: &Perimeter, area: Rect) {
+        let Rect { left, top, right, bottom } = self.blocks(area.overlap(perimeter.possible()));
+        let strips = |axis, blocks: RangeInclusive<i32>| {
+            blocks.map(move |block| Strip::new(axis, block * self.scale, self.scale))
         };
+        let columns: Vec<Strip> = strips(perimeter.across, left..=right).collect();
+        self.summed = Rect { left: left - 1, top: top - 1, right, bottom };
         let stride = self.summed.width();
         self.sums.resize(self.summed.area(), 0);
         self.sums[..stride].fill(0);
-        for (row, &[anywhere, corner, centre]) in rows.iter().enumerate() {
-            let chances =
-                [anywhere, corner * CORNER_CHANCE, centre * CENTRE_CHANCE].map(|chance| chance * TOTAL_WEIGHT);
-            let unsearched = &self.unsearched[self.frame.index(Point { x: left, y: top + row as i32 })..];
-            let (above, sums) = self.sums[row * stride..].split_at_mut(stride);
-            let mut in_row = 0;
+        for (offset, row) in strips(perimeter.down, top..=bottom).enumerate() {
+            let unsearched = &self.unsearched[self.frame.index(Point { x: left, y: top + offset as i32 })..];
+            let (above, sums) = self.sums[offset * stride..].split_at_mut(stride);
+            let (blocks, mut in_row) = (columns.iter().zip(unsearched), 0);
             sums[0] = 0;
-            for (((sum, above), column), &unsearched) in
-                sums[1..].iter_mut().zip(&above[1..]).zip(&columns).zip(unsearched)
-            {
+            for ((sum, above), (column, &unsearched)) in sums[1..].iter_mut().zip(&above[1..]).zip(blocks) {
                 if unsearched {
-                    in_row += (chances[0] * column[0] + chances[1] * column[1] + chances[2] * column[2]) as u32;
+                    in_row += (WEIGHT_SCALE * row.chance_where_it_meets(column)) as u32;
                 }
                 *sum = above + in_row;
             }
         }
-    }
-
-    /// For each block along an axis, the chance that it holds a target placed anywhere, at an end, or in the middle,
-    /// averaged over the places where the maze may begin.
-    fn profile(&self, axis: Axis) -> Vec<[f32; 3]> {
-        let length = axis.length as f32;
-        // The chance that each kind of target lies before a given offset into the maze.
-        let before = |offset: f32| {
-            let ramp = |from: f32, span: f32| ((offset / length - from) / span).clamp(0.0, 1.0);
-            let ends = ramp(0.0, 0.01) + ramp(0.0, 0.1) + ramp(0.9, 0.1) + ramp(0.99, 0.01);
-            [ramp(0.0, 1.0), ends / 4.0, ramp(0.45, 0.1)]
-        };
-        let (first, last) =
-            (axis.first_min.div_euclid(self.scale), (axis.first_max + axis.length - 1).div_euclid(self.scale));
-        let share = self.scale as f32 / (axis.first_max - axis.first_min + self.scale) as f32;
-        let chances = |block: i32| {
-            let low = before((block * self.scale - axis.first_max) as f32);
-            let high = before(((block + 1) * self.scale - axis.first_min) as f32);
-            [0, 1, 2].map(|kind| (high[kind] - low[kind]) * share)
-        };
-        (first..=last).map(chances).collect()
     }
 
     /// About the most that any one viewpoint uncovers.
@@ -136,10 +114,11 @@ impl Prospects {
 
     /// The middle of the nearest block that may hold the target. Blocks are searched only roughly,
     /// so if none is left the search begins again.
-    pub fn nearest(&mut self, here: Point) -> Point {
-        let blocks = (0..self.summed.area()).map(|index| self.summed.point(index));
+    pub fn nearest(&mut self, perimeter: &Perimeter, here: Point) -> Point {
+        let (possible, from) = (self.blocks(perimeter.possible()), self.block(here));
+        let blocks = (0..possible.area()).map(|index| possible.point(index));
         let nearest =
-            blocks.filter(|&block| self.within(block, 0, 0) > 0).min_by_key(|block| block.steps_to(self.block(here)));
+            blocks.filter(|&block| self.unsearched[self.frame.index(block)]).min_by_key(|block| block.steps_to(from));
         let Some(block) = nearest else {
             self.unsearched.fill(true);
             return here;

@@ -1,35 +1,36 @@
 //! Dijkstra's search on arrival time: exact through known crossings, and priced by the census through the rest.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::ops::Range;
 
-use crate::census::{Census, Guess};
-use crate::chart::Chart;
+use crate::agenda::Agenda;
+use crate::census::Guess;
 use crate::geometry::{Point, Rect, opposite};
-use crate::minos;
+use crate::knowledge::Knowledge;
+use crate::{minos, pace};
 
 /// Time is kept in fractions of a turn, since guessed waits are not whole.
-const TICKS: u32 = 8;
+const TICKS_A_TURN: u32 = 8;
 const NEVER: u32 = u32::MAX;
 /// Distant arrivals are capped here, which keeps their cells reachable.
 const LATEST: u32 = NEVER - 1;
-/// A search stops when the turn's fuel falls to this.
-const FUEL_RESERVE: i64 = 400_000;
-const CELLS_BETWEEN_FUEL_CHECKS: usize = 64;
+const VISITS_BETWEEN_FUEL_CHECKS: usize = 64;
 
-/// What a guessed crossing costs, as a multiple of its mean wait.
-#[derive(Clone, Copy)]
-pub struct Caution {
-    pub glimpsed: f32,
-    pub unseen: f32,
+pub struct Query {
+    pub area: Rect,
+    /// What a crossing costs, as a multiple of its mean wait, when it is partly known and when it is wholly unseen.
+    pub glimpsed_caution: f32,
+    pub unseen_caution: f32,
+    /// The search stops when the turn's fuel falls to this.
+    pub fuel_reserve: i64,
 }
 
-/// The turns that a crossing takes on average, met at a random moment.
-pub fn mean_wait(rate: f32) -> f32 {
-    0.5 + 0.5 / rate
+/// A cell, the turns that it takes to get there, and the pace at the end of that route.
+pub struct Visit {
+    pub cell: Point,
+    pub turns: f32,
+    pub pace: f32,
 }
 
-#[derive(Clone, Copy)]
 pub struct Move {
     pub from: Point,
     pub direction: usize,
@@ -37,115 +38,115 @@ pub struct Move {
     pub due: u32,
 }
 
+/// The best way found to a cell. Outside the search, `arrival` is 0, which nothing can better.
+#[derive(Clone, Copy, Default)]
+struct Label {
+    arrival: u32,
+    direction: usize,
+    pace: f32,
+}
+
 pub struct Router {
-    /// By chart index: the earliest arrival, in ticks, and the direction of the move that makes it.
-    /// Cells outside the search hold 0, which nothing can better.
-    arrivals: Vec<u32>,
-    entries: Vec<u8>,
-    searched: Vec<std::ops::Range<usize>>,
-    /// Arrival in the high half and chart index in the low.
-    queue: BinaryHeap<Reverse<u64>>,
+    /// Indexed as the chart's cells are.
+    labels: Vec<Label>,
+    rows_searched: Vec<Range<usize>>,
+    /// Indices and their arrivals. A move takes a turn at least, so the order within a turn does not matter.
+    agenda: Agenda<(usize, u32)>,
 }
 
 impl Router {
-    pub fn new(chart: &Chart) -> Self {
-        let cells = chart.cells.len();
-        Self { arrivals: vec![0; cells], entries: vec![0; cells], searched: Vec::new(), queue: BinaryHeap::new() }
+    pub fn new(window: Rect) -> Self {
+        Self { labels: vec![Label::default(); window.area()], rows_searched: Vec::new(), agenda: Agenda::new() }
     }
 
-    /// Offers `visit` each cell of `area` in order of arrival, with the turns that it takes to get there,
-    /// until `visit` returns false or the fuel runs low.
-    pub fn search(
-        &mut self,
-        chart: &Chart,
-        census: &Census,
-        caution: Caution,
-        area: Rect,
-        here: Point,
-        mut visit: impl FnMut(Point, f32) -> bool,
-    ) {
-        self.reset(chart.window, area.overlap(chart.window.grown(-1)));
-        let (origin, now) = (chart.window.index(here), (chart.turn - 1).saturating_mul(TICKS));
-        let unseen_wait = ticks(caution.unseen * mean_wait(census.unseen_rate()));
-        let guess_arrival = |index: usize, beyond: usize, direction: usize, time: u32| {
-            let (near, far) = (&chart.cells[index].doors[direction], &chart.cells[beyond].doors[opposite(direction)]);
-            if !near.was_seen() && !far.was_seen() {
-                return after(time, unseen_wait);
-            }
-            match census.crossing(near, far, chart.turn) {
-                Guess::Period(period) => next_opening(time, period),
-                Guess::Rate(0.0) => NEVER,
-                Guess::Rate(rate) => after(time, ticks(caution.glimpsed * mean_wait(rate))),
-            }
+    /// Offers `visit` each cell in order of arrival, until it returns false or the fuel runs low.
+    pub fn search(&mut self, known: &Knowledge, query: Query, mut visit: impl FnMut(Visit) -> bool) {
+        let chart = &known.chart;
+        let (origin, now) = (chart.window.index(known.here), (chart.turn - 1).saturating_mul(TICKS_A_TURN));
+        let unseen_wait = ticks(query.unseen_caution * known.usual_wait());
+        let guess_arrival = |index, direction, time| match known.census.crossing(chart, index, direction) {
+            None => after(time, unseen_wait),
+            Some(Guess::Period(period)) => next_opening(time, period),
+            Some(Guess::Rate(0.0)) => NEVER,
+            Some(Guess::Rate(rate)) => after(time, ticks(query.glimpsed_caution * pace::mean_wait(rate))),
         };
 
-        self.reach(origin, 0, now);
-        let mut visited = 0;
-        while let Some(Reverse(entry)) = self.queue.pop() {
-            let (time, index) = ((entry >> 32) as u32, entry as u32 as usize);
-            if time > self.arrivals[index] {
-                continue;
-            }
-            visited += 1;
-            if !visit(chart.window.point(index), (time - now) as f32 / TICKS as f32)
-                || visited % CELLS_BETWEEN_FUEL_CHECKS == 0 && minos::fuel_left() < FUEL_RESERVE
-            {
+        self.reset(chart.window, query.area.overlap(chart.window.grown(-1)));
+        self.reach(origin, Label { arrival: now, direction: 0, pace: known.pace }, now);
+        let mut visits = 0;
+        while let Some(index) = self.next_reached() {
+            let Label { arrival: time, pace, .. } = self.labels[index];
+            visits += 1;
+            let low_on_fuel = visits % VISITS_BETWEEN_FUEL_CHECKS == 0 && minos::fuel_left() < query.fuel_reserve;
+            if !visit(Visit { cell: chart.window.point(index), turns: turns(time - now), pace }) || low_on_fuel {
                 return;
             }
             for (direction, &period) in chart.cells[index].crossings.iter().enumerate() {
                 let beyond = chart.neighbour(index, direction);
-                if self.arrivals[beyond] <= time {
+                if self.labels[beyond].arrival <= time {
                     continue;
                 }
                 let arrival = if period != 0 {
                     next_opening(time, period)
-                } else if index != origin {
-                    guess_arrival(index, beyond, direction, time)
-                } else if minos::can_move(direction as i32) {
-                    after(time, TICKS)
+                } else if index == origin && minos::can_move(direction as i32) {
+                    after(time, TICKS_A_TURN)
                 } else {
-                    guess_arrival(index, beyond, direction, after(time, TICKS))
+                    // The walker can see that its own crossing is shut for this turn.
+                    guess_arrival(index, direction, if index == origin { after(time, TICKS_A_TURN) } else { time })
                 };
-                if arrival < self.arrivals[beyond] {
-                    self.reach(beyond, direction, arrival);
+                if arrival < self.labels[beyond].arrival {
+                    let pace = pace::after_move(pace, turns(arrival - time), period);
+                    self.reach(beyond, Label { arrival, direction, pace }, now);
                 }
             }
         }
     }
 
     /// The moves to a cell that the last search visited, last move first.
-    pub fn route(&self, chart: &Chart, here: Point, mut goal: Point) -> Vec<Move> {
+    pub fn route(&self, known: &Knowledge, mut cell: Point) -> Vec<Move> {
         let mut moves = Vec::new();
-        while goal != here {
-            let index = chart.window.index(goal);
-            let direction = self.entries[index] as usize;
-            goal = goal.neighbour(opposite(direction));
-            moves.push(Move { from: goal, direction, due: self.arrivals[index].div_ceil(TICKS) });
+        while cell != known.here {
+            let Label { arrival, direction, .. } = self.labels[known.chart.window.index(cell)];
+            cell = cell.neighbour(opposite(direction));
+            moves.push(Move { from: cell, direction, due: arrival.div_ceil(TICKS_A_TURN) });
         }
         moves
     }
 
     fn reset(&mut self, window: Rect, area: Rect) {
-        self.queue.clear();
-        for row in self.searched.drain(..) {
-            self.arrivals[row].fill(0);
+        self.agenda.clear();
+        for row in self.rows_searched.drain(..) {
+            self.labels[row].iter_mut().for_each(|label| label.arrival = 0);
         }
         for y in area.top..=area.bottom {
             let start = window.index(Point { x: area.left, y });
-            self.arrivals[start..start + area.width()].fill(NEVER);
-            self.searched.push(start..start + area.width());
+            let row = start..start + area.width();
+            self.labels[row.clone()].iter_mut().for_each(|label| label.arrival = NEVER);
+            self.rows_searched.push(row);
         }
     }
 
-    fn reach(&mut self, index: usize, direction: usize, time: u32) {
-        self.arrivals[index] = time;
-        self.entries[index] = direction as u8;
-        self.queue.push(Reverse(u64::from(time) << 32 | index as u64));
+    fn reach(&mut self, index: usize, label: Label, now: u32) {
+        self.labels[index] = label;
+        self.agenda.push(((label.arrival - now) / TICKS_A_TURN) as usize, (index, label.arrival));
+    }
+
+    fn next_reached(&mut self) -> Option<usize> {
+        loop {
+            let (index, arrival) = self.agenda.pop()?;
+            if arrival == self.labels[index].arrival {
+                return Some(index);
+            }
+        }
     }
 }
 
 fn ticks(turns: f32) -> u32 {
-    ((turns * TICKS as f32) as u32).max(TICKS)
+    ((turns * TICKS_A_TURN as f32) as u32).max(TICKS_A_TURN)
+}
+
+fn turns(ticks: u32) -> f32 {
+    ticks as f32 / TICKS_A_TURN as f32
 }
 
 fn after(time: u32, wait: u32) -> u32 {
@@ -153,7 +154,7 @@ fn after(time: u32, wait: u32) -> u32 {
 }
 
 fn next_opening(time: u32, period: u32) -> u32 {
-    let wait = period - time / TICKS % period;
+    let wait = period - time / TICKS_A_TURN % period;
     // A guessed arrival keeps its fraction of a turn, so that fractions add up along the route.
-    after(time, wait.min(LATEST / TICKS) * TICKS)
+    after(time, wait.min(LATEST / TICKS_A_TURN) * TICKS_A_TURN)
 }

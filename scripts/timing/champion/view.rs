@@ -3,31 +3,43 @@
 use crate::geometry::{Point, Rect};
 use crate::minos;
 
-/// A view of more cells than this is dearer to copy whole than to ask about door by door.
-const LARGEST_BULK_READ: usize = 250_000;
+/// A view of more cells than this is too dear to copy, so only the nearby doors are read, one by one.
+const LARGEST_BULK_READ: usize = 400 * 400;
+const DOOR_BY_DOOR_REACH: i32 = 24;
 /// Following more cells than this every turn would leave no fuel for planning.
 const MOST_CELLS_FOLLOWED: usize = 128 * 128;
-/// How far to look when the whole view is too much.
-pub const NARROWED_RADIUS: i32 = 32;
+const NARROWED_REACH: i32 = 50;
 
-/// A cell's four door states, a byte each, so that they are tested together.
+/// A cell's four door states, a byte each, so that they can be compared all at once.
 #[derive(Clone, Copy, Default)]
 pub struct Glimpse(u32);
 
 impl Glimpse {
-    const LOW_BITS: u32 = 0x0101_0101;
-
-    /// The bit that stands for one door in the sets below.
-    pub fn bit(direction: usize) -> u32 {
-        1 << (8 * direction)
+    pub fn get(self, direction: usize) -> i32 {
+        (self.0 >> (8 * direction) & 0xff) as i32
     }
 
-    pub fn seen(self) -> u32 {
-        (self.0 | self.0 >> 1) & Self::LOW_BITS
+    pub fn set(&mut self, direction: usize, state: i32) {
+        self.0 = self.0 & !(0xff << (8 * direction)) | (state as u32) << (8 * direction);
+    }
+}
+
+/// What a cell's doors will show if nothing happens to them. A door may also be ignored.
+#[derive(Clone, Copy, Default)]
+pub struct Expectation {
+    pub glimpse: Glimpse,
+    ignored: Glimpse,
+}
+
+impl Expectation {
+    pub fn ignore(&mut self, direction: usize) {
+        self.ignored.set(direction, 0xff);
     }
 
-    pub fn open(self) -> u32 {
-        self.0 >> 1 & !self.0 & Self::LOW_BITS
+    /// Non-zero for each door that is not as expected.
+    pub fn surprises(self, glimpse: Glimpse) -> Option<Glimpse> {
+        let differences = (glimpse.0 ^ self.glimpse.0) & !self.ignored.0;
+        (differences != 0).then_some(Glimpse(differences))
     }
 }
 
@@ -47,22 +59,24 @@ impl View {
         let Point { x: left, y: top } = here.shifted(minos::view_left(), minos::view_top());
         self.visible =
             Rect { left, top, right: left + minos::view_width() - 1, bottom: top + minos::view_height() - 1 };
-        let narrowed = self.visible.overlap(Rect::around(here, NARROWED_RADIUS, NARROWED_RADIUS));
-        self.followed = if self.visible.area() <= MOST_CELLS_FOLLOWED { self.visible } else { narrowed };
+        let within = |reach| self.visible.overlap(Rect::around(here, reach, reach));
         if self.visible.area() <= LARGEST_BULK_READ {
             self.stored = self.visible;
+            self.followed =
+                if self.visible.area() <= MOST_CELLS_FOLLOWED { self.visible } else { within(NARROWED_REACH) };
             minos::read_view(&mut self.states);
         } else {
-            self.stored = narrowed;
+            self.stored = within(DOOR_BY_DOOR_REACH);
+            self.followed = self.stored;
             self.states.clear();
-            for cell in (0..narrowed.area()).map(|index| narrowed.point(index)) {
+            for cell in (0..self.stored.area()).map(|index| self.stored.point(index)) {
                 let state = |direction| minos::door(cell.x - here.x, cell.y - here.y, direction) as u8;
                 self.states.extend([state(0), state(1), state(2), state(3)]);
             }
         }
     }
 
-    /// The cells from `first` rightward to the edge of the stored view.
+    /// The cells from `first` rightward. The caller must stop at the edge of `followed`.
     pub fn row(&self, first: Point) -> impl Iterator<Item = Glimpse> {
         let (cells, _) = self.states[4 * self.stored.index(first)..].as_chunks();
         cells.iter().map(|&states| Glimpse(u32::from_le_bytes(states)))

@@ -1,0 +1,36 @@
+//! Spreads the game's fuel over its turns.
+
+/// Over 10,000 turns these come to 9.3G, inside the default total of 10G.
+const OPENING_BALANCE: i64 = 300_000_000;
+const INCOME: i64 = 900_000;
+/// A plan that still holds is kept for a turn for each such amount that it cost. Planning more often gains nothing.
+const PLANNING_FUEL_A_TURN: i64 = 200_000;
+/// Early plans rest on little evidence, so none is kept for longer than the game's age divided by this.
+const AGE_PER_TURN_KEPT: u32 = 16;
+
+pub struct Thrift {
+    balance: i64,
+    plan_kept_until: u32,
+}
+
+impl Thrift {
+    pub fn new() -> Self {
+        Self { balance: OPENING_BALANCE, plan_kept_until: 0 }
+    }
+
+    pub fn in_credit(&self) -> bool {
+        self.balance > 0
+    }
+
+    pub fn may_reconsider(&self, turn: u32) -> bool {
+        turn >= self.plan_kept_until
+    }
+
+    pub fn planned(&mut self, turn: u32, cost: i64) {
+        self.plan_kept_until = turn + ((cost / PLANNING_FUEL_A_TURN) as u32).min(turn / AGE_PER_TURN_KEPT);
+    }
+
+    pub fn end_turn(&mut self, spent: i64) {
+        self.balance += INCOME - spent;
+    }
+}
