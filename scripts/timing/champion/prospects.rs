@@ -60,9 +60,9 @@ impl Prospects {
     /// Brings the weights up to date within `area`.
     pub fn weigh(&mut self, perimeter: &Perimeter, area: Rect) {
         let Rect { left, top, right, bottom } = self.blocks(area.overlap(perimeter.possible()));
-        let strips = |axis, blocks: RangeInclusive<i32>| {
-            blocks.map(move |block| Strip::new(axis, block * self.scale, self.scale))
-        };
+        let scale = self.scale;
+        let strips =
+            |axis, blocks: RangeInclusive<i32>| blocks.map(move |block| Strip::new(axis, block * scale, scale));
         let columns: Vec<Strip> = strips(perimeter.across, left..=right).collect();
         self.summed = Rect { left: left - 1, top: top - 1, right, bottom };
         let stride = self.summed.width();
