@@ -62,14 +62,13 @@ impl Champion {
     }
 
     fn plan(&mut self, turn: u32) {
-        let fuel = minos::fuel_left();
         let destination = self.route.first().map(|last| last.from.neighbour(last.direction));
         self.route = match self.known.target {
             Some(target) => planner::approach(&mut self.router, &self.known, target),
             None => planner::explore(&mut self.router, &mut self.known, destination),
         };
         self.news = false;
-        self.thrift.planned(turn, fuel - minos::fuel_left());
+        self.thrift.planned(turn, self.router.visits);
     }
 }
 

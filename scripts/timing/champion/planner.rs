@@ -10,6 +10,8 @@ const FUEL_RESERVE: i64 = 500_000;
 /// How many cells beyond the charted ground a route may stray.
 const APPROACH_MARGIN: i32 = 2;
 const EXPLORE_MARGIN: i32 = 8;
+/// An explorer that has compared this many viewpoints settles for the best of them.
+const ENOUGH_VISITS: u32 = 6000;
 /// What each step left over is taken to cost, in usual waits, when a route stops short of its goal.
 const SHORTFALL_COST: f32 = 3.0;
 /// The current destination is favoured by this factor, which stops the walker dithering between equals.
@@ -39,8 +41,8 @@ pub fn approach(router: &mut Router, known: &Knowledge, goal: Point) -> Vec<Move
 pub fn explore(router: &mut Router, known: &mut Knowledge, destination: Option<Point>) -> Vec<Move> {
     let area = known.chart.charted.grown(EXPLORE_MARGIN).overlap(known.perimeter.possible());
     known.prospects.weigh(&known.perimeter, area.grown(known.radius));
-    // Half the fuel is kept in case no viewpoint turns up.
-    let query = Query { area, glimpsed_caution: 1.2, unseen_caution: 2.0, fuel_reserve: minos::fuel_left() / 2 };
+    // A third of the fuel is kept in case no viewpoint turns up.
+    let query = Query { area, glimpsed_caution: 1.2, unseen_caution: 2.0, fuel_reserve: minos::fuel_left() / 3 };
 
     // A route is also charged for a few more moves at its final pace: the best viewpoint is a good place to go on from.
     let (moves_onward, lane_pace) = (3.0 + 0.15 * known.radius as f32, LANE_PACE * known.usual_wait());
@@ -48,7 +50,7 @@ pub fn explore(router: &mut Router, known: &mut Knowledge, destination: Option<P
         uncovered as f32 * (lane_pace / pace).max(1.0).powi(2) / (turns + moves_onward * pace)
     };
     let most_uncovered = known.prospects.most_uncovered();
-    let (mut best, mut best_worth) = (None, 0.0);
+    let (mut best, mut best_worth, mut visits) = (None, 0.0, 0);
     router.search(known, query, |visit| {
         let near_destination = destination.is_some_and(|cell| cell.steps_to(visit.cell) <= known.radius / 2);
         let loyalty = if near_destination { LOYALTY } else { 1.0 };
@@ -56,7 +58,8 @@ pub fn explore(router: &mut Router, known: &mut Knowledge, destination: Option<P
         if cell_worth > best_worth {
             (best, best_worth) = (Some(visit.cell), cell_worth);
         }
-        LOYALTY * worth(most_uncovered, visit.turns, 1.0) > best_worth
+        visits += 1;
+        best.is_none() || visits < ENOUGH_VISITS && LOYALTY * worth(most_uncovered, visit.turns, 1.0) > best_worth
     });
     match best {
         Some(viewpoint) => router.route(known, viewpoint),

@@ -13,7 +13,7 @@ const TICKS_A_TURN: u32 = 8;
 const NEVER: u32 = u32::MAX;
 /// Distant arrivals are capped here, which keeps their cells reachable.
 const LATEST: u32 = NEVER - 1;
-const VISITS_BETWEEN_FUEL_CHECKS: usize = 64;
+const VISITS_BETWEEN_FUEL_CHECKS: u32 = 64;
 
 pub struct Query {
     pub area: Rect,
@@ -47,6 +47,8 @@ struct Label {
 }
 
 pub struct Router {
+    /// How many cells the last search visited.
+    pub visits: u32,
     /// Indexed as the chart's cells are.
     labels: Vec<Label>,
     rows_searched: Vec<Range<usize>>,
@@ -56,7 +58,12 @@ pub struct Router {
 
 impl Router {
     pub fn new(window: Rect) -> Self {
-        Self { labels: vec![Label::default(); window.area()], rows_searched: Vec::new(), agenda: Agenda::new() }
+        Self {
+            visits: 0,
+            labels: vec![Label::default(); window.area()],
+            rows_searched: Vec::new(),
+            agenda: Agenda::new(),
+        }
     }
 
     /// Offers `visit` each cell in order of arrival, until it returns false or the fuel runs low.
@@ -73,11 +80,11 @@ impl Router {
 
         self.reset(chart.window, query.area.overlap(chart.window.grown(-1)));
         self.reach(origin, Label { arrival: now, direction: 0, pace: known.pace }, now);
-        let mut visits = 0;
         while let Some(index) = self.next_reached() {
             let Label { arrival: time, pace, .. } = self.labels[index];
-            visits += 1;
-            let low_on_fuel = visits % VISITS_BETWEEN_FUEL_CHECKS == 0 && minos::fuel_left() < query.fuel_reserve;
+            self.visits += 1;
+            let low_on_fuel =
+                self.visits.is_multiple_of(VISITS_BETWEEN_FUEL_CHECKS) && minos::fuel_left() < query.fuel_reserve;
             if !visit(Visit { cell: chart.window.point(index), turns: turns(time - now), pace }) || low_on_fuel {
                 return;
             }
@@ -114,6 +121,7 @@ impl Router {
     }
 
     fn reset(&mut self, window: Rect, area: Rect) {
+        self.visits = 0;
         self.agenda.clear();
         for row in self.rows_searched.drain(..) {
             self.labels[row].iter_mut().for_each(|label| label.arrival = 0);

@@ -3,8 +3,9 @@
 /// Over 10,000 turns these come to 9.3G, inside the default total of 10G.
 const OPENING_BALANCE: i64 = 300_000_000;
 const INCOME: i64 = 900_000;
-/// A plan that still holds is kept for a turn for each such amount that it cost. Planning more often gains nothing.
-const PLANNING_FUEL_A_TURN: i64 = 200_000;
+/// A plan that still holds is kept for a turn for each such number of cells that its search visited.
+/// Counting cells, not fuel, keeps the moves the same from one compiler to the next.
+const VISITS_PER_TURN_KEPT: u32 = 250;
 /// Early plans rest on little evidence, so none is kept for longer than the game's age divided by this.
 const AGE_PER_TURN_KEPT: u32 = 16;
 
@@ -26,8 +27,8 @@ impl Thrift {
         turn >= self.plan_kept_until
     }
 
-    pub fn planned(&mut self, turn: u32, cost: i64) {
-        self.plan_kept_until = turn + ((cost / PLANNING_FUEL_A_TURN) as u32).min(turn / AGE_PER_TURN_KEPT);
+    pub fn planned(&mut self, turn: u32, visits: u32) {
+        self.plan_kept_until = turn + (1 + visits / VISITS_PER_TURN_KEPT).min(turn / AGE_PER_TURN_KEPT);
     }
 
     pub fn end_turn(&mut self, spent: i64) {
