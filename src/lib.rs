@@ -1,1 +1,56 @@
+//! A referee for maze-programming contests, with strategies in Lua, Rhai and wasm.
+//!
+//! The library loads plugins and maps, plays games in the calling process, and reads and verifies replays.
+//!
+//! ```
+//! use minos::{Language, Maze, Plugin, Replay, TimingGame, TimingOutcome};
+//!
+//! let walker = Plugin::from_bytes("wanderer", Language::Lua, "function step() return random(4) end");
+//! let mut game = TimingGame::new(Maze::random(3, 3, 2, "a seed")?, walker);
+//! game.rules.radius = 1;
+//! let played = game.play()?;
+//! assert_eq!(played.record.outcome, TimingOutcome::Reached);
+//!
+//! let bytes = Replay::from(played).to_bytes()?;
+//! Replay::from_bytes(&bytes)?.verify()?;
+//! # Ok::<(), minos::Error>(())
+//! ```
+//!
+//! To play Rhai plugins, install [`CountingAllocator`].
+#![warn(missing_docs)]
 
+mod api;
+mod cli;
+mod dynalab;
+mod error;
+mod fault;
+mod fuel;
+mod number;
+mod referee;
+mod replay;
+mod runtime;
+mod seed;
+mod text;
+mod timing;
+mod viewer;
+
+pub use api::{Language, Plugin};
+pub use dynalab::{Outcome as LabyrinthOutcome, Record as LabyrinthRecord, Rules as DynalabRules, Standing};
+pub use error::Error;
+pub use fault::{Fault, FaultKind, Frame};
+pub use fuel::{Amount, Budgets};
+pub use referee::{Duel, Player, TimingGame};
+pub use replay::{DuelReplay, ENGINE_VERSION, LabyrinthReplay, Replay, TimingReplay};
+pub use runtime::CountingAllocator;
+pub use timing::{Maze, Outcome as TimingOutcome, Record as TimingRecord, Rules as TimingRules};
+
+/// The `minos` binary's entry point. Not part of the library's interface.
+#[doc(hidden)]
+pub use cli::main as run_command_line;
+
+/// Property tests draw the same cases on every run.
+#[cfg(test)]
+fn seeded_cases(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}

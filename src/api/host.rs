@@ -1,0 +1,112 @@
+//! What a host function can reach: the role's state, the fuel, and the services that every role has.
+
+use super::queues::Queues;
+use super::{Journal, MAY_DRAW, Meta, Profile, Role, Shape, Terms};
+use crate::fault::{Fallible, Fault, FaultKind};
+use crate::fuel::Amount;
+use crate::seed::Stream;
+
+pub struct Host<R> {
+    pub role: R,
+    /// What this call may still spend before it faults. Negative once it has overrun.
+    pub fuel: i64,
+    /// The permission bits that the role does not hold at present.
+    pub denied: u32,
+    /// The turn that logs and faults carry.
+    pub turn: u32,
+    pub journal: Journal,
+    pub profile: Option<Profile>,
+    /// How much of `fuel` is not shown by `fuel_left`, or `None` when that is unlimited.
+    pub(super) hidden_fuel: Option<i64>,
+    pub(super) queues: Queues,
+    pub(super) terms: Terms,
+    stream: Stream,
+}
+
+impl<R: Role> Host<R> {
+    /// `purpose` names the role's private random stream.
+    pub fn new(role: R, purpose: &str, terms: &Terms) -> Self {
+        Self {
+            role,
+            fuel: 0,
+            denied: 0,
+            turn: 0,
+            journal: Journal::default(),
+            profile: terms.profile.then(Profile::default),
+            hidden_fuel: None,
+            queues: Queues::default(),
+            terms: terms.clone(),
+            stream: Stream::new(&terms.seed, purpose),
+        }
+    }
+
+    /// Runs one host function: its permission, its price, then its body.
+    #[inline(always)]
+    pub fn invoke<T>(&mut self, meta: &Meta, body: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
+        if meta.needs & self.denied != 0 {
+            return Err(self.refusal(meta.name(), meta.needs));
+        }
+        let before = self.fuel;
+        self.charge(meta.price.into())?;
+        let result = body(self);
+        if let Some(profile) = &mut self.profile {
+            profile.add_host_call(meta, before - self.fuel);
+        }
+        result
+    }
+
+    #[inline(always)]
+    pub fn charge(&mut self, fuel: u64) -> Fallible<()> {
+        self.fuel -= fuel as i64;
+        if self.fuel < 0 { Err(Fault::out_of_fuel()) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn refusal(&self, name: &str, needs: u32) -> Box<Fault> {
+        let missing = R::PERMISSIONS.iter().find(|(bit, _)| bit & needs & self.denied != 0);
+        Fault::new(FaultKind::Forbidden, format!("`{name}` needs {}", missing.map_or("permission", |(_, what)| what)))
+    }
+
+    /// The role's random stream, for the function called `name`.
+    pub fn stream(&mut self, name: &str) -> Fallible<&mut Stream> {
+        if self.denied & MAY_DRAW == 0 { Ok(&mut self.stream) } else { Err(self.refusal(name, MAY_DRAW)) }
+    }
+
+    /// The body of `print`.
+    pub fn print(&mut self, text: &str) -> Fallible<()> {
+        self.charge(text.len() as u64)?;
+        if let Some(kept) = self.journal.print(self.turn, text) {
+            self.terms.monitor.print(self.turn, kept);
+        }
+        Ok(())
+    }
+
+    pub fn draw(&mut self, shape: Shape) -> Fallible<()> {
+        let colour = match shape {
+            Shape::Mark { colour, .. } | Shape::Line { colour, .. } => colour,
+            Shape::Plot { .. } => 0,
+        };
+        if !(0..8).contains(&colour) {
+            return Err(Fault::error(format!("a colour is a number from 0 to 7, not {colour}")));
+        }
+        self.journal.draw(self.turn, shape);
+        Ok(())
+    }
+
+    /// The cap on one instance's heap, in bytes.
+    pub fn memory_cap(&self) -> u64 {
+        self.terms.budgets.memory.ceiling()
+    }
+}
+
+impl Fault {
+    /// The plugin's heap would have held `wanted` bytes.
+    pub(crate) fn out_of_memory(wanted: u64, cap: u64) -> Box<Self> {
+        let wanted = match wanted {
+            ..0x10_0000 => format!("{}KiB", wanted.div_ceil(1 << 10)),
+            _ => format!("{}MiB", wanted.div_ceil(1 << 20)),
+        };
+        let message = format!("out of memory: it needed {wanted}, and --memory allows {}", Amount::new(cap));
+        Self::new(FaultKind::Memory, message)
+    }
+}

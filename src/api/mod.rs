@@ -1,0 +1,127 @@
+//! The seam between games and languages.
+//!
+//! A [`Role`] declares its functions once, to any [`Binder`]; each runtime implements the binder once and hands
+//! back a [`Program`]. A game drives it through a [`Seat`], which keeps the budgets.
+
+mod common;
+mod host;
+mod journal;
+mod plugin;
+mod profile;
+mod queues;
+mod seat;
+mod value;
+
+pub use common::{MAY_DRAW, PRINT};
+pub use host::Host;
+pub use journal::{Journal, Shape};
+pub use plugin::{Language, Plugin, PluginId};
+pub use profile::{Place, Profile};
+pub use seat::{Call, Entrant, Monitor, Params, Seat, Terms, Unwatched};
+pub use value::{Arg, Args, Kind, Output, Reader, Value, Words};
+
+use crate::fault::Fallible;
+
+/// The price of a host function that only looks something up.
+pub const LOOKUP: u32 = 10;
+
+/// What a plugin plays as. The type is the state that its host functions see.
+pub trait Role: Sized + 'static {
+    /// The functions that the plugin defines.
+    const ENTRIES: &'static [Entry];
+    /// For each permission bit, what a caller needs. [`MAY_DRAW`] is the same bit in every role.
+    const PERMISSIONS: &'static [(u32, &'static str)];
+
+    /// Declares the role's own constants and functions.
+    fn declare(binder: &mut impl Binder<Self>);
+
+    /// Declares everything that a plugin in this role can call.
+    fn declare_all(binder: &mut impl Binder<Self>) {
+        Self::declare(binder);
+        common::declare(binder);
+    }
+}
+
+/// Receives a role's declarations. The bodies are generic so that they inline into each runtime's native function.
+pub trait Binder<R: Role> {
+    /// Starts a group of declarations in the reference.
+    fn section(&mut self, _title: &'static str) {}
+
+    fn constant(&mut self, name: &'static str, value: i32, doc: &'static str);
+
+    fn function<A: Args, T: Output>(&mut self, meta: Meta, body: impl Body<R, A, T>);
+
+    /// A function that returns many small numbers: a list in Lua, a blob in Rhai, bytes in guest memory in wasm.
+    fn bulk(&mut self, meta: Meta, bulk: Bulk<R>);
+}
+
+/// The body of a host function.
+pub trait Body<R: Role, A, T>: Fn(&mut Host<R>, A) -> Fallible<T> + Send + Sync + 'static {}
+
+impl<R: Role, A, T, F: Fn(&mut Host<R>, A) -> Fallible<T> + Send + Sync + 'static> Body<R, A, T> for F {}
+
+/// The body of a bulk function, in two steps so that wasm can be written in place.
+pub struct Bulk<R: Role> {
+    /// Charges for the bytes and says how many there are.
+    pub measure: fn(&mut Host<R>) -> Fallible<usize>,
+    pub fill: fn(&R, &mut [u8]),
+}
+
+/// Everything about a host function but its body. It feeds the meter, the reference and the guest bindings.
+#[derive(Clone, Copy)]
+pub struct Meta {
+    /// As the reference shows it: `door(dx, dy, dir)`.
+    pub signature: &'static str,
+    pub doc: &'static str,
+    pub price: u32,
+    /// In words, what the body charges on top.
+    pub surcharge: &'static str,
+    /// The permission bits that the caller must hold.
+    pub needs: u32,
+    /// The body reads the fuel, so a runtime that settles up lazily must do so first.
+    pub reads_fuel: bool,
+}
+
+impl Meta {
+    pub const fn new(signature: &'static str, price: u32, doc: &'static str) -> Self {
+        Self { signature, doc, price, surcharge: "", needs: 0, reads_fuel: false }
+    }
+
+    pub const fn plus(self, surcharge: &'static str) -> Self {
+        Self { surcharge, ..self }
+    }
+
+    pub const fn needs(self, permissions: u32) -> Self {
+        Self { needs: self.needs | permissions, ..self }
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.signature.split('(').next().unwrap_or_default()
+    }
+
+    pub fn parameters(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.signature.split(['(', ',', ')', ' ']).skip(1).filter(|name| !name.is_empty())
+    }
+}
+
+/// A function that the plugin defines and the host calls.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    /// Its position in [`Role::ENTRIES`].
+    pub index: usize,
+    pub name: &'static str,
+    pub doc: &'static str,
+}
+
+/// A plugin compiled for one role.
+pub trait Program<R: Role> {
+    /// Makes a fresh instance and runs its top-level code.
+    fn start(&self, host: &mut Host<R>) -> Fallible<Box<dyn Agent<R>>>;
+}
+
+/// One running instance. It spends from [`Host::fuel`], and is never called again after a fault.
+pub trait Agent<R: Role> {
+    fn defines(&mut self, entry: &Entry) -> bool;
+
+    fn call(&mut self, host: &mut Host<R>, entry: &Entry) -> Fallible<Value>;
+}

@@ -1,0 +1,137 @@
+//! A plugin's content, apart from where it was read.
+
+use crate::{seed, text};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// What a plugin is written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Language {
+    /// Lua 5.5.
+    Lua,
+    /// Rhai.
+    Rhai,
+    /// WebAssembly, binary or text.
+    Wasm,
+    /// A person at the keyboard.
+    Human,
+}
+
+impl Language {
+    /// The entry file's name as scripts see it. It is fixed, so that renaming a file cannot change a game.
+    pub(crate) fn main_file(self) -> &'static str {
+        match self {
+            Self::Lua => "main.lua",
+            Self::Rhai => "main.rhai",
+            Self::Wasm | Self::Human => "main.wasm",
+        }
+    }
+}
+
+/// How replays name a plugin.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PluginId {
+    pub name: String,
+    pub language: Language,
+    pub hash: String,
+}
+
+/// A strategy, held in memory. Cloning it is cheap.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Plugin {
+    pub(crate) id: PluginId,
+    /// The entry file as the user knows it.
+    pub(crate) origin: String,
+    /// Source text by path inside the plugin.
+    sources: Arc<BTreeMap<String, String>>,
+    /// A binary wasm module.
+    #[serde(with = "whole_bytes")]
+    module: Arc<[u8]>,
+}
+
+impl Plugin {
+    /// `files` are named by their path inside the plugin, and hold the language's main file.
+    pub(crate) fn new(name: &str, origin: &str, language: Language, files: Vec<(String, Vec<u8>)>) -> Self {
+        let (mut sources, mut module) = (BTreeMap::new(), Vec::new());
+        for (path, bytes) in files {
+            if language == Language::Wasm && bytes.starts_with(b"\0asm") {
+                module = bytes;
+            } else {
+                sources.insert(path, text::decode_lines(&bytes));
+            }
+        }
+        let mut parts: Vec<&[u8]> =
+            sources.iter().flat_map(|(path, text)| [path.as_bytes(), text.as_bytes()]).collect();
+        parts.push(&module);
+        let id = PluginId { name: name.to_owned(), language, hash: seed::hash_of(&parts).to_hex().to_string() };
+        Self { id, origin: origin.to_owned(), sources: Arc::new(sources), module: module.into() }
+    }
+
+    /// The file's stem, the folder's name or the built-in's name.
+    pub fn name(&self) -> &str {
+        &self.id.name
+    }
+
+    /// What it is written in.
+    pub fn language(&self) -> Language {
+        self.id.language
+    }
+
+    /// A hash of its content, the same under any name, encoding or line ending.
+    pub fn hash(&self) -> &str {
+        &self.id.hash
+    }
+
+    pub(crate) fn sources(&self) -> &BTreeMap<String, String> {
+        &self.sources
+    }
+
+    pub(crate) fn main_source(&self) -> &str {
+        self.sources.get(self.language().main_file()).map_or("", String::as_str)
+    }
+
+    /// The wasm module, binary or text.
+    pub(crate) fn module(&self) -> &[u8] {
+        if self.module.is_empty() { self.main_source().as_bytes() } else { &self.module }
+    }
+
+    /// The path by which the user knows a file of the plugin.
+    pub(crate) fn shown_path(&self, file: &str) -> String {
+        let main = self.language().main_file();
+        if file == main {
+            self.origin.clone()
+        } else if self.sources.contains_key(file) {
+            format!("{}{file}", self.origin.strip_suffix(main).unwrap_or_default())
+        } else {
+            file.to_owned()
+        }
+    }
+
+    /// The text of the file that [`Self::shown_path`] calls `path`.
+    pub(crate) fn shown_source(&self, path: &str) -> Option<&str> {
+        self.sources.iter().find(|(file, _)| self.shown_path(file) == path).map(|(_, text)| text.as_str())
+    }
+
+    /// Every word of the source, for suggesting what a misspelt name meant.
+    pub(crate) fn words(&self) -> impl Iterator<Item = &str> {
+        let words = self.sources.values().flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        words.filter(|word| word.len() > 2).take(50_000)
+    }
+}
+
+/// Sends a module to a worker as one block, not byte by byte.
+mod whole_bytes {
+    use serde::{Deserialize, Deserializer, Serializer};
+    use std::sync::Arc;
+
+    pub fn serialize<S: Serializer>(bytes: &Arc<[u8]>, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_bytes(bytes)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Arc<[u8]>, D::Error> {
+        <&[u8]>::deserialize(input).map(Arc::from)
+    }
+}

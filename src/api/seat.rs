@@ -1,0 +1,197 @@
+//! One plugin in one role for one game: its instance, its account, and the judging of each call.
+
+use super::{Agent, Entry, Host, Language, Plugin, Program, Role, Value};
+use crate::fault::{Fallible, Fault, FaultKind};
+use crate::fuel::{Amount, Budgets};
+use crate::text;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+const MAX_MESSAGE_BYTES: usize = 2000;
+
+/// The values of `--param`, by name.
+pub type Params = BTreeMap<String, String>;
+
+/// What every seat of a game has in common.
+#[derive(Clone)]
+pub struct Terms {
+    pub seed: String,
+    pub budgets: Budgets,
+    pub params: Params,
+    pub profile: bool,
+    pub monitor: Rc<dyn Monitor>,
+}
+
+/// Whoever watches a game from outside it.
+pub trait Monitor {
+    /// A plugin is about to run on at most `fuel`. An error takes the place of that call.
+    fn enter(&self, _language: Language, _fuel: Amount) -> Fallible<()> {
+        Ok(())
+    }
+
+    /// The same, before a plugin is compiled.
+    fn enter_compiler(&self) -> Fallible<()> {
+        Ok(())
+    }
+
+    fn print(&self, _turn: u32, _text: &str) {}
+}
+
+/// The monitor of a game played in-process.
+pub struct Unwatched;
+
+impl Monitor for Unwatched {}
+
+/// A plugin and the outcome of compiling it.
+pub struct Entrant<R> {
+    pub plugin: Plugin,
+    pub program: Fallible<Box<dyn Program<R>>>,
+}
+
+/// The outcome of one call.
+pub struct Call {
+    pub fuel: u64,
+    /// The turns that pass before the answer applies.
+    pub idle_turns: u32,
+    pub answer: Fallible<Value>,
+}
+
+pub struct Seat<R: Role> {
+    pub host: Host<R>,
+    // Declared before the entrant, so that an instance goes before its program.
+    agent: Option<Box<dyn Agent<R>>>,
+    entrant: Entrant<R>,
+    /// Without memory, every call gets a fresh instance.
+    remembers: bool,
+    budgets: Budgets,
+    spent: u64,
+}
+
+impl<R: Role> Seat<R> {
+    pub fn new(entrant: Entrant<R>, host: Host<R>, remembers: bool) -> Self {
+        let mut budgets = host.terms.budgets;
+        if !remembers {
+            budgets.overdraft = 0;
+        }
+        Self { host, agent: None, entrant, remembers, budgets, spent: 0 }
+    }
+
+    /// Hands the role, and what is left of the total, to another plugin. It needs its own [`Self::prepare`].
+    pub fn replace(&mut self, entrant: Entrant<R>) {
+        self.agent = None;
+        self.entrant = entrant;
+    }
+
+    /// The pre-game: top-level code, a check that `required` is defined, then `optional` if that is.
+    pub fn prepare(&mut self, optional: Option<&Entry>, required: &Entry) -> Call {
+        let budget = self.budgets.setup_fuel;
+        self.metered(budget, budget, true, |seat| {
+            let mut agent = seat.start()?;
+            if !agent.defines(required) {
+                return Err(missing(required, &seat.entrant.plugin));
+            }
+            let wanted = optional.filter(|entry| agent.defines(entry));
+            let answer = wanted.map_or(Ok(Value::Nothing), |entry| agent.call(&mut seat.host, entry));
+            seat.agent = seat.remembers.then_some(agent);
+            answer
+        })
+    }
+
+    #[inline]
+    pub fn take_turn(&mut self, entry: &Entry) -> Call {
+        let mut call =
+            self.metered(self.budgets.step_fuel, self.budgets.step_limit(), false, |seat| match &mut seat.agent {
+                Some(agent) => agent.call(&mut seat.host, entry),
+                None => seat.start()?.call(&mut seat.host, entry),
+            });
+        if call.answer.is_ok() {
+            call.idle_turns = self.budgets.idle_turns(call.fuel);
+        }
+        call
+    }
+
+    /// Names the plugin, the turn and the user's own files in a fault.
+    pub fn blame(&self, mut fault: Box<Fault>) -> Box<Fault> {
+        let plugin = &self.entrant.plugin;
+        fault.plugin = plugin.name().to_owned();
+        fault.turn = self.host.turn;
+        fault.message = text::shortened(&fault.message, MAX_MESSAGE_BYTES);
+        let main = || plugin.language().main_file().to_owned();
+        fault.file = Some(fault.file.take().unwrap_or_else(main));
+        let files = fault.stack.iter_mut().map(|frame| &mut frame.file).chain([&mut fault.file]);
+        files.flatten().for_each(|file| *file = plugin.shown_path(file));
+        fault
+    }
+
+    /// [`Self::blame`], for what a function did as a whole: points at its first line.
+    pub fn blame_entry(&self, mut fault: Box<Fault>, entry: &Entry) -> Box<Fault> {
+        let defines = |line: &str| {
+            let words: Vec<_> =
+                line.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
+            matches!(words[..], ["function" | "fn", name, ..] | [name, "function", ..] if name == entry.name)
+        };
+        fault.line = self.entrant.plugin.main_source().lines().position(defines).map(|index| index as u32 + 1);
+        self.blame(fault)
+    }
+
+    fn start(&mut self) -> Fallible<Box<dyn Agent<R>>> {
+        self.host.queues = Default::default();
+        self.entrant.program.as_ref().map_err(Clone::clone)?.start(&mut self.host)
+    }
+
+    /// Runs `work` with `budget` free of charge and `limit` at most, and judges it by the host's own counter.
+    #[inline]
+    fn metered(
+        &mut self,
+        budget: Amount,
+        limit: Amount,
+        pre_game: bool,
+        work: impl FnOnce(&mut Self) -> Fallible<Value>,
+    ) -> Call {
+        let total_left = self.budgets.total_fuel.minus(self.spent);
+        let allowed = limit.min(total_left);
+        // The total would tell a role without memory what turn it is.
+        let shown = if self.remembers { budget.min(total_left) } else { budget };
+        let granted = allowed.ceiling() as i64;
+        self.host.fuel = granted;
+        self.host.hidden_fuel = shown.get().map(|shown| granted - shown as i64);
+
+        let entered = self.host.terms.monitor.enter(self.entrant.plugin.language(), allowed);
+        let mut answer = entered.and_then(|()| work(self));
+        if self.host.fuel < 0 {
+            let mut fault = answer.err().unwrap_or_else(Fault::out_of_fuel);
+            (fault.kind, fault.hint) = (FaultKind::Fuel, None);
+            fault.message = self.overrun(total_left < limit, pre_game);
+            answer = Err(fault);
+        }
+        let fuel = (granted - self.host.fuel.max(0)) as u64;
+        self.spent += fuel;
+        Call { fuel, idle_turns: 0, answer: answer.map_err(|fault| self.blame(fault)) }
+    }
+
+    #[cold]
+    fn overrun(&self, by_total: bool, pre_game: bool) -> String {
+        let Budgets { setup_fuel, step_fuel, total_fuel, overdraft, .. } = self.budgets;
+        let cause = if by_total {
+            format!("the game used more than {total_fuel}, the limit set by --total-fuel")
+        } else if pre_game {
+            format!("the pre-game used more than {setup_fuel}, the limit set by --setup-fuel")
+        } else {
+            let limit = self.budgets.step_limit();
+            format!(
+                "one call used more than {limit}, the limit set by --step-fuel {step_fuel} and --overdraft {overdraft}"
+            )
+        };
+        format!("out of fuel: {cause}")
+    }
+}
+
+fn missing(entry: &Entry, plugin: &Plugin) -> Box<Fault> {
+    let name = entry.name;
+    let example = match plugin.language() {
+        Language::Lua => format!("add `function {name}() … end` (not `local`)"),
+        Language::Rhai => format!("add `fn {name}() {{ … }}`, with no parameters"),
+        _ => format!("export a function `{name}` with no parameters"),
+    };
+    Fault::new(FaultKind::Load, format!("there is no `{name}` function")).with_hint(format!("{example}. {}", entry.doc))
+}

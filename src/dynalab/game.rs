@@ -1,0 +1,211 @@
+//! One runner in one keeper's labyrinth.
+
+use super::grid;
+use super::labyrinth::{Labyrinth, Outcome, Turn};
+use super::player::{INITIATE, Player, SETUP, STEP, TRANSFORM};
+use super::rules::{Grant, Rules};
+use crate::api::{Call, Entrant, Host, Journal, Profile, Seat, Terms};
+use crate::fault::{Fallible, Fault, FaultKind};
+use crate::seed;
+use serde::{Deserialize, Serialize};
+
+/// All that happened in one labyrinth.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Record {
+    /// How it ended.
+    pub outcome: Outcome,
+    /// The runner's time; lower is better for it.
+    pub time: f64,
+    /// The runner's last cell.
+    pub position: u32,
+    /// What went wrong, if anything.
+    pub fault: Option<Fault>,
+    /// A hash of the routes, the changes and the fuel.
+    pub digest: String,
+    pub(crate) initial: String,
+    pub(crate) turns: Vec<Turn>,
+    pub(crate) runner_setup_fuel: u64,
+    pub(crate) keeper_setup_fuel: u64,
+    pub(crate) runner_journal: Journal,
+    pub(crate) keeper_journal: Journal,
+}
+
+impl Record {
+    /// The last grid, in index order, `1` for a wall.
+    pub fn grid(&self) -> String {
+        let mut walls = self.initial_walls();
+        for &cell in self.turns.iter().flat_map(|turn| &turn.changes) {
+            walls.get_mut(cell as usize).into_iter().for_each(|wall| *wall ^= true);
+        }
+        grid::to_text(&walls)
+    }
+
+    pub(crate) fn initial_walls(&self) -> Vec<bool> {
+        self.initial.chars().map(|cell| cell == '1').collect()
+    }
+
+    pub(super) fn computed_digest(&self) -> String {
+        let mut bytes = [self.runner_setup_fuel, self.keeper_setup_fuel].map(u64::to_le_bytes).concat();
+        for turn in &self.turns {
+            let numbers = [
+                turn.runner_fuel,
+                turn.keeper_fuel,
+                turn.refused.into(),
+                turn.route.len() as u64,
+                turn.changes.len() as u64,
+            ];
+            bytes.extend(numbers.map(u64::to_le_bytes).as_flattened());
+            bytes.extend(&turn.route);
+            bytes.extend(turn.changes.iter().flat_map(|cell| cell.to_le_bytes()));
+        }
+        seed::digest_of(&[self.initial.as_bytes(), &bytes])
+    }
+}
+
+/// Plays one labyrinth under checked rules. The profiles are the runner's and the keeper's.
+pub fn play(
+    rules: &Rules,
+    terms: &Terms,
+    runner: Entrant<Player>,
+    keeper: Entrant<Player>,
+) -> (Record, [Option<Profile>; 2]) {
+    let mut labyrinth = Labyrinth::new(rules);
+    let seat =
+        |entrant, purpose, remembers| Seat::new(entrant, Host::new(Player::new(&labyrinth), purpose, terms), remembers);
+    let mut runner = Side::new(seat(runner, "runner", rules.runner_memory));
+    let mut keeper = Side::new(seat(keeper, "keeper", rules.keeper_may(Grant::Memory)));
+
+    let initiated = keeper.initiate(&mut labyrinth);
+    let (initial, mut turns) = (grid::to_text(&labyrinth.walls), Vec::new());
+    let (outcome, fault) = match initiated {
+        Ok(()) => run(&mut labyrinth, &mut runner, &mut keeper, &mut turns),
+        Err(fault) => (Outcome::KeeperFault, Some(fault)),
+    };
+    let mut record = Record {
+        outcome,
+        time: outcome.time(turns.len(), rules),
+        position: labyrinth.position,
+        fault: fault.map(|fault| *fault),
+        digest: String::new(),
+        initial,
+        turns,
+        runner_setup_fuel: runner.setup_fuel,
+        keeper_setup_fuel: keeper.setup_fuel,
+        runner_journal: runner.seat.host.journal,
+        keeper_journal: keeper.seat.host.journal,
+    };
+    record.digest = record.computed_digest();
+    (record, [runner.seat.host.profile, keeper.seat.host.profile])
+}
+
+fn run(
+    labyrinth: &mut Labyrinth,
+    runner: &mut Side<u8>,
+    keeper: &mut Side<u32>,
+    turns: &mut Vec<Turn>,
+) -> (Outcome, Option<Box<Fault>>) {
+    if let Err(fault) = runner.setup(labyrinth) {
+        return (Outcome::RunnerFault, Some(fault));
+    }
+    for number in 1..=labyrinth.rules.max_turns {
+        let mut turn = Turn { position: labyrinth.position, ..Turn::default() };
+        let mut fault = runner.step(labyrinth, number, &mut turn).err();
+        let outcome = match fault {
+            Some(_) => Some(Outcome::RunnerFault),
+            None => labyrinth.advance(&mut turn, |labyrinth, turn| {
+                keeper.transform(labyrinth, number, turn).map_err(|why| fault = Some(why)).ok()
+            }),
+        };
+        turns.push(turn);
+        if outcome == Some(Outcome::KeeperFault) && fault.is_none() {
+            let sealed = illegal_grid("`transform` left no path from the start to the exit".to_owned());
+            fault = Some(keeper.seat.blame_entry(sealed, &TRANSFORM));
+        }
+        if let Some(outcome) = outcome {
+            return (outcome, fault);
+        }
+    }
+    (Outcome::TurnLimit, None)
+}
+
+fn illegal_grid(message: String) -> Box<Fault> {
+    let hint =
+        if message.contains("no path") { "end with fill_holes()" } else { "changes_left() counts the walls left" };
+    Fault::new(FaultKind::BadAnswer, message).with_hint(hint)
+}
+
+/// A role, and the answer that it is waiting to give while it pays off an overdraft.
+struct Side<T> {
+    seat: Seat<Player>,
+    setup_fuel: u64,
+    idle_turns: u32,
+    answer: Vec<T>,
+}
+
+impl<T> Side<T> {
+    fn new(seat: Seat<Player>) -> Self {
+        Self { seat, setup_fuel: 0, idle_turns: 0, answer: Vec::new() }
+    }
+
+    fn prepared(&mut self, call: Call) -> Fallible<()> {
+        self.setup_fuel = call.fuel;
+        call.answer.map(drop)
+    }
+
+    /// Calls the plugin unless it idles, and gives the answer that applies on this turn.
+    fn act(
+        &mut self,
+        number: u32,
+        (fuel, idle): (&mut u64, &mut bool),
+        call: impl FnOnce(&mut Seat<Player>) -> (Call, Vec<T>),
+    ) -> Fallible<Vec<T>> {
+        self.seat.host.turn = number;
+        if self.idle_turns > 0 {
+            self.idle_turns -= 1;
+        } else {
+            let (call, answer) = call(&mut self.seat);
+            (*fuel, self.idle_turns, self.answer) = (call.fuel, call.idle_turns, answer);
+            call.answer?;
+        }
+        *idle = self.idle_turns > 0;
+        Ok(if *idle { Vec::new() } else { std::mem::take(&mut self.answer) })
+    }
+}
+
+impl Side<u8> {
+    fn setup(&mut self, labyrinth: &Labyrinth) -> Fallible<()> {
+        self.seat.host.role = Player::new(labyrinth);
+        self.seat.host.denied = Player::denied_to_runner(&labyrinth.rules);
+        let call = self.seat.prepare(labyrinth.rules.runner_memory.then_some(&SETUP), &STEP);
+        self.prepared(call)
+    }
+
+    fn step(&mut self, labyrinth: &Labyrinth, number: u32, turn: &mut Turn) -> Fallible<()> {
+        self.seat.host.role.begin_step(labyrinth, number);
+        turn.route = self.act(number, (&mut turn.runner_fuel, &mut turn.runner_idle), |seat| {
+            (seat.take_turn(&STEP), std::mem::take(&mut seat.host.role.route))
+        })?;
+        Ok(())
+    }
+}
+
+impl Side<u32> {
+    fn initiate(&mut self, labyrinth: &mut Labyrinth) -> Fallible<()> {
+        self.seat.host.role.begin_edit(labyrinth, 0);
+        self.seat.host.denied = Player::denied_to_keeper(&labyrinth.rules, true);
+        let call = self.seat.prepare(Some(&INITIATE), &TRANSFORM);
+        self.seat.host.denied = Player::denied_to_keeper(&labyrinth.rules, false);
+        self.prepared(call)?;
+        labyrinth
+            .initiate(&self.seat.host.role.walls)
+            .map_err(|why| self.seat.blame_entry(illegal_grid(why), &INITIATE))
+    }
+
+    fn transform(&mut self, labyrinth: &mut Labyrinth, number: u32, turn: &mut Turn) -> Fallible<Vec<u32>> {
+        self.act(number, (&mut turn.keeper_fuel, &mut turn.keeper_idle), |seat| {
+            seat.host.role.begin_edit(labyrinth, number);
+            (seat.take_turn(&TRANSFORM), seat.host.role.edits())
+        })
+    }
+}

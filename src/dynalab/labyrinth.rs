@@ -1,0 +1,162 @@
+//! The rules of a turn, with no plugin in sight. Both playing and auditing go through here.
+
+use super::grid::{Geometry, START, UNREACHED};
+use super::rules::{Grant, Order, Rules};
+use crate::fuel::Amount;
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+
+/// How a runner's time in one labyrinth ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The runner reached the exit.
+    Escaped,
+    /// The last turn passed.
+    TurnLimit,
+    /// The keeper faulted, or left no path.
+    KeeperFault,
+    /// The runner faulted.
+    RunnerFault,
+}
+
+impl Outcome {
+    /// The runner's time when the game ends so on this turn.
+    pub(crate) fn time(self, turn: usize, rules: &Rules) -> f64 {
+        match self {
+            Self::Escaped => turn as f64,
+            Self::KeeperFault => (turn as f64 - 0.5).max(0.0),
+            Self::TurnLimit => f64::from(rules.max_turns + 1),
+            Self::RunnerFault => f64::from(rules.max_turns + 2),
+        }
+    }
+}
+
+/// One turn, as replays keep it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Turn {
+    pub route: Vec<u8>,
+    pub changes: Vec<u32>,
+    /// How many cells the keeper tried to change, if that was over its limit.
+    pub refused: u32,
+    pub bump: Option<u32>,
+    pub walked: u32,
+    pub position: u32,
+    pub runner_fuel: u64,
+    pub keeper_fuel: u64,
+    pub runner_idle: bool,
+    pub keeper_idle: bool,
+}
+
+pub struct Labyrinth {
+    pub rules: Rules,
+    pub geometry: Rc<Geometry>,
+    pub walls: Vec<bool>,
+    pub position: u32,
+    /// The cells that the runner has occupied since the keeper was last told; kept only if it may be.
+    pub new_path: Vec<u32>,
+    stock: Amount,
+}
+
+impl Labyrinth {
+    /// An open grid.
+    pub fn new(rules: &Rules) -> Self {
+        let geometry = Rc::new(Geometry::new(rules.size, rules.dimensions));
+        let walls = vec![false; geometry.cell_count() as usize];
+        Self {
+            rules: rules.clone(),
+            geometry,
+            walls,
+            position: START,
+            new_path: vec![START],
+            stock: rules.change_stock,
+        }
+    }
+
+    /// Takes the keeper's first grid. An error says which rule it breaks.
+    pub fn initiate(&mut self, walls: &[bool]) -> Result<(), String> {
+        self.walls.copy_from_slice(walls);
+        let count = walls.iter().filter(|&&wall| wall).count() as u64;
+        if Amount::new(count) > self.rules.initial_walls {
+            return Err(format!(
+                "`initiate` left {count} walls, and the rule initial_walls allows {}",
+                self.rules.initial_walls
+            ));
+        }
+        self.distances_to_exit()
+            .map(drop)
+            .ok_or_else(|| "`initiate` left no path from the start to the exit".to_owned())
+    }
+
+    /// How many cells may change on this turn.
+    pub fn allowance(&self) -> Amount {
+        self.rules.changes_per_turn.min(self.stock)
+    }
+
+    /// Plays a turn whose route is committed. `keeper` gives the cells that it switched, or `None` if it faulted.
+    pub fn advance(
+        &mut self,
+        turn: &mut Turn,
+        keeper: impl FnOnce(&mut Self, &mut Turn) -> Option<Vec<u32>>,
+    ) -> Option<Outcome> {
+        let walk_first = self.rules.order == Order::WalkFirst;
+        let outcome = if walk_first && self.walk(turn) {
+            Some(Outcome::Escaped)
+        } else if !keeper(self, turn).is_some_and(|changes| self.move_walls(changes, turn)) {
+            Some(Outcome::KeeperFault)
+        } else {
+            (!walk_first && self.walk(turn)).then_some(Outcome::Escaped)
+        };
+        turn.position = self.position;
+        outcome
+    }
+
+    /// False if no path is left.
+    fn move_walls(&mut self, changes: Vec<u32>, turn: &mut Turn) -> bool {
+        if Amount::new(changes.len() as u64) > self.allowance() {
+            turn.refused = changes.len() as u32;
+            return true;
+        }
+        if changes.is_empty() {
+            return true;
+        }
+        self.stock = self.stock.minus(changes.len() as u64);
+        changes.iter().for_each(|&cell| self.walls[cell as usize] ^= true);
+        turn.changes = changes;
+        let Some(to_exit) = self.distances_to_exit() else { return false };
+        turn.bump = Some(self.geometry.landing(&to_exit, self.position)).filter(|&cell| cell != self.position);
+        turn.bump.into_iter().for_each(|cell| self.enter(cell));
+        true
+    }
+
+    /// True if the walk reaches the exit.
+    fn walk(&mut self, turn: &mut Turn) -> bool {
+        for &direction in &turn.route {
+            let Some(next) =
+                self.geometry.neighbor(self.position, direction).filter(|&next| !self.walls[next as usize])
+            else {
+                break;
+            };
+            self.enter(next);
+            turn.walked += 1;
+            if next == self.geometry.exit() {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn enter(&mut self, cell: u32) {
+        self.position = cell;
+        if self.rules.keeper_may(Grant::Path) {
+            self.new_path.push(cell);
+        }
+    }
+
+    /// `None` if the start is cut off.
+    fn distances_to_exit(&self) -> Option<Vec<u32>> {
+        Some(self.geometry.distances(&self.walls, self.geometry.exit()))
+            .filter(|to_exit| to_exit[START as usize] != UNREACHED)
+    }
+}

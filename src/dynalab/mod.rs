@@ -1,0 +1,19 @@
+//! Dynalab: escape a labyrinth whose walls move by your opponent's function, while they run yours.
+
+mod audit;
+mod game;
+mod grid;
+mod labyrinth;
+mod player;
+mod rules;
+mod rules_file;
+mod scoring;
+
+pub use audit::audit;
+pub use game::{Record, play};
+pub use grid::Geometry;
+pub use labyrinth::{Outcome, Turn};
+pub use player::Player;
+pub use rules::{Order, PRESETS, Rules, Scoring};
+pub use rules_file::{Settings, toml_word};
+pub use scoring::{Run, Standing, standings};

@@ -1,0 +1,89 @@
+//! Rules files: a preset, and any rule or budget keys, in TOML.
+
+use super::rules::Rules;
+use crate::error::Error;
+use crate::fuel::Budgets;
+use crate::text;
+use std::collections::BTreeMap;
+use toml::{Spanned, Value};
+
+const VERSION: &str = "1";
+
+/// All that a rules file can set.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub rules: Rules,
+    pub budgets: Budgets,
+}
+
+impl Settings {
+    /// Applies a file's keys over `preset`, or else over the preset that the file names.
+    pub fn from_toml(bytes: &[u8], preset: Option<&str>) -> Result<Self, Error> {
+        let source = text::decode_lines(bytes);
+        let at = |offset: usize, cause: &dyn std::fmt::Display| {
+            Error::new(format!(
+                "line {}: {cause}",
+                1 + source.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+            ))
+        };
+        let entries: BTreeMap<Spanned<String>, Value> =
+            toml::from_str(&source).map_err(|error| at(error.span().map_or(0, |span| span.start), &error.message()))?;
+        let mut entries: Vec<_> =
+            entries.iter().map(|(key, value)| (key.span().start, key.get_ref(), toml_word(value))).collect();
+        entries.sort_by_key(|(offset, key, _)| (*key != "version", *key != "preset", *offset));
+
+        let mut settings = Self { rules: preset.map_or(Ok(Rules::default()), Rules::preset)?, ..Self::default() };
+        for (offset, key, value) in entries {
+            let applied = match key.as_str() {
+                "version" if value == VERSION => Ok(()),
+                "version" => Err(Error::new(format!("version {value} needs a newer Minos"))),
+                "preset" => Rules::preset(preset.unwrap_or(&value)).map(|rules| settings.rules = rules),
+                key => settings.set(key, &value),
+            };
+            applied.map_err(|error| at(offset, &error))?;
+        }
+        Ok(settings)
+    }
+
+    /// Sets a rule or a budget. Dashes may stand for underscores, as in the flags.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), Error> {
+        let key = key.replace('-', "_");
+        if Budgets::KEYS.contains(&key.as_str()) {
+            self.budgets.set(&key, value).map_err(Error::new)
+        } else if Rules::KEYS.contains(&key.as_str()) {
+            self.rules.set(&key, value)
+        } else {
+            let keys = [&["preset"][..], &Rules::KEYS, &Budgets::KEYS].concat();
+            Err(Error::new(format!("there is no key `{key}`; {}", text::suggestion(&key, &keys))))
+        }
+    }
+}
+
+/// A TOML value as the flag of the same name would take it.
+pub fn toml_word(value: &Value) -> String {
+    match value {
+        Value::String(word) => word.clone(),
+        Value::Array(items) => items.iter().map(toml_word).collect::<Vec<_>>().join(","),
+        other => other.to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases(300))]
+
+        #[test]
+        fn any_rules_file_is_read_or_refused_with_its_line(
+            file in "((size|dimensions|stride|keeper_may|preset|overdraft|é) ?= ?(-?[0-9]{1,22}|[0-9]\\.[0-9]|\"[a-zé,]{0,8}\"|\\[\\]|nan|\\{)\n){0,4}"
+        ) {
+            match Settings::from_toml(file.as_bytes(), None) {
+                Ok(settings) => prop_assert!(settings.rules.check().is_err() || settings.rules.longest_route() > 0),
+                Err(error) => prop_assert!(error.to_string().starts_with("line "), "{error}"),
+            }
+        }
+    }
+}

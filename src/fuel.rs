@@ -1,0 +1,233 @@
+//! Fuel: the one currency in which all three languages pay for their work.
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use std::fmt;
+use std::str::FromStr;
+
+/// The largest finite amount. It leaves room for sums and overruns in an `i64`.
+const LARGEST: u64 = 1 << 61;
+const DECIMAL_UNITS: [(&str, u64); 4] = [("T", 1_000_000_000_000), ("G", 1_000_000_000), ("M", 1_000_000), ("k", 1000)];
+const BINARY_UNITS: [(&str, u64); 3] = [("GiB", 1 << 30), ("MiB", 1 << 20), ("KiB", 1 << 10)];
+
+/// A limit on fuel, bytes or a count, written as `500`, `10M`, `64MiB` or `unlimited`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Amount(u64);
+
+impl Amount {
+    /// No limit.
+    pub const UNLIMITED: Self = Self(u64::MAX);
+
+    /// A limit of `count`; anything above 2⁶¹ is no limit.
+    pub const fn new(count: u64) -> Self {
+        if count > LARGEST { Self::UNLIMITED } else { Self(count) }
+    }
+
+    /// The limit, or `None` when there is none.
+    pub fn get(self) -> Option<u64> {
+        (self != Self::UNLIMITED).then_some(self.0)
+    }
+
+    /// The limit, with a number that is never reached standing for none.
+    pub(crate) fn ceiling(self) -> u64 {
+        self.0.min(LARGEST)
+    }
+
+    pub(crate) fn minus(self, spent: u64) -> Self {
+        self.get().map_or(self, |count| Self(count.saturating_sub(spent)))
+    }
+}
+
+impl FromStr for Amount {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let plain = text.trim().replace('_', "").to_ascii_lowercase();
+        if plain == "unlimited" {
+            return Ok(Self::UNLIMITED);
+        }
+        let invalid = || format!("`{text}` is not an amount; write one like 5000, 2.5k, 10M, 1G, 64MiB or unlimited");
+        let digits_end = plain.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(plain.len());
+        let (number, unit) = (&plain[..digits_end], plain[digits_end..].trim());
+        let named = |name: &str| [unit, unit.trim_end_matches('b')].contains(&name.to_ascii_lowercase().as_str());
+        let scale = match DECIMAL_UNITS.iter().chain(&BINARY_UNITS).find(|(name, _)| named(name)) {
+            Some(&(_, scale)) => scale,
+            None if unit.is_empty() => 1,
+            None => return Err(invalid()),
+        };
+        let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+        let too_large = || format!("`{text}` is too large; write unlimited");
+        if number.len() > 24 {
+            return Err(too_large());
+        }
+        let scaled = format!("{whole}{fraction}").parse::<u128>().map_err(|_| invalid())? * u128::from(scale);
+        let divisor = 10u128.pow(fraction.len() as u32);
+        if !scaled.is_multiple_of(divisor) {
+            return Err(format!("`{text}` is not a whole number"));
+        }
+        u64::try_from(scaled / divisor).ok().filter(|&count| count <= LARGEST).map(Self).ok_or_else(too_large)
+    }
+}
+
+impl fmt::Display for Amount {
+    /// Exact, so that what is shown can be typed back.
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Some(count) = self.get() else { return out.write_str("unlimited") };
+        let units = DECIMAL_UNITS.iter().chain(&BINARY_UNITS[..2]);
+        match units.filter(|(_, scale)| count > 0 && count.is_multiple_of(*scale)).max_by_key(|(_, scale)| scale) {
+            Some((unit, scale)) => write!(out, "{}{unit}", count / scale),
+            None => write!(out, "{count}"),
+        }
+    }
+}
+
+impl Serialize for Amount {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        if self.get().is_none() && out.is_human_readable() {
+            out.serialize_str("unlimited")
+        } else {
+            out.serialize_u64(self.0)
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Amount {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        if input.is_human_readable() {
+            input.deserialize_any(AmountVisitor)
+        } else {
+            u64::deserialize(input).map(Self::new)
+        }
+    }
+}
+
+struct AmountVisitor;
+
+impl de::Visitor<'_> for AmountVisitor {
+    type Value = Amount;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("an amount such as 5000, \"10M\" or \"unlimited\"")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Amount, E> {
+        text.parse().map_err(E::custom)
+    }
+
+    fn visit_u64<E: de::Error>(self, count: u64) -> Result<Amount, E> {
+        self.visit_str(&count.to_string())
+    }
+
+    fn visit_i64<E: de::Error>(self, count: i64) -> Result<Amount, E> {
+        self.visit_str(&count.to_string())
+    }
+
+    fn visit_f64<E: de::Error>(self, count: f64) -> Result<Amount, E> {
+        self.visit_str(&count.to_string())
+    }
+}
+
+/// A count to three figures, for people: `1.23M`.
+pub(crate) fn rounded(count: u64) -> String {
+    match DECIMAL_UNITS.iter().find(|(_, scale)| count >= *scale) {
+        Some((unit, scale)) => {
+            let value = count as f64 / *scale as f64;
+            let decimals = usize::from(value < 100.0) + usize::from(value < 10.0);
+            format!("{value:.decimals$}{unit}")
+        }
+        None => count.to_string(),
+    }
+}
+
+/// What one role may spend in one game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Budgets {
+    /// Top-level code and the pre-game call.
+    pub setup_fuel: Amount,
+    /// One turn's call.
+    pub step_fuel: Amount,
+    /// The pre-game and all turns together.
+    pub total_fuel: Amount,
+    /// How many extra step budgets one call may borrow, at the price of a turn each.
+    pub overdraft: u32,
+    /// One instance's heap, in bytes.
+    pub memory: Amount,
+}
+
+impl Default for Budgets {
+    fn default() -> Self {
+        Self {
+            setup_fuel: Amount::new(100_000_000),
+            step_fuel: Amount::new(10_000_000),
+            total_fuel: Amount::new(10_000_000_000),
+            overdraft: 3,
+            memory: Amount::new(64 << 20),
+        }
+    }
+}
+
+impl Budgets {
+    pub(crate) const KEYS: [&str; 5] = ["setup_fuel", "step_fuel", "total_fuel", "overdraft", "memory"];
+
+    /// Sets one of [`Self::KEYS`] from text. An error names the key and the cause.
+    pub(crate) fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
+        let amount: Amount = value.parse().map_err(|cause| format!("{key}: {cause}"))?;
+        match key {
+            "setup_fuel" => self.setup_fuel = amount,
+            "step_fuel" => self.step_fuel = amount,
+            "total_fuel" => self.total_fuel = amount,
+            "overdraft" => self.overdraft = u32::try_from(amount.0).unwrap_or(u32::MAX),
+            "memory" => self.memory = amount,
+            _ => return Err(format!("there is no budget `{key}`")),
+        }
+        Ok(())
+    }
+
+    /// The most that one turn's call may cost, overdraft included.
+    pub(crate) fn step_limit(&self) -> Amount {
+        Amount::new(self.step_fuel.0.saturating_mul(u64::from(self.overdraft) + 1))
+    }
+
+    /// The turns that a call of this cost idles before its answer applies.
+    pub(crate) fn idle_turns(&self, cost: u64) -> u32 {
+        if cost <= self.step_fuel.0 {
+            return 0;
+        }
+        u32::try_from((cost - 1) / self.step_fuel.0.max(1)).unwrap_or(u32::MAX)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    #[test]
+    fn amounts_are_read_as_people_write_them() {
+        let cases =
+            [("10M", 10_000_000), ("2.5k", 2500), ("64MiB", 64 << 20), ("1_000", 1000), (" 3 g", 3_000_000_000)];
+        for (text, count) in cases.into_iter().chain([("64MB", 64_000_000), ("3.0", 3)]) {
+            assert_eq!(text.parse(), Ok(Amount::new(count)), "{text}");
+        }
+        for text in ["", "M", "-1", "1.5", "1e9", "1.2.3", "1,5k", "99999999999G"] {
+            assert!(text.parse::<Amount>().unwrap_err().contains(&format!("`{text}`")));
+        }
+    }
+
+    #[test]
+    fn a_turn_is_owed_for_each_extra_budget_begun() {
+        let budgets = Budgets { step_fuel: Amount::new(100), ..Budgets::default() };
+        assert_eq!([0, 100, 101, 200, 250, 400].map(|cost| budgets.idle_turns(cost)), [0, 0, 1, 1, 2, 3]);
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases(256))]
+
+        #[test]
+        fn whatever_is_read_is_shown_as_the_same_amount(text in "[0-9._]{0,30}[ kMGiBé]{0,3}") {
+            if let Ok(amount) = text.parse::<Amount>() {
+                prop_assert_eq!(amount.to_string().parse(), Ok(amount));
+            }
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! The strategies and maps that are built into the binary. Each is an ordinary file under `scripts/` or `maps/`.
+
+use crate::api::{Language, Plugin};
+use std::path::Path;
+
+pub struct BuiltIn {
+    pub name: &'static str,
+    /// `walker`, `runner`, `keeper` or `map`.
+    pub kind: &'static str,
+    pub path: &'static str,
+    pub summary: &'static str,
+    pub bytes: &'static [u8],
+}
+
+macro_rules! built_in {
+    ($($name:literal $kind:ident $path:literal $summary:literal)*) => {
+        &[$(BuiltIn {
+            name: $name,
+            kind: stringify!($kind),
+            path: $path,
+            summary: $summary,
+            bytes: include_bytes!(concat!("../../", $path)),
+        }),*]
+    };
+}
+
+pub const PLUGINS: &[BuiltIn] = built_in! {
+    "greedy" walker "scripts/timing/greedy.lua" "Heads for the target, and avoids cells it has worn out"
+};
+
+pub const MAPS: &[BuiltIn] = built_in! {};
+
+pub fn plugin(name: &str) -> Option<Plugin> {
+    let found = PLUGINS.iter().find(|each| each.name == name)?;
+    let language = Language::of_path(Path::new(found.path))?;
+    Some(Plugin::new(name, found.path, language, vec![(language.main_file().into(), found.bytes.into())]))
+}
+
+pub fn map(name: &str) -> Option<&'static [u8]> {
+    MAPS.iter().find(|each| each.name == name).map(|found| found.bytes)
+}

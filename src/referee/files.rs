@@ -1,0 +1,62 @@
+//! Reading with a limit, and writing without ever leaving half a file.
+
+use crate::error::Error;
+use crate::fuel::Amount;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+/// For maps and replays. The largest map, indented as the course does it, is about 420 MB.
+pub const MAX_DATA_BYTES: u64 = 512 << 20;
+/// For one script, rules file or contest file.
+pub const MAX_SOURCE_BYTES: u64 = 1 << 20;
+
+/// Reads a whole file, refusing at once one that is over `limit` bytes.
+pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
+    let failed = |error| io_error(path, &error);
+    let too_large = || Error::in_file(path, format!("the file is larger than the limit of {}", Amount::new(limit)));
+    let file = File::open(path).map_err(failed)?;
+    let size = file.metadata().map_err(failed)?.len();
+    if size > limit {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    // A pipe has no size to check.
+    file.take(limit + 1).read_to_end(&mut bytes).map_err(failed)?;
+    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// Replaces a file atomically: a reader sees the old content or the new.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let attempt = || -> io::Result<()> {
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        // Renaming over a device or a pipe would destroy it.
+        if fs::metadata(&target).is_ok_and(|found| !found.is_file()) {
+            return fs::write(target, bytes);
+        }
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        let mut file = builder.prefix(".minos").tempfile_in(folder_of(&target))?;
+        file.write_all(bytes)?;
+        file.persist(target)?;
+        Ok(())
+    };
+    attempt().map_err(|error| Error::in_file(path, format!("cannot write it: {}", cause(&error))))
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+pub fn io_error(path: &Path, error: &io::Error) -> Error {
+    Error::in_file(path, cause(error))
+}
+
+fn cause(error: &io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::NotFound => "there is no such file or folder".to_owned(),
+        io::ErrorKind::IsADirectory => "this is a folder, not a file".to_owned(),
+        _ => error.to_string().split(" (os error").next().unwrap_or_default().to_lowercase(),
+    }
+}

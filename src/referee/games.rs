@@ -1,0 +1,203 @@
+//! The jobs that run plugins. Each holds all its inputs, so it can be sent to a worker and gives one result anywhere.
+
+use crate::api::{Entrant, Language, Monitor, Params, Plugin, Profile, Role, Terms, Unwatched};
+use crate::error::Error;
+use crate::fault::Fallible;
+use crate::fuel::Budgets;
+use crate::replay::{ENGINE_VERSION, Stint, TimingReplay};
+use crate::timing::{self, Maze, Size, Swap};
+use crate::{dynalab, runtime};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::thread;
+
+/// Work that a [`Worker`](super::Worker) can do.
+pub trait Job: Serialize + DeserializeOwned + Sync {
+    /// Tells the worker which job follows.
+    const TAG: u8;
+    type Output: Serialize + DeserializeOwned + Send;
+
+    fn run(&self, monitor: Rc<dyn Monitor>) -> Self::Output;
+}
+
+fn enter<R: Role>(plugin: &Plugin, terms: &Terms) -> Entrant<R> {
+    let program = terms.monitor.enter_compiler().and_then(|()| runtime::compile(plugin, terms.profile));
+    Entrant { plugin: plugin.clone(), program }
+}
+
+/// Starts a thread on whose stack Rhai can drop the longest chain of values that fits the default memory cap.
+pub(super) fn deep_thread() -> thread::Builder {
+    thread::Builder::new().stack_size(if runtime::address_space_is_limited() { 256 << 20 } else { 1 << 30 })
+}
+
+pub(super) fn run_in_process<'a, J: Job>(
+    job: &J,
+    plugins: impl IntoIterator<Item = &'a Plugin>,
+) -> Result<J::Output, Error> {
+    let run = || job.run(Rc::new(Unwatched));
+    if plugins.into_iter().all(|plugin| plugin.language() != Language::Rhai) {
+        return Ok(run());
+    }
+    thread::scope(|scope| {
+        let thread = deep_thread()
+            .spawn_scoped(scope, run)
+            .map_err(|error| Error::new(format!("cannot start a thread: {error}")))?;
+        thread.join().map_err(|_| Error::new("the game's thread panicked"))
+    })
+}
+
+/// A Timing maze game that is ready to play.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TimingGame {
+    /// The radius, L and turn limit.
+    pub rules: timing::Rules,
+    /// Any text; it seeds the walker's random stream.
+    pub seed: String,
+    /// What the walker may spend.
+    pub budgets: Budgets,
+    /// What `param` returns, by name.
+    pub params: Params,
+    pub(crate) maze: Arc<Maze>,
+    pub(crate) walker: Plugin,
+    /// In order of turn.
+    pub(crate) swaps: Vec<(u32, Plugin)>,
+    pub(crate) profile: bool,
+}
+
+impl TimingGame {
+    /// A game under the defaults of `minos run`.
+    pub fn new(maze: impl Into<Arc<Maze>>, walker: Plugin) -> Self {
+        let maze = maze.into();
+        let (rules, budgets) = (timing::Rules::for_maze(&maze), Budgets::default());
+        Self {
+            rules,
+            seed: "0".into(),
+            budgets,
+            params: Params::new(),
+            maze,
+            walker,
+            swaps: Vec::new(),
+            profile: false,
+        }
+    }
+
+    /// Plays in this process: fuel and memory are enforced, but there is no watchdog and a crash is your own.
+    pub fn play(&self) -> Result<TimingReplay, Error> {
+        self.maze.validate()?;
+        self.rules.check(&self.maze)?;
+        let (record, _) = run_in_process(self, self.walkers().map(|(_, plugin)| plugin))?;
+        Ok(self.replay(record))
+    }
+
+    /// Each strategy, with the turn from which it plays.
+    pub(crate) fn walkers(&self) -> impl Iterator<Item = (u32, &Plugin)> {
+        [(1, &self.walker)].into_iter().chain(self.swaps.iter().map(|(turn, plugin)| (*turn, plugin)))
+    }
+
+    pub(crate) fn terms(&self, monitor: Rc<dyn Monitor>) -> Terms {
+        Terms {
+            seed: self.seed.clone(),
+            budgets: self.budgets,
+            params: self.params.clone(),
+            profile: self.profile,
+            monitor,
+        }
+    }
+
+    pub(crate) fn replay(&self, record: timing::Record) -> TimingReplay {
+        TimingReplay {
+            record,
+            par: self.maze.par(),
+            engine: ENGINE_VERSION.to_owned(),
+            seed: self.seed.clone(),
+            budgets: self.budgets,
+            params: self.params.clone(),
+            rules: self.rules,
+            map: self.maze.clone(),
+            walkers: self.walkers().map(|(from_turn, plugin)| Stint { from_turn, plugin: plugin.id.clone() }).collect(),
+        }
+    }
+}
+
+impl Job for TimingGame {
+    const TAG: u8 = 0;
+    type Output = (timing::Record, Option<Profile>);
+
+    fn run(&self, monitor: Rc<dyn Monitor>) -> Self::Output {
+        let terms = self.terms(monitor);
+        let first = enter(&self.walker, &terms);
+        let swaps =
+            self.swaps.iter().map(|(turn, plugin)| Swap { turn: *turn, entrant: enter(plugin, &terms) }).collect();
+        timing::play(self.maze.clone(), self.rules, &terms, first, swaps)
+    }
+}
+
+/// One runner in one keeper's labyrinth, under rules that have been checked.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LabyrinthGame {
+    pub rules: dynalab::Rules,
+    pub seed: String,
+    pub budgets: Budgets,
+    pub params: Params,
+    pub runner: Plugin,
+    pub keeper: Plugin,
+    pub profile: bool,
+}
+
+impl LabyrinthGame {
+    /// Plays with a runner that the caller supplies, such as a person.
+    pub fn run_with(
+        &self,
+        monitor: Rc<dyn Monitor>,
+        runner: impl FnOnce(&Terms) -> Entrant<dynalab::Player>,
+    ) -> <Self as Job>::Output {
+        let terms = Terms {
+            seed: self.seed.clone(),
+            budgets: self.budgets,
+            params: self.params.clone(),
+            profile: self.profile,
+            monitor,
+        };
+        dynalab::play(&self.rules, &terms, runner(&terms), enter(&self.keeper, &terms))
+    }
+}
+
+impl Job for LabyrinthGame {
+    const TAG: u8 = 1;
+    /// The profiles are the runner's and the keeper's.
+    type Output = (dynalab::Record, [Option<Profile>; 2]);
+
+    fn run(&self, monitor: Rc<dyn Monitor>) -> Self::Output {
+        self.run_with(monitor, |terms| enter(&self.runner, terms))
+    }
+}
+
+/// A map made by a script.
+#[derive(Serialize, Deserialize)]
+pub struct DesignJob {
+    pub size: Size,
+    pub max_frequency: u32,
+    pub seed: String,
+    pub budgets: Budgets,
+    pub params: Params,
+    pub designer: Plugin,
+}
+
+impl Job for DesignJob {
+    const TAG: u8 = 2;
+    type Output = Fallible<Maze>;
+
+    fn run(&self, monitor: Rc<dyn Monitor>) -> Self::Output {
+        let terms = Terms {
+            seed: self.seed.clone(),
+            budgets: self.budgets,
+            params: self.params.clone(),
+            profile: false,
+            monitor,
+        };
+        timing::design(self.size, self.max_frequency, &terms, enter(&self.designer, &terms))
+    }
+}

@@ -1,0 +1,16 @@
+//! The only place where a game meets a runtime: loading plugins and maps, and playing in this process or a worker.
+
+mod beacon;
+pub mod builtin;
+mod duel;
+pub mod files;
+mod games;
+mod load;
+mod serve;
+mod worker;
+
+pub use duel::{Duel, Player, distinct_names};
+pub use games::{DesignJob, Job, LabyrinthGame, TimingGame};
+pub use load::main_file;
+pub use serve::{WORKER_ARGUMENT, serve};
+pub use worker::Worker;

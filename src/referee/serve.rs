@@ -1,0 +1,154 @@
+//! The worker's side: one thread plays, one waits for jobs, and one watches the clock.
+
+use super::beacon::{self, Order, Page, Report};
+use super::games::{DesignJob, Job, LabyrinthGame, TimingGame, deep_thread};
+use crate::api::{Language, Monitor};
+use crate::fault::{Fallible, Fault};
+use crate::fuel::Amount;
+use crate::runtime;
+use std::fs::File;
+use std::io::{self, BufReader};
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{env, process, thread};
+
+/// Makes the binary a worker. The protocol is private to one build.
+pub const WORKER_ARGUMENT: &str = "--internal-worker";
+
+const LEAST_ALLOWED_MS: u64 = 2000;
+const COMPILER_ALLOWED_MS: u64 = 120_000;
+const WATCH_INTERVAL: Duration = Duration::from_millis(100);
+const MOST_LEAKED_BYTES: u64 = 128 << 20;
+
+/// Tells the watchdog one job's calls from the next one's.
+static JOBS: AtomicU64 = AtomicU64::new(0);
+
+/// Serves jobs until the parent goes, however it goes.
+pub fn serve() -> io::Result<()> {
+    let page: &'static Page = Box::leak(Box::new(Page::map(&beacon::reopen(io::stderr())?)?));
+    let output: &'static File = Box::leak(Box::new(beacon::reopen(io::stdout())?));
+    cache_folder().into_iter().for_each(runtime::use_disk_cache);
+    let (jobs, queue) = mpsc::channel::<(Order, Vec<u8>)>();
+    deep_thread().spawn(move || {
+        let served = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+            queue.iter().try_for_each(|(order, job)| dispatch(Rc::new(Watched { order, page, output }), &job))
+        }));
+        process::exit(i32::from(!matches!(served, Ok(Ok(())))));
+    })?;
+    thread::Builder::new().stack_size(64 << 10).spawn(|| watch(page))?;
+
+    let mut input = BufReader::new(io::stdin());
+    while let Ok(order) = beacon::receive(&mut input) {
+        jobs.send((beacon::decode(&order)?, beacon::receive(&mut input)?)).map_err(io::Error::other)?;
+    }
+    Ok(())
+}
+
+fn dispatch(monitor: Rc<Watched>, job: &[u8]) -> io::Result<()> {
+    JOBS.fetch_add(1, Relaxed);
+    match monitor.order.tag {
+        TimingGame::TAG => perform::<TimingGame>(monitor, job),
+        LabyrinthGame::TAG => perform::<LabyrinthGame>(monitor, job),
+        DesignJob::TAG => perform::<DesignJob>(monitor, job),
+        tag => Err(io::Error::other(format!("unknown job {tag}"))),
+    }
+}
+
+fn perform<J: Job>(monitor: Rc<Watched>, job: &[u8]) -> io::Result<()> {
+    let output = beacon::decode::<J>(job)?.run(monitor.clone());
+    monitor.page.beacon().allowed_ms.store(0, Relaxed);
+    let done = Report::Done { retire: runtime::leaked_bytes() > MOST_LEAKED_BYTES };
+    beacon::send(&mut { monitor.output }, &[&beacon::encode(&done)?, &beacon::encode(&output)?])
+}
+
+struct Watched {
+    order: Order,
+    page: &'static Page,
+    output: &'static File,
+}
+
+impl Watched {
+    #[inline]
+    fn begin_call(&self, allowed_ms: u64) -> Fallible<()> {
+        let beacon = self.page.beacon();
+        let call = beacon.calls.load(Relaxed) + 1;
+        beacon.calls.store(call, Relaxed);
+        beacon.allowed_ms.store(allowed_ms, Relaxed);
+        match &self.order.doom {
+            Some((doomed, kind, message)) if *doomed == call => Err(Fault::new(*kind, message)),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Monitor for Watched {
+    fn enter(&self, language: Language, fuel: Amount) -> Fallible<()> {
+        // Ten times what a unit takes in honest code that waits on memory.
+        let allowed_ns = if language == Language::Rhai { 600 } else { 100 };
+        self.begin_call(
+            fuel.get().map_or(0, |fuel| (fuel.saturating_mul(allowed_ns) / 1_000_000).max(LEAST_ALLOWED_MS)),
+        )
+    }
+
+    fn enter_compiler(&self) -> Fallible<()> {
+        self.begin_call(COMPILER_ALLOWED_MS)
+    }
+
+    fn print(&self, turn: u32, text: &str) {
+        if self.order.stream {
+            // If the parent has gone, the other thread is already ending the process.
+            beacon::encode(&Report::Print { turn, text: text.to_owned() })
+                .and_then(|frame| beacon::send(&mut { self.output }, &[&frame]))
+                .ok();
+        }
+    }
+}
+
+fn watch(page: &Page) {
+    let (beacon, clock) = (page.beacon(), cpu_clock());
+    let (mut watched, mut since) = ((0, 0), clock());
+    loop {
+        thread::sleep(WATCH_INTERVAL);
+        let allowed = Duration::from_millis(beacon.allowed_ms.load(Relaxed));
+        let current = (JOBS.load(Relaxed), beacon.calls.load(Relaxed));
+        if current != watched {
+            (watched, since) = (current, clock());
+        } else if !allowed.is_zero() && clock() - since > allowed {
+            beacon.timed_out.store(1, Relaxed);
+            process::exit(1);
+        }
+    }
+}
+
+/// CPU time, so that a busy machine faults no one.
+#[cfg(unix)]
+fn cpu_clock() -> impl Fn() -> Duration {
+    // SAFETY: all zeros is a valid `timespec`, and the pointer is to a live one.
+    || unsafe {
+        let mut time: libc::timespec = std::mem::zeroed();
+        libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &mut time);
+        Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+    }
+}
+
+#[cfg(not(unix))]
+fn cpu_clock() -> impl Fn() -> Duration {
+    let start = std::time::Instant::now();
+    move || start.elapsed()
+}
+
+/// `MINOS_CACHE_DIR`, or the user's cache folder. An empty `MINOS_CACHE_DIR` turns the cache off.
+fn cache_folder() -> Option<PathBuf> {
+    if let Some(chosen) = env::var_os("MINOS_CACHE_DIR") {
+        return (!chosen.is_empty()).then(|| chosen.into());
+    }
+    let named = ["XDG_CACHE_HOME", "LOCALAPPDATA"]
+        .into_iter()
+        .filter_map(env::var_os)
+        .map(PathBuf::from)
+        .find(|path| path.is_absolute());
+    Some(named.or_else(|| Some(env::home_dir()?.join(".cache")))?.join("minos"))
+}

@@ -1,0 +1,225 @@
+//! Host functions as plain Lua C functions, which cost half of mlua's safe wrappers.
+//!
+//! Lua unwinds with `longjmp`, so nothing with a destructor may be alive across a call that can raise.
+
+use super::meter::{Session, meter, minos_throw};
+use crate::api::{Args, Binder, Body, Bulk, Host, Kind, Meta, Output, Reader, Role, Value};
+use crate::fault::Fallible;
+use mlua::ffi::{self, lua_State};
+use std::any::Any;
+use std::ffi::{CStr, CString, c_int, c_void};
+use std::marker::PhantomData;
+use std::ptr;
+
+/// What the VM adds for any C call and its one result. Host functions are spared it: they have one price everywhere.
+const C_CALL_FUEL: i64 = 6;
+
+/// A role's declarations, ready to be put in any number of instances.
+pub struct Bindings<R> {
+    pub names: Vec<&'static str>,
+    constants: Vec<(CString, i32)>,
+    /// Each function's upvalue points into its box.
+    functions: Vec<(CString, ffi::lua_CFunction, Box<dyn Any>)>,
+    role: PhantomData<R>,
+}
+
+impl<R: Role> Bindings<R> {
+    pub fn new() -> Self {
+        let mut bindings = Self { names: Vec::new(), constants: Vec::new(), functions: Vec::new(), role: PhantomData };
+        R::declare_all(&mut bindings);
+        bindings
+    }
+
+    /// # Safety
+    /// Runs in protected mode, and `self` outlives the instance.
+    pub unsafe fn install(&self, state: *mut lua_State) {
+        // SAFETY: each round pushes one value and pops it.
+        unsafe {
+            for (name, value) in &self.constants {
+                ffi::lua_pushinteger(state, (*value).into());
+                ffi::lua_setglobal(state, name.as_ptr());
+            }
+            for (name, function, data) in &self.functions {
+                ffi::lua_pushlightuserdata(state, ptr::from_ref(&**data).cast::<c_void>().cast_mut());
+                ffi::lua_pushcclosure(state, *function, 1);
+                ffi::lua_setglobal(state, name.as_ptr());
+            }
+        }
+    }
+
+    fn name(&mut self, name: &'static str) -> CString {
+        self.names.push(name);
+        CString::new(name).unwrap_or_default()
+    }
+
+    fn add<A: Args, T: Output, F: Body<R, A, T>>(&mut self, meta: Meta, body: F) {
+        let name = self.name(meta.name());
+        self.functions.push((name, call_function::<R, A, T, F>, Box::new((meta, body))));
+    }
+}
+
+impl<R: Role> Binder<R> for Bindings<R> {
+    fn constant(&mut self, name: &'static str, value: i32, _doc: &'static str) {
+        let name = self.name(name);
+        self.constants.push((name, value));
+    }
+
+    fn function<A: Args, T: Output>(&mut self, meta: Meta, body: impl Body<R, A, T>) {
+        self.add(meta, body);
+    }
+
+    fn bulk(&mut self, meta: Meta, bulk: Bulk<R>) {
+        let name = self.name(meta.name());
+        self.functions.push((name, call_bulk::<R>, Box::new((meta, bulk))));
+    }
+}
+
+/// Runs `work` on the host with the VM's fuel, and unwinds if it faults.
+///
+/// # Safety
+/// Called from a C function of an instance in role `R`, with nothing to drop in the caller.
+#[inline(always)]
+pub unsafe fn with_host<R: Role, T>(
+    state: *mut lua_State,
+    work: impl FnOnce(&mut Host<R>, &mut Session) -> Fallible<T>,
+) -> T {
+    // SAFETY: fuel is never positive without a lent session, whose host is alive for the call.
+    unsafe {
+        let (left, session) = meter().loan();
+        if left >= 0 {
+            let session = &mut *session;
+            let host = &mut *session.host.cast::<Host<R>>();
+            host.fuel = left;
+            let result = work(host, session);
+            meter().set_left(host.fuel);
+            match result {
+                Ok(value) => return value,
+                Err(fault) => session.stop(state, fault),
+            }
+        }
+        minos_throw(state)
+    }
+}
+
+unsafe extern "C-unwind" fn call_function<R: Role, A: Args, T: Output, F: Body<R, A, T>>(
+    state: *mut lua_State,
+) -> c_int {
+    // SAFETY: `Bindings::add` paired this instantiation with an upvalue of this type.
+    unsafe {
+        let (meta, body) = &*ffi::lua_touserdata(state, ffi::lua_upvalueindex(1)).cast::<(Meta, F)>();
+        if matches!(A::KINDS, [Kind::Words]) {
+            join_arguments(state);
+        }
+        let value = with_host::<R, _>(state, |host, _| {
+            host.invoke(meta, |host| body(host, A::read(&mut Stack { state, index: 0 }, meta)?))
+        });
+        let results = push(state, value.into_value());
+        meter().refund(C_CALL_FUEL + i64::from(results));
+        results
+    }
+}
+
+unsafe extern "C-unwind" fn call_bulk<R: Role>(state: *mut lua_State) -> c_int {
+    // SAFETY: `Bindings::bulk` paired this instantiation with an upvalue of this type.
+    unsafe {
+        let (meta, bulk) = &*ffi::lua_touserdata(state, ffi::lua_upvalueindex(1)).cast::<(Meta, Bulk<R>)>();
+        let length = with_host::<R, _>(state, |host, session| {
+            session.outgoing.resize(host.invoke(meta, bulk.measure)?, 0);
+            (bulk.fill)(&host.role, &mut session.outgoing);
+            Ok(session.outgoing.len())
+        });
+        // Making the table can run a finaliser, which could call the host, so the bytes are looked up afterwards.
+        ffi::lua_createtable(state, length as c_int, 0);
+        for (index, &byte) in (1..).zip((*meter().session).outgoing.iter().take(length)) {
+            ffi::lua_pushinteger(state, byte.into());
+            ffi::lua_rawseti(state, -2, index);
+        }
+        meter().refund(C_CALL_FUEL + 1);
+        1
+    }
+}
+
+/// Leaves one string in place of all the arguments, as Lua's own `print` would show them.
+unsafe fn join_arguments(state: *mut lua_State) {
+    // SAFETY: at most three values are pushed above the arguments.
+    unsafe {
+        let count = ffi::lua_gettop(state);
+        ffi::lua_pushstring(state, c"".as_ptr());
+        for index in 1..=count {
+            ffi::lua_pushstring(state, if index == 1 { c"" } else { c"\t" }.as_ptr());
+            ffi::luaL_tolstring(state, index, ptr::null_mut());
+            ffi::lua_concat(state, 3);
+        }
+        ffi::lua_insert(state, 1);
+    }
+}
+
+#[inline(always)]
+unsafe fn push(state: *mut lua_State, value: Value) -> c_int {
+    // SAFETY: a C function has room for a result, and text is moved out of this frame before Lua copies it.
+    unsafe {
+        match value {
+            Value::Nothing | Value::Other(_) => return 0,
+            Value::Bool(flag) => ffi::lua_pushboolean(state, flag.into()),
+            Value::Int(whole) => ffi::lua_pushinteger(state, whole),
+            Value::Float(float) => ffi::lua_pushnumber(state, float),
+            Value::Text(text) => {
+                let outgoing = &mut (*meter().session).outgoing;
+                *outgoing = text.into_bytes();
+                ffi::lua_pushlstring(state, outgoing.as_ptr().cast(), outgoing.len());
+            }
+        }
+    }
+    1
+}
+
+/// Reads a stack slot without coercing it, and so without raising.
+///
+/// # Safety
+/// `index` is an acceptable index of `state`.
+#[inline]
+pub unsafe fn read(state: *mut lua_State, index: c_int) -> Value {
+    // SAFETY: each accessor matches the slot's type; type names are static.
+    unsafe {
+        if ffi::lua_isinteger(state, index) != 0 {
+            return Value::Int(ffi::lua_tointeger(state, index));
+        }
+        match ffi::lua_type(state, index) {
+            ffi::LUA_TNONE | ffi::LUA_TNIL => Value::Nothing,
+            ffi::LUA_TBOOLEAN => Value::Bool(ffi::lua_toboolean(state, index) != 0),
+            ffi::LUA_TNUMBER => Value::Float(ffi::lua_tonumber(state, index)),
+            ffi::LUA_TSTRING => {
+                let mut length = 0;
+                let start = ffi::lua_tolstring(state, index, &mut length);
+                Value::Text(String::from_utf8_lossy(std::slice::from_raw_parts(start.cast(), length)).into_owned())
+            }
+            other => Value::Other(CStr::from_ptr(ffi::lua_typename(state, other)).to_str().unwrap_or_default()),
+        }
+    }
+}
+
+struct Stack {
+    state: *mut lua_State,
+    index: c_int,
+}
+
+impl Reader for Stack {
+    fn value(&mut self, _kind: Kind) -> Result<Value, String> {
+        self.index += 1;
+        // SAFETY: no function has more parameters than a C function has acceptable indices.
+        Ok(unsafe { read(self.state, self.index) })
+    }
+
+    #[inline(always)]
+    fn whole(&mut self, _kind: Kind) -> Result<i64, String> {
+        self.index += 1;
+        // SAFETY: as for `value`.
+        unsafe {
+            if ffi::lua_isinteger(self.state, self.index) != 0 {
+                return Ok(ffi::lua_tointeger(self.state, self.index));
+            }
+            let value = read(self.state, self.index);
+            value.as_whole().ok_or_else(|| value.mismatch("a whole number"))
+        }
+    }
+}

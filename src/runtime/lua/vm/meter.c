@@ -1,0 +1,37 @@
+/* The parts of the meter that need Lua's internals. */
+#define LUA_CORE
+#include "lprefix.h"
+
+#include <math.h>
+
+#include "lua.h"
+
+#include "ldebug.h"
+#include "ldo.h"
+#include "lstate.h"
+
+MINOS_THREAD_LOCAL MinosMeter minos;
+
+MinosMeter *minos_meter(void) { return &minos; }
+
+void minos_throw(lua_State *L) { luaD_throw(L, LUA_ERRMEM); }
+
+/* Called before an instruction whenever `fuel` is negative. */
+void minos_tick(lua_State *L) {
+  const Proto *function = ci_func(L->ci)->p;
+  if (minos_spent()) {
+    L->top.p = L->ci->top.p;
+    minos_throw(L);
+  }
+  minos_on_line(getstr(function->source), function->linedefined,
+                luaG_getfuncline(function, pcRel(L->ci->u.l.savedpc, function)));
+}
+
+/* Exact everywhere, but some C libraries take a step for each bit between the exponents. */
+double minos_fmod(double a, double b) {
+  if (isfinite(a) && isfinite(b) && b != 0 && fabs(a) > fabs(b)) minos_charge(ilogb(a) - ilogb(b));
+  return fmod(a, b);
+}
+
+/* The sign of a computed NaN differs between processors. */
+double minos_one_nan(double n) { return n != n ? fabs(NAN) : n; }

@@ -1,0 +1,190 @@
+//! Rhai, metered by its progress hook and by the global allocator.
+
+mod binder;
+mod globals;
+mod heap;
+mod library;
+mod modules;
+mod profiler;
+mod session;
+mod trace;
+mod unit;
+
+pub use heap::CountingAllocator;
+
+use super::{Compiled, per_thread};
+use crate::api::{Agent, Entry, Host, PRINT, Plugin, Program, Role, Value};
+use crate::fault::{Fallible, Fault, FaultKind};
+use binder::Bindings;
+use globals::Globals;
+use profiler::Profiler;
+use rhai::{AST, Caches, Engine, EvalAltResult, EvalContext, Expr, GlobalRuntimeState, Position, Scope, StmtBlock};
+use session::Session;
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
+use unit::Unit;
+
+const MAIN: &str = "main.rhai";
+/// What an instance leaves behind is counted in whole blocks, so that bookkeeping does not count as a leak.
+const LEAK_BLOCK_BYTES: i64 = 64 << 10;
+
+thread_local!(static LEAKED_BYTES: Cell<u64> = const { Cell::new(0) });
+
+/// The memory that scripts' reference cycles have cost this thread for good.
+pub fn leaked_bytes() -> u64 {
+    LEAKED_BYTES.get()
+}
+
+pub fn compile<R: Role>(plugin: &Plugin) -> Fallible<Box<dyn Program<R>>> {
+    if !heap::allocator_is_installed() {
+        let message = "Rhai plugins need `minos::CountingAllocator` as the program's global allocator";
+        return Err(Fault::new(FaultKind::Load, message));
+    }
+    let unit = Compiled::get(plugin.hash(), || Unit::compile(plugin));
+    let main = unit.files.get(MAIN).ok_or_else(|| Fault::new(FaultKind::Load, "there is no main file"))?.clone()?;
+    let block = |statements| Expr::Stmt(Box::new(StmtBlock::new(statements, Position::NONE, Position::NONE)));
+    let entry =
+        |entry: &Entry| main.iter_fn_def().find(|function| function.name == entry.name && function.params.is_empty());
+    // Entries run as blocks, not calls: Rhai would overwrite the place of a termination with that of the call.
+    let entries = R::ENTRIES.iter().map(|each| entry(each).map(|function| block(unit::body(function)))).collect();
+    let top_level = block(main.statements().to_vec());
+    let bindings = per_thread(Bindings::new);
+    Ok(Box::new(Rc::new(Script { unit, main, top_level, entries, bindings, leaked: Cell::new(0) })))
+}
+
+struct Script<R> {
+    unit: Rc<Unit>,
+    main: AST,
+    top_level: Expr,
+    entries: Vec<Option<Expr>>,
+    bindings: Rc<Bindings<R>>,
+    /// Left by this seat's earlier instances. It counts against later ones, or a role without memory could leak freely.
+    leaked: Cell<i64>,
+}
+
+impl<R: Role> Program<R> for Rc<Script<R>> {
+    fn start(&self, host: &mut Host<R>) -> Fallible<Box<dyn Agent<R>>> {
+        let profiler = host.profile.is_some().then(|| Profiler::new(&self.unit));
+        let session = Rc::new(Session::new(host.memory_cap() as i64, self.unit.longest_literal, profiler));
+        session.ledger.live.set(self.leaked.get());
+        let engine = self.engine(&session);
+        let mut state = engine.new_global_runtime_state();
+        state.lib.push(self.main.shared_lib().clone());
+        state.source = Some(MAIN.into());
+        let machine = Some(Machine { engine, state, caches: Caches::new(), scope: Scope::new() });
+        let mut instance = Instance { script: self.clone(), session, machine };
+        instance.run(host, &self.top_level, None)?;
+        Ok(Box::new(instance))
+    }
+}
+
+impl<R: Role> Script<R> {
+    fn engine(&self, session: &Rc<Session>) -> Engine {
+        let mut engine = library::strict_engine();
+        library::install(&mut engine);
+        engine.register_global_module(self.bindings.module.clone());
+        engine.set_module_resolver(modules::Resolver::new(self.unit.clone()));
+
+        let meter = session.clone();
+        engine.on_progress(move |_| meter.tick());
+
+        let (meter, globals, bindings) = (session.clone(), Globals::default(), self.bindings.clone());
+        #[expect(deprecated, reason = "Rhai marks its less stable hooks this way; the version is pinned")]
+        engine.on_var(move |name, local_index, mut context| {
+            meter.check()?;
+            if let Some(profiler) = &meter.profiler {
+                let _paused = heap::pause();
+                profiler.borrow_mut().reach_variable(name, meter.fuel.get());
+            }
+            Ok(if local_index > 0 { None } else { globals.resolve(name, &mut context, &bindings.constants) })
+        });
+
+        let meter = session.clone();
+        // A fault stops the session, so the script ends at its next operation.
+        // SAFETY: this engine only runs in role `R`.
+        let print = move |text: &str| {
+            drop(unsafe { meter.with_host::<R, _>(|_| (), |host| host.invoke(&PRINT, |host| host.print(text))) })
+        };
+        engine.on_print(print.clone()).on_debug(move |text, _, _| print(text));
+        engine
+    }
+}
+
+struct Machine {
+    engine: Engine,
+    state: GlobalRuntimeState,
+    caches: Caches,
+    scope: Scope<'static>,
+}
+
+impl Machine {
+    fn evaluate(&mut self, block: &Expr, top_level: bool) -> session::RhaiResult<Value> {
+        let mut context = EvalContext::new(&self.engine, &mut self.state, &mut self.caches, &mut self.scope, None);
+        #[expect(deprecated, reason = "Rhai marks its less stable hooks this way; the version is pinned")]
+        let result = context.eval_expression_tree_raw(&block.into(), !top_level);
+        self.scope.clear();
+        let answer = result.or_else(|error| match *error {
+            EvalAltResult::Return(value, _) | EvalAltResult::Exit(value, _) => Ok(value),
+            _ => Err(error),
+        })?;
+        let _paused = heap::pause();
+        Ok(binder::read(&answer))
+    }
+}
+
+struct Instance<R> {
+    script: Rc<Script<R>>,
+    session: Rc<Session>,
+    /// Only `None` while it is dropped.
+    machine: Option<Machine>,
+}
+
+impl<R: Role> Instance<R> {
+    fn run(&mut self, host: &mut Host<R>, block: &Expr, entry: Option<&Entry>) -> Fallible<Value> {
+        let (session, Some(machine)) = (&self.session, &mut self.machine) else { return Ok(Value::Nothing) };
+        if let (Some(profiler), Expr::Stmt(statements)) = (&session.profiler, block) {
+            let first = statements.statements().first().map_or(Position::NONE, |statement| statement.position());
+            profiler.borrow_mut().begin(MAIN, first, host.fuel);
+        }
+        // Rhai panics on a few misuses of shared values. The instance is never entered again.
+        let result = session.run(host, || catch_unwind(AssertUnwindSafe(|| machine.evaluate(block, entry.is_none()))));
+        if let (Some(profiler), Some(profile)) = (&session.profiler, &mut host.profile) {
+            profiler.borrow_mut().finish(host.fuel, profile);
+        }
+        match (result, session.stop.take().map(|(fault, _)| fault)) {
+            (Ok(Ok(value)), None) => Ok(value),
+            (Ok(Err(error)), stop) => {
+                let name = entry.map_or("(top level)", |entry| entry.name);
+                Err(trace::fault_from(error, stop, name, &self.script.bindings, &self.script.unit.plugin))
+            }
+            (_, Some(stop)) => Err(stop),
+            (Err(_), None) => {
+                Err(Fault::error("Rhai gave up, most likely on a variable that was changed while in use"))
+            }
+        }
+    }
+}
+
+impl<R: Role> Agent<R> for Instance<R> {
+    fn defines(&mut self, entry: &Entry) -> bool {
+        self.script.entries[entry.index].is_some()
+    }
+
+    fn call(&mut self, host: &mut Host<R>, entry: &Entry) -> Fallible<Value> {
+        let script = self.script.clone();
+        script.entries[entry.index].as_ref().map_or(Ok(Value::Nothing), |block| self.run(host, block, Some(entry)))
+    }
+}
+
+impl<R> Drop for Instance<R> {
+    fn drop(&mut self) {
+        let counting = self.session.ledger.count();
+        self.machine = None;
+        drop(counting);
+        let leaked =
+            (self.session.ledger.live.get() - self.script.leaked.get()).max(0) / LEAK_BLOCK_BYTES * LEAK_BLOCK_BYTES;
+        self.script.leaked.set(self.script.leaked.get() + leaked);
+        LEAKED_BYTES.set(LEAKED_BYTES.get() + leaked as u64);
+    }
+}

@@ -1,0 +1,172 @@
+//! The meter of one Rhai instance.
+
+use super::heap::{self, LONG_STRING_BYTES, Ledger};
+use super::profiler::Profiler;
+use crate::api::{Host, Role};
+use crate::fault::{Fallible, Fault};
+use rhai::{Dynamic, EvalAltResult, Position};
+use std::cell::{Cell, RefCell};
+use std::ptr;
+
+/// One operation's allocations are charged in whole blocks of this size.
+const BLOCK_BYTES: u64 = 256;
+const FUEL_PER_BLOCK: u64 = 4;
+/// Rhai loses the place of a termination as it unwinds. So a stopped script runs on for a few operations, in the
+/// hope of reading a variable: an error raised there keeps its line and stack.
+const GRACE_OPERATIONS: u32 = 24;
+
+pub type RhaiResult<T = Dynamic> = Result<T, Box<EvalAltResult>>;
+
+thread_local!(static RUNNING: Cell<*const Session> = const { Cell::new(ptr::null()) });
+
+#[derive(Default)]
+pub struct Session {
+    pub ledger: Ledger,
+    pub fuel: Cell<i64>,
+    pub memory_cap: i64,
+    /// The longest string or name in the source, which the ledger does not see.
+    pub longest_literal: usize,
+    pub profiler: Option<RefCell<Profiler>>,
+    /// The fault that stopped the instance for good, and the fuel left then. `try` cannot clear it.
+    pub stop: RefCell<Option<(Box<Fault>, i64)>>,
+    grace: Cell<u32>,
+    /// The `Host<R>` of the call in progress.
+    host: Cell<*mut ()>,
+}
+
+impl Session {
+    pub fn new(memory_cap: i64, longest_literal: usize, profiler: Option<Profiler>) -> Self {
+        Self { memory_cap, longest_literal, profiler: profiler.map(RefCell::new), ..Self::default() }
+    }
+
+    /// Runs script code on the host's fuel.
+    #[inline]
+    pub fn run<R: Role, T>(&self, host: &mut Host<R>, script: impl FnOnce() -> T) -> T {
+        self.fuel.set(host.fuel);
+        self.host.set(ptr::from_mut(host).cast());
+        let outer = RUNNING.replace(self);
+        let result = {
+            let _counting = self.ledger.count();
+            script()
+        };
+        RUNNING.set(outer);
+        self.settle(self.ledger.fresh.take());
+        host.fuel = self.stop.borrow().as_ref().map_or(self.fuel.get(), |(_, left)| *left);
+        result
+    }
+
+    /// Gives a function in a shared module the session that called it.
+    #[inline]
+    pub fn with_running<T>(work: impl FnOnce(&Self) -> RhaiResult<T>) -> RhaiResult<T> {
+        // SAFETY: `run` sets the pointer for as long as it borrows the session.
+        work(unsafe { RUNNING.get().as_ref() }.ok_or("no script is running")?)
+    }
+
+    /// Runs a host function, uncounted. `place` says where the call is, should it fault.
+    ///
+    /// # Safety
+    /// `R` is the role that [`Self::run`] was given.
+    #[inline(always)]
+    pub unsafe fn with_host<R: Role, T>(
+        &self,
+        place: impl FnOnce(&mut Fault),
+        work: impl FnOnce(&mut Host<R>) -> Fallible<T>,
+    ) -> RhaiResult<T> {
+        self.check()?;
+        let _paused = heap::pause();
+        // SAFETY: `run` lent the host for this call.
+        let host = unsafe { &mut *self.host.get().cast::<Host<R>>() };
+        host.fuel = self.fuel.get();
+        let result = work(host);
+        self.fuel.set(host.fuel);
+        result.map_err(|mut fault| {
+            place(&mut fault);
+            self.halt(fault)
+        })
+    }
+
+    /// Pays for one operation; `Some` terminates the script.
+    #[inline(always)]
+    pub fn tick(&self) -> Option<Dynamic> {
+        let fuel = self.fuel.get() - 1;
+        self.fuel.set(fuel);
+        let fresh = self.ledger.fresh.take();
+        let plain = fuel >= 0
+            && fresh < BLOCK_BYTES
+            && self.ledger.live.get() <= self.memory_cap
+            && self.ledger.string_sizes.get() == 0
+            && self.longest_literal < LONG_STRING_BYTES;
+        if plain { None } else { self.slow_tick(fresh) }
+    }
+
+    #[cold]
+    fn slow_tick(&self, fresh: u64) -> Option<Dynamic> {
+        if self.stop.borrow().is_none() {
+            self.fuel.set(self.fuel.get() - self.string_surcharge() as i64);
+            self.settle(fresh);
+            return None;
+        }
+        let grace = if fresh < 64 * BLOCK_BYTES { self.grace.get() } else { 0 };
+        self.grace.set(grace.saturating_sub(1));
+        (grace == 0).then_some(Dynamic::UNIT)
+    }
+
+    /// What each operation pays extra while a long string is held.
+    pub fn string_surcharge(&self) -> u64 {
+        let longest = self.ledger.string_sizes.get().checked_ilog2().map_or(0, |class| 1 << class);
+        (self.longest_literal.max(longest) / LONG_STRING_BYTES) as u64
+    }
+
+    #[inline]
+    fn settle(&self, fresh: u64) {
+        let live = self.ledger.live.get();
+        if live > self.memory_cap {
+            return self.stop_with(|| Fault::out_of_memory(live as u64, self.memory_cap as u64));
+        }
+        self.fuel.set(self.fuel.get() - (fresh / BLOCK_BYTES * FUEL_PER_BLOCK) as i64);
+        if self.fuel.get() < 0 {
+            self.stop_with(Fault::out_of_fuel);
+        }
+    }
+
+    #[cold]
+    fn stop_with(&self, fault: impl FnOnce() -> Box<Fault>) {
+        let _paused = heap::pause();
+        if self.stop.borrow().is_none() {
+            self.stop.replace(Some((fault(), self.fuel.get())));
+            self.grace.set(GRACE_OPERATIONS);
+        }
+        self.fuel.set(-1);
+    }
+
+    /// Stops the script with a fault, and gives the error that unwinds it.
+    #[cold]
+    pub fn halt(&self, fault: Box<Fault>) -> Box<EvalAltResult> {
+        self.stop_with(|| fault);
+        self.unwind()
+    }
+
+    #[cold]
+    fn unwind(&self) -> Box<EvalAltResult> {
+        self.stop_with(Fault::out_of_fuel);
+        self.grace.set(0);
+        EvalAltResult::ErrorRuntime(Dynamic::UNIT, Position::NONE).into()
+    }
+
+    /// Fails if the script has been stopped.
+    #[inline(always)]
+    pub fn check(&self) -> RhaiResult<()> {
+        if self.fuel.get() < 0 { Err(self.unwind()) } else { Ok(()) }
+    }
+
+    /// Pays in advance for a library function that would do `fuel` of work and allocate `bytes`.
+    pub fn prepay(&self, fuel: u64, bytes: u64) -> RhaiResult<()> {
+        self.check()?;
+        let wanted = (self.ledger.live.get().max(0) as u64).saturating_add(bytes);
+        if wanted > self.memory_cap as u64 {
+            return Err(self.halt(Fault::out_of_memory(wanted, self.memory_cap as u64)));
+        }
+        self.fuel.set(self.fuel.get() - fuel.min(1 << 62) as i64);
+        self.check()
+    }
+}

@@ -1,0 +1,134 @@
+//! A role's host functions as imports from the module `minos`.
+
+use super::guest::{Guest, bytes, with_host};
+use super::{engine, profiler, toolchains};
+use crate::api::{Args, Binder, Body, Bulk, Kind, Meta, Output, Reader, Role, Value};
+use crate::fault::Fault;
+use std::mem::MaybeUninit;
+use wasmtime::{Caller, FuncType, Linker, ValRaw, ValType};
+
+pub const MODULE: &str = "minos";
+
+type Slots = [MaybeUninit<ValRaw>];
+
+pub struct Bindings<R: 'static> {
+    pub linker: Linker<Guest<R>>,
+    /// Each import's name and type.
+    pub imports: Vec<(&'static str, FuncType)>,
+    /// The first definition that failed, which would be a mistake in a role.
+    failure: wasmtime::Result<()>,
+}
+
+impl<R: Role> Bindings<R> {
+    pub fn new() -> Result<Self, String> {
+        let mut bindings = Self { linker: Linker::new(engine::shared()?), imports: Vec::new(), failure: Ok(()) };
+        R::declare_all(&mut bindings);
+        let failure = std::mem::replace(&mut bindings.failure, Ok(()));
+        let linked = failure.and(toolchains::link(&mut bindings.linker)).and(profiler::link(&mut bindings.linker));
+        linked.map(|()| bindings).map_err(|error| error.to_string())
+    }
+
+    /// # Safety
+    /// `body` reads the slots that `parameters` flatten to, and writes the one of `result`.
+    unsafe fn define(
+        &mut self,
+        name: &'static str,
+        (parameters, result): (&[Kind], Kind),
+        body: impl Fn(Caller<Guest<R>>, &mut Slots) -> wasmtime::Result<()> + Send + Sync + 'static,
+    ) {
+        let parameters: Vec<_> = parameters.iter().flat_map(|&kind| flatten(kind)).collect();
+        let signature = FuncType::new(self.linker.engine(), parameters, flatten(result));
+        self.imports.push((name, signature.clone()));
+        // SAFETY: passed on from the caller.
+        if let Err(error) = unsafe { self.linker.func_new_unchecked(MODULE, name, signature, body) } {
+            self.failure = Err(error);
+        }
+    }
+}
+
+fn flatten(kind: Kind) -> Vec<ValType> {
+    match kind {
+        Kind::Nothing => vec![],
+        Kind::Bool | Kind::Int => vec![ValType::I32],
+        Kind::Long => vec![ValType::I64],
+        Kind::Float | Kind::Any => vec![ValType::F64],
+        Kind::Text | Kind::Words | Kind::Bytes => vec![ValType::I32, ValType::I32],
+    }
+}
+
+impl<R: Role> Binder<R> for Bindings<R> {
+    fn constant(&mut self, _name: &'static str, _value: i32, _doc: &'static str) {}
+
+    fn function<A: Args, T: Output>(&mut self, meta: Meta, body: impl Body<R, A, T>) {
+        let call = move |mut caller: Caller<Guest<R>>, slots: &mut Slots| {
+            let result = with_host(&mut caller, &meta, |host, caller| {
+                body(host, A::read(&mut Parameters { caller, slots: slots.iter() }, &meta)?)
+            })?;
+            let raw = match (T::KIND, result.into_value()) {
+                (Kind::Nothing, _) => return Ok(()),
+                (Kind::Bool, Value::Bool(flag)) => ValRaw::i32(flag.into()),
+                (Kind::Int, Value::Int(whole)) => ValRaw::i32(whole as i32),
+                (Kind::Long, Value::Int(whole)) => ValRaw::i64(whole),
+                (_, Value::Float(float)) => ValRaw::f64(float.to_bits()),
+                _ => ValRaw::i64(0),
+            };
+            slots[0].write(raw);
+            Ok(())
+        };
+        // SAFETY: `Parameters` reads by the same kinds that are flattened here.
+        unsafe { self.define(meta.name(), (A::KINDS, T::KIND), call) }
+    }
+
+    /// Takes a buffer and its capacity, and gives the length. A buffer that is too small is left alone.
+    fn bulk(&mut self, meta: Meta, bulk: Bulk<R>) {
+        let call = move |mut caller: Caller<Guest<R>>, slots: &mut Slots| {
+            // SAFETY: the type has two i32 parameters.
+            let [start, capacity] = [0, 1].map(|index| unsafe { slots[index].assume_init() }.get_u32());
+            let length = with_host(&mut caller, &meta, |host, caller| {
+                let length = (bulk.measure)(host)? as u32;
+                if length <= capacity {
+                    let refused = |cause| Fault::error(format!("{}: the buffer {cause}", meta.name()));
+                    (bulk.fill)(&host.role, bytes(caller, start, length).map_err(refused)?);
+                }
+                Ok(length)
+            })?;
+            slots[0].write(ValRaw::u32(length));
+            Ok(())
+        };
+        // SAFETY: as the closure says.
+        unsafe { self.define(meta.name(), (&[Kind::Bytes], Kind::Int), call) }
+    }
+}
+
+struct Parameters<'a, 'c, R: 'static> {
+    caller: &'a mut Caller<'c, Guest<R>>,
+    slots: std::slice::Iter<'a, MaybeUninit<ValRaw>>,
+}
+
+impl<R> Parameters<'_, '_, R> {
+    #[inline(always)]
+    fn next(&mut self) -> ValRaw {
+        // SAFETY: wasmtime has written a slot for each parameter, and no more are read.
+        self.slots.next().map_or(ValRaw::i64(0), |slot| unsafe { slot.assume_init() })
+    }
+}
+
+impl<R: Role> Reader for Parameters<'_, '_, R> {
+    #[inline(always)]
+    fn value(&mut self, kind: Kind) -> Result<Value, String> {
+        Ok(match kind {
+            Kind::Bool => Value::Bool(self.next().get_i32() != 0),
+            Kind::Int | Kind::Long => Value::Int(self.whole(kind)?),
+            Kind::Float | Kind::Any => Value::Float(f64::from_bits(self.next().get_f64())),
+            _ => {
+                let (start, length) = (self.next().get_u32(), self.next().get_u32());
+                Value::Text(String::from_utf8_lossy(bytes(self.caller, start, length)?).into_owned())
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn whole(&mut self, kind: Kind) -> Result<i64, String> {
+        Ok(if kind == Kind::Long { self.next().get_i64() } else { self.next().get_i32().into() })
+    }
+}

@@ -1,0 +1,49 @@
+//! wasmtime's settings. They decide what a module may use and what it pays, so they are part of the engine version.
+
+use crate::fault::Fault;
+use std::num::NonZeroUsize;
+use std::sync::OnceLock;
+use wasmtime::{Config, Engine, OperatorCost};
+
+const STACK_BYTES: usize = 1 << 20;
+
+pub fn shared() -> Result<&'static Engine, String> {
+    static ENGINE: OnceLock<Result<Engine, String>> = OnceLock::new();
+    ENGINE.get_or_init(|| Engine::new(&config()).map_err(|error| error.to_string())).as_ref().map_err(Clone::clone)
+}
+
+fn config() -> Config {
+    let mut config = Config::new();
+    config.consume_fuel(true).operator_cost(costs()).cranelift_nan_canonicalization(true);
+    config.wasm_relaxed_simd(false).wasm_multi_memory(false).wasm_memory64(false);
+    config.max_wasm_stack(STACK_BYTES).wasm_backtrace_max_frames(NonZeroUsize::new(Fault::MAX_FRAMES));
+    if address_space_is_limited() {
+        // Bounds are then checked by instructions and not by a 4 GiB reservation. Fuel is the same.
+        config.memory_reservation(0).memory_guard_size(64 << 10).memory_reservation_for_growth(16 << 20);
+    }
+    config
+}
+
+/// An instruction costs 1, except those that call into the runtime.
+fn costs() -> OperatorCost {
+    let mut costs = OperatorCost::new();
+    (costs.MemoryGrow, costs.TableGrow) = (200, 200);
+    (costs.MemoryInit, costs.TableInit, costs.TableCopy, costs.TableFill) = (20, 20, 20, 20);
+    (costs.RefFunc, costs.ElemDrop, costs.DataDrop) = (20, 20, 20);
+    costs.variable.table_init_per_element = 8;
+    costs.variable.table_copy_per_element = 8;
+    costs
+}
+
+/// `ulimit -v`, which clusters often set.
+#[cfg(unix)]
+pub fn address_space_is_limited() -> bool {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: the pointer is to a live struct.
+    unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) == 0 && limit.rlim_cur != libc::RLIM_INFINITY }
+}
+
+#[cfg(not(unix))]
+pub fn address_space_is_limited() -> bool {
+    false
+}

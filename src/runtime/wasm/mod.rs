@@ -1,0 +1,218 @@
+//! WebAssembly, metered by wasmtime's fuel.
+
+mod binder;
+mod cache;
+mod engine;
+mod guest;
+mod outline;
+mod profiler;
+mod toolchains;
+
+pub use cache::use_disk_cache;
+pub use engine::address_space_is_limited;
+
+use super::{Compiled, per_thread};
+use crate::api::{Agent, Entry, Host, Plugin, Program, Role, Value};
+use crate::fault::{Fallible, Fault, FaultKind, Frame};
+use crate::text;
+use binder::Bindings;
+use guest::{Guest, Limits, SPARE_FUEL, settle};
+use outline::Outline;
+use std::rc::Rc;
+use wasmtime::{ExternType, FuncType, InstancePre, Module, Store, Trap, TypedFunc, WasmBacktrace};
+
+pub fn compile<R: Role>(plugin: &Plugin, profile: bool) -> Fallible<Box<dyn Program<R>>> {
+    let unit = Compiled::get(&format!("{}{profile}", plugin.hash()), || Unit::compile(plugin, profile).map(Rc::new));
+    let unit = Result::clone(&unit)?;
+    let bindings = per_thread(Bindings::<R>::new);
+    let bindings = Result::as_ref(&bindings).map_err(unloadable)?;
+    check_imports(&unit.module, &bindings.imports)?;
+    let linked = bindings.linker.instantiate_pre(&unit.module).map_err(|error| {
+        unloadable(error).with_hint("a module has no clock or files; it may import from `minos`, and a few WASI calls")
+    })?;
+    Ok(Box::new(Linked { unit, linked }))
+}
+
+fn unloadable(cause: impl std::fmt::Display) -> Box<Fault> {
+    Fault::new(FaultKind::Load, format!("{cause:#}"))
+}
+
+struct Unit {
+    module: Module,
+    outline: Outline,
+    instrumented: bool,
+}
+
+impl Unit {
+    fn compile(plugin: &Plugin, instrumented: bool) -> Fallible<Self> {
+        let binary = wat::parse_bytes(plugin.module()).map_err(|error| text_fault(&error.to_string()))?;
+        let outline = Outline::read(&binary).map_err(unloadable)?;
+        let engine = engine::shared().map_err(unloadable)?;
+        let mut module = cache::compile(engine, &binary).map_err(unloadable)?;
+        if module.imports().any(|import| import.module() == profiler::MODULE) {
+            return Err(unloadable(format!("the module `{}` is the host's own", profiler::MODULE)));
+        }
+        if instrumented {
+            module =
+                profiler::instrument(&binary, &outline).and_then(|new| Module::new(engine, new)).map_err(unloadable)?;
+        }
+        Ok(Self { module, outline, instrumented })
+    }
+
+    fn frames(&self, error: &wasmtime::Error) -> Vec<Frame> {
+        let frames = error.downcast_ref::<WasmBacktrace>().map_or(&[][..], WasmBacktrace::frames);
+        let name = |index: u32| self.outline.name(index - u32::from(self.instrumented));
+        frames.iter().map(|frame| Frame { function: name(frame.func_index()), file: None, line: None }).collect()
+    }
+}
+
+/// `wat` gives its place only inside its message: `cause\n --> <anon>:line:column\n…`.
+fn text_fault(report: &str) -> Box<Fault> {
+    let mut fault = unloadable(report.lines().next().unwrap_or_default());
+    let place = report.split_once("<anon>:").and_then(|(_, rest)| rest.lines().next()?.split_once(':'));
+    if let Some((line, column)) = place {
+        (fault.line, fault.column) = (line.parse().ok(), column.parse().ok());
+    }
+    fault
+}
+
+fn check_imports(module: &Module, offered: &[(&'static str, FuncType)]) -> Fallible<()> {
+    for import in module.imports().filter(|import| import.module() == binder::MODULE) {
+        let name = import.name();
+        match (offered.iter().find(|(known, _)| *known == name), import.ty()) {
+            (Some((_, wanted)), ExternType::Func(found)) if FuncType::eq(wanted, &found) => {}
+            (Some((_, wanted)), _) => return Err(unloadable(format!("the import `{name}` must be {wanted}"))),
+            (None, _) => {
+                let fault = unloadable(format!("this game has no function `{name}` to import"));
+                let near = text::nearest(name, offered.iter().map(|(known, _)| *known));
+                return Err(near
+                    .into_iter()
+                    .fold(fault, |fault, near| fault.with_hint(format!("did you mean `{near}`?"))));
+            }
+        }
+    }
+    Ok(())
+}
+
+struct Linked<R: 'static> {
+    unit: Rc<Unit>,
+    linked: InstancePre<Guest<R>>,
+}
+
+impl<R: Role> Program<R> for Linked<R> {
+    fn start(&self, host: &mut Host<R>) -> Fallible<Box<dyn Agent<R>>> {
+        let guest = Guest {
+            host: std::ptr::null_mut(),
+            settled: 0,
+            fault: None,
+            limits: Limits { cap: host.memory_cap(), used: 0, refused: None },
+            memory: None,
+            unfinished_line: Vec::new(),
+            profile: Default::default(),
+        };
+        let mut store = Store::new(self.unit.module.engine(), guest);
+        store.limiter(|guest| &mut guest.limits);
+        let instance = run(&self.unit, &mut store, host, "(start)", |store| {
+            let instance = self.linked.instantiate(&mut *store)?;
+            if let Ok(initialize) = instance.get_typed_func::<(), ()>(&mut *store, "_initialize") {
+                initialize.call(store, ())?;
+            }
+            Ok(instance)
+        })?;
+        let mut entries = Vec::new();
+        for Entry { name, .. } in R::ENTRIES {
+            let Some(function) = instance.get_func(&mut store, name) else {
+                entries.push(Export::Missing);
+                continue;
+            };
+            let typed =
+                function.typed(&store).map(Export::Answering).or_else(|_| function.typed(&store).map(Export::Silent));
+            entries.push(
+                typed.map_err(|_| unloadable(format!("`{name}` must take nothing, and return an i32 or nothing")))?,
+            );
+        }
+        Ok(Box::new(Instance { unit: self.unit.clone(), store, entries }))
+    }
+}
+
+enum Export {
+    Missing,
+    Silent(TypedFunc<(), ()>),
+    Answering(TypedFunc<(), i32>),
+}
+
+struct Instance<R: 'static> {
+    unit: Rc<Unit>,
+    store: Store<Guest<R>>,
+    entries: Vec<Export>,
+}
+
+impl<R: Role> Agent<R> for Instance<R> {
+    fn defines(&mut self, entry: &Entry) -> bool {
+        !matches!(self.entries[entry.index], Export::Missing)
+    }
+
+    fn call(&mut self, host: &mut Host<R>, entry: &Entry) -> Fallible<Value> {
+        run(&self.unit, &mut self.store, host, entry.name, |store| match &self.entries[entry.index] {
+            Export::Answering(function) => function.call(store, ()).map(|answer| Value::Int(answer.into())),
+            Export::Silent(function) => function.call(store, ()).map(|()| Value::Nothing),
+            Export::Missing => Ok(Value::Nothing),
+        })
+    }
+}
+
+/// Runs guest code on the host's fuel.
+#[inline]
+fn run<R: Role, T>(
+    unit: &Unit,
+    store: &mut Store<Guest<R>>,
+    host: &mut Host<R>,
+    name: &str,
+    work: impl FnOnce(&mut Store<Guest<R>>) -> wasmtime::Result<T>,
+) -> Fallible<T> {
+    let granted = host.fuel;
+    store.set_fuel((granted + SPARE_FUEL).max(0) as u64).ok();
+    let guest = store.data_mut();
+    (guest.host, guest.settled, guest.profile.1, guest.profile.2) = (&raw mut *host, granted, usize::MAX, granted);
+    let result = work(store);
+    settle(&mut *store, host);
+
+    let guest = store.data_mut();
+    if !guest.unfinished_line.is_empty() {
+        // An overrun shows in the fuel.
+        host.print(&String::from_utf8_lossy(&std::mem::take(&mut guest.unfinished_line))).ok();
+    }
+    if let Some(profile) = &mut host.profile {
+        profiler::finish(&mut guest.profile, host.fuel, &unit.outline, profile);
+    }
+    let (mut fault, stack) = match result {
+        Ok(value) if host.fuel >= 0 => return Ok(value),
+        // Straight-line code can pass its budget without a trap.
+        Ok(_) => (Fault::out_of_fuel(), Vec::new()),
+        Err(error) => (explain(&error, guest, host, granted), unit.frames(&error)),
+    };
+    fault = fault.with_stack(stack);
+    if fault.stack.is_empty() {
+        fault.stack.push(Frame { function: name.to_owned(), file: None, line: None });
+    }
+    Err(fault)
+}
+
+#[cold]
+fn explain<R: Role>(error: &wasmtime::Error, guest: &mut Guest<R>, host: &mut Host<R>, granted: i64) -> Box<Fault> {
+    if let Some(fault) = guest.fault.take() {
+        return fault;
+    }
+    let trap = error.downcast_ref::<Trap>();
+    if trap == Some(&Trap::OutOfFuel) || (host.fuel < 0 && trap != Some(&Trap::StackOverflow)) {
+        host.fuel = -1;
+        return Fault::out_of_fuel();
+    }
+    // wasmtime's counter is stale after a trap, and the depth of an overflow depends on the processor.
+    host.fuel = granted;
+    match (guest.limits.refused, trap) {
+        (Some(wanted), _) => Fault::out_of_memory(wanted, guest.limits.cap),
+        (None, Some(trap)) => Fault::error(trap.to_string()),
+        (None, None) => unloadable(error),
+    }
+}

@@ -1,0 +1,122 @@
+//! Text from users and scripts: decoding it as it was saved, and showing it harmlessly.
+
+use std::borrow::Cow;
+
+/// Decodes UTF-8 or UTF-16, with or without a byte-order mark; stray bytes are taken as Latin-1.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        Cow::Owned(String::from_utf16_lossy(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>()))
+    };
+    match bytes {
+        [0xEF, 0xBB, 0xBF, rest @ ..] => utf8_or_latin1(rest),
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [1..=255, 0, 1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0, 1..=255, 0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes),
+        _ => utf8_or_latin1(bytes),
+    }
+}
+
+fn utf8_or_latin1(bytes: &[u8]) -> Cow<'_, str> {
+    if let Ok(text) = str::from_utf8(bytes) {
+        return text.into();
+    }
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
+    }
+    text.into()
+}
+
+/// [`decode`], with one kind of line ending and no end-of-file mark, so that equal texts hash and cost the same.
+pub fn decode_lines(bytes: &[u8]) -> String {
+    decode(bytes).trim_end_matches(['\x1a', '\0']).replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Spells out whatever could drive a terminal or reorder a line. Newlines and tabs stay.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let harmful = |c: char| {
+        (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    if !text.contains(harmful) {
+        return text.into();
+    }
+    text.chars().map(|c| if harmful(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+/// [`printable`] on one line, for names in tables and headings.
+pub fn one_line(text: &str) -> String {
+    printable(text).replace('\n', "\\n").replace('\t', "\\t")
+}
+
+/// At most `limit` bytes of the text, with a mark when some was cut.
+pub fn shortened(text: &str, limit: usize) -> String {
+    if text.len() <= limit { text.to_owned() } else { format!("{}…", &text[..text.floor_char_boundary(limit)]) }
+}
+
+/// The candidate that `word` is most likely a slip for.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let lower = shortened(word, 64).to_lowercase();
+    let distance = |candidate: &str| strsim::damerau_levenshtein(&lower, &shortened(candidate, 64).to_lowercase());
+    let others = candidates.into_iter().filter(|&candidate| candidate != word);
+    let (slips, best) = others.map(|candidate| (distance(candidate), candidate)).min()?;
+    (slips <= (lower.len() / 3).max(1)).then_some(best)
+}
+
+/// The tail of a message about an unknown word: the nearest choice, or else all of them.
+pub fn suggestion(word: &str, choices: &[&str]) -> String {
+    match nearest(word, choices.iter().copied()) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => format!("the choices are {}", choices.join(", ")),
+    }
+}
+
+/// `1 turn`, `2 turns`.
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// One word of a POSIX shell command.
+pub fn shell_word(word: &str) -> String {
+    let plain = |c: char| c.is_alphanumeric() || "_-+=./:,@%".contains(c);
+    if !word.is_empty() && word.chars().all(plain) {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_common_encoding_gives_the_same_text() {
+        let text = "-- é\r\nx = 1\r";
+        let utf16 =
+            |mark: &str, unit: fn(u16) -> [u8; 2]| format!("{mark}{text}").encode_utf16().flat_map(unit).collect();
+        let files: [Vec<u8>; 6] = [
+            text.into(),
+            format!("\u{feff}{text}").into(),
+            text.chars().map(|c| c as u8).collect(),
+            utf16("\u{feff}", u16::to_le_bytes),
+            utf16("\u{feff}", u16::to_be_bytes),
+            utf16("", u16::to_le_bytes),
+        ];
+        for file in files {
+            assert_eq!(decode_lines(&file), "-- é\nx = 1\n");
+        }
+    }
+
+    #[test]
+    fn terminal_controls_are_spelled_out() {
+        assert_eq!(printable("a\x1b[2J\r\u{9b}\u{202e}\né"), "a\\u{1b}[2J\\r\\u{9b}\\u{202e}\né");
+    }
+
+    #[test]
+    fn shell_words_stay_one_word() {
+        assert_eq!(["a.lua", "", "it's $(x)"].map(shell_word), ["a.lua", "''", r"'it'\''s $(x)'"]);
+    }
+}

@@ -1,0 +1,25 @@
+//! The Timing maze: find a target in a grid whose doors open on their own periods.
+
+mod audit;
+mod designer;
+mod drone;
+mod game;
+mod map_file;
+mod maze;
+mod notebook;
+mod par;
+mod random;
+mod walker;
+
+pub use audit::audit;
+pub use designer::{Designer, design};
+pub use game::{Outcome, Record, Rules, Swap, Tally, play};
+pub use maze::{Direction, Maze, Size};
+pub use par::{Move, best_route};
+pub use random::RandomMap;
+pub use walker::Walker;
+
+pub use drone::{DoorState, View};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,64 @@
+//! Par: the earliest arrival for a walker that knows the whole map.
+
+use super::maze::{Cell, Direction, Maze};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+/// Beyond this a JSON reader could not hold the number exactly.
+const MAX_PAR: u64 = 1 << 53;
+
+/// One crossing of a route.
+#[derive(Clone, Copy, Debug)]
+pub struct Move {
+    pub turn: u64,
+    pub direction: Direction,
+    pub to: Cell,
+}
+
+impl Maze {
+    /// The fewest turns in which the target can be reached, or `None` above 2⁵³.
+    pub fn par(&self) -> Option<u64> {
+        search(self).map(|(arrivals, _)| arrivals[self.index(self.target)])
+    }
+}
+
+/// A route that arrives on par.
+pub fn best_route(maze: &Maze) -> Option<Vec<Move>> {
+    let (arrivals, entered_by) = search(maze)?;
+    let (mut route, mut cell) = (Vec::new(), maze.target);
+    while cell != maze.start {
+        let direction = entered_by[maze.index(cell)];
+        route.push(Move { turn: arrivals[maze.index(cell)], direction, to: cell });
+        cell = direction.opposite().from(cell);
+    }
+    route.reverse();
+    Some(route)
+}
+
+/// Dijkstra on arrival time, which is sound because waiting is allowed. It stops at the target.
+fn search(maze: &Maze) -> Option<(Vec<u64>, Vec<Direction>)> {
+    let mut arrivals = vec![MAX_PAR + 1; maze.cell_count()];
+    let mut entered_by = vec![Direction::Left; maze.cell_count()];
+    arrivals[maze.index(maze.start)] = 0;
+    let mut frontier = BinaryHeap::from([Reverse((0, maze.start))]);
+    while let Some(Reverse((turn, cell))) = frontier.pop() {
+        if cell == maze.target {
+            return Some((arrivals, entered_by));
+        }
+        if turn > arrivals[maze.index(cell)] {
+            continue;
+        }
+        for side in Direction::ALL {
+            let next = side.from(cell);
+            if !maze.contains(next) || arrivals[maze.index(next)] <= turn + 1 {
+                continue;
+            }
+            let arrival = maze.crossing(cell, side).map_or(u64::MAX, |period| (turn + 1).next_multiple_of(period));
+            if arrival < arrivals[maze.index(next)] {
+                (arrivals[maze.index(next)], entered_by[maze.index(next)]) = (arrival, side);
+                frontier.push(Reverse((arrival, next)));
+            }
+        }
+    }
+    None
+}
