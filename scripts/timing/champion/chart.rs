@@ -53,6 +53,13 @@ impl Chart {
         self.cells[self.window.index(cell)].doors.iter().any(Door::was_seen)
     }
 
+    /// Whether some unproved crossing out of a cell could have a period as short as this.
+    pub fn may_lead_on(&self, cell: Point, period: u32) -> bool {
+        let index = self.window.index(cell);
+        let (cell, fits) = (&self.cells[index], |door: &Door| door.least_period(self.turn) <= period);
+        (0..4).any(|way| cell.crossings[way] == 0 && fits(&cell.doors[way]) && fits(self.touching(index, way)))
+    }
+
     /// Takes in a turn's view, and says whether anything came into sight or opened that was not already understood.
     pub fn record(&mut self, view: &View, here: Point, turn: u32) -> bool {
         let nearby = view.followed.overlap(Rect::around(here, CLEARANCE, CLEARANCE));

@@ -39,6 +39,11 @@ impl Door {
         self.longest_finished_run.max(current)
     }
 
+    /// The shortest period that it could have.
+    pub fn least_period(&self, turn: u32) -> u32 {
+        self.proved_period().unwrap_or_else(|| self.longest_run(turn) + 1)
+    }
+
     /// The period, once every smaller divisor of `opens_every` is ruled out.
     pub fn proved_period(&self) -> Option<u32> {
         (self.opens_every != 0 && self.longest_finished_run >= self.opens_every / 2).then_some(self.opens_every)

@@ -5,6 +5,7 @@
 mod minos;
 
 mod agenda;
+mod appraiser;
 mod census;
 mod chart;
 mod door;

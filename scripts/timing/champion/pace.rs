@@ -1,7 +1,7 @@
 //! Turns per move, averaged over the last few moves of a route. Fast ground tends to carry on beyond the view.
 
 /// The weight of the latest move.
-const RESPONSE: f32 = 0.2;
+const RESPONSE: f32 = 0.15;
 /// A short wait at a slow crossing is mostly luck, so the crossing's mean wait is given this much of the say.
 const PERIOD_WEIGHT: f32 = 0.6;
 
