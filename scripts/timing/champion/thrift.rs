@@ -5,7 +5,7 @@ const OPENING_BALANCE: i64 = 300_000_000;
 const INCOME: i64 = 900_000;
 /// A plan that still holds is kept for a turn for each such number of cells that its search visited.
 /// Counting cells, not fuel, keeps the moves the same from one compiler to the next.
-const VISITS_PER_TURN_KEPT: u32 = 250;
+const VISITS_PER_TURN_KEPT: u32 = 500;
 /// Early plans rest on little evidence, so none is kept for longer than the game's age divided by this.
 const AGE_PER_TURN_KEPT: u32 = 16;
 
