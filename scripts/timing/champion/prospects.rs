@@ -28,7 +28,8 @@ pub struct Prospects {
 impl Prospects {
     pub fn new(width: i32, height: i32, radius: i32) -> Self {
         let scale = (width.max(height) + MOST_BLOCKS - 1) / MOST_BLOCKS;
-        let radius = (radius / scale).min(2 * MOST_BLOCKS);
+        // The walker may stand anywhere in its block, and a block is searched only if its far side is in range.
+        let radius = ((radius + 1 - scale).max(0) / scale).min(2 * MOST_BLOCKS);
         // In half cells, the nearest point of a cell n away is 2n - 1 away.
         let gap = |cells: i32| (2 * cells - 1).max(0);
         let half_widths = (0..=radius).map(|dy| ((4 * radius * radius - gap(dy).pow(2)).isqrt() + 1) / 2).collect();
