@@ -1,6 +1,6 @@
 //! Where a plugin's fuel went.
 
-use super::Meta;
+use super::{Meta, Plugin};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -16,15 +16,24 @@ pub struct Profile {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Place {
     pub function: String,
-    /// The file's name inside the plugin.
     pub file: Option<String>,
     pub line: Option<u32>,
 }
 
 impl Profile {
-    pub fn add(&mut self, place: Place, fuel: u64) {
+    /// `place` names its file as it is called inside the plugin.
+    pub fn add(&mut self, plugin: &Plugin, mut place: Place, fuel: u64) {
+        place.file = place.file.map(|file| plugin.shown_path(&file));
         if fuel > 0 {
             *self.places.entry(place).or_default() += fuel;
+        }
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        other.places.into_iter().for_each(|(place, fuel)| *self.places.entry(place).or_default() += fuel);
+        for (name, (calls, fuel)) in other.host_calls {
+            let total = self.host_calls.entry(name).or_default();
+            *total = (total.0 + calls, total.1 + fuel);
         }
     }
 

@@ -1,3 +1,90 @@
-pub fn main() -> std::process::ExitCode {
-    todo!()
+//! The command line: one file for each subcommand, and the only code that prints.
+
+#[macro_use]
+mod terminal;
+
+mod diagnostic;
+mod duel;
+mod flags;
+mod list;
+mod map;
+mod playthrough;
+mod profile;
+mod run;
+mod verify;
+mod view;
+mod watch;
+
+use crate::referee;
+use clap::{CommandFactory, Parser, Subcommand};
+use std::ffi::OsString;
+use std::process::ExitCode;
+use terminal::Status;
+
+const EXAMPLES: &str = "\
+Examples:
+  minos run explorer --view             Watch a built-in walker solve a random maze
+  minos new mine --game timing          Start a strategy of your own
+  minos run mine --watch                Play it again at every save
+  minos duel sleuth+rows naive+rings    Play Dynalab
+  minos tournament mine explorer        Rank several strategies
+
+Exit status: 0 when a game was played out, 1 when a plugin faulted, 2 for bad usage or input.";
+
+/// A referee for maze-programming contests, with strategies in Lua, Rhai and wasm.
+#[derive(Parser)]
+#[command(name = "minos", version, after_help = EXAMPLES, max_term_width = 110)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+#[expect(clippy::large_enum_variant, reason = "there is one in a process")]
+enum Command {
+    Run(run::Args),
+    Duel(duel::Args),
+    List(list::Args),
+    #[command(subcommand)]
+    Map(map::Args),
+    View(view::Args),
+    Verify(verify::Args),
+    /// Print a completion script for your shell
+    #[command(after_help = "Example:\n  minos completions bash > ~/.local/share/bash-completion/completions/minos")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the command that this process was given.
+pub fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|first| first == referee::WORKER_ARGUMENT) {
+        return ExitCode::from(u8::from(referee::serve().is_err()));
+    }
+    let result = match CommandLine::parse_from(std::env::args_os().map(course_spelling)).command {
+        Command::Run(args) => run::run(args),
+        Command::Duel(args) => duel::run(args),
+        Command::List(args) => list::run(args),
+        Command::Map(args) => map::run(args),
+        Command::View(args) => view::run(args),
+        Command::Verify(args) => verify::run(args),
+        Command::Completions { shell } => completions(shell),
+    };
+    ExitCode::from(result.unwrap_or_else(|error| terminal::report(&error)) as u8)
+}
+
+/// The course's simulator has two flags that clap would read as bundles of short ones.
+fn course_spelling(argument: OsString) -> OsString {
+    match argument.to_str() {
+        Some("-ng") => "--no_gui".into(),
+        Some(flag) if flag == "-mz" || flag.starts_with("-mz=") => flag.replacen("-mz", "--maze", 1).into(),
+        _ => argument,
+    }
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<Status> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut CommandLine::command(), "minos", &mut script);
+    say!("{}", String::from_utf8_lossy(&script).trim_end());
+    Ok(Status::Done)
 }

@@ -93,7 +93,7 @@ impl TimingGame {
     }
 
     /// Each strategy, with the turn from which it plays.
-    pub(crate) fn walkers(&self) -> impl Iterator<Item = (u32, &Plugin)> {
+    pub(crate) fn walkers(&self) -> impl Iterator<Item = (u32, &Plugin)> + Clone {
         [(1, &self.walker)].into_iter().chain(self.swaps.iter().map(|(turn, plugin)| (*turn, plugin)))
     }
 
@@ -179,7 +179,7 @@ impl Job for LabyrinthGame {
 #[derive(Serialize, Deserialize)]
 pub struct DesignJob {
     pub size: Size,
-    pub max_frequency: u32,
+    pub max_frequency: Option<u32>,
     pub seed: String,
     pub budgets: Budgets,
     pub params: Params,

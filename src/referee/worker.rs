@@ -13,6 +13,9 @@ use std::sync::atomic::Ordering::Relaxed;
 /// After this many deaths in one job, something other than a plugin is wrong.
 const MOST_DEATHS: usize = 5;
 
+/// Gets the turn and text of each line that a plugin prints.
+type Printer<'a> = &'a mut dyn FnMut(u32, &str);
+
 /// Runs jobs in a process of this binary, which is started when needed and kept between jobs.
 #[derive(Default)]
 pub struct Worker {
@@ -24,15 +27,9 @@ impl Worker {
         self.run_printing(job, None)
     }
 
-    /// `print` gets the turn and text of each line that a plugin prints.
-    ///
     /// If the process dies, the job is played again up to the call that was running, which then faults. Games repeat
     /// exactly, so this recovers all that came before, and the game's own rules decide what the fault means.
-    pub fn run_printing<J: Job>(
-        &mut self,
-        job: &J,
-        mut print: Option<&mut dyn FnMut(u32, &str)>,
-    ) -> Result<J::Output, Error> {
+    pub fn run_printing<J: Job>(&mut self, job: &J, mut print: Option<Printer>) -> Result<J::Output, Error> {
         let failed = |error: io::Error| Error::new(format!("cannot run a worker process: {error}"));
         let job = beacon::encode(job).map_err(failed)?;
         let mut order = Order { tag: J::TAG, stream: print.is_some(), doom: None };
@@ -82,7 +79,7 @@ impl Process {
         &mut self,
         order: &Order,
         job: &[u8],
-        print: &mut Option<&mut dyn FnMut(u32, &str)>,
+        print: &mut Option<Printer>,
     ) -> io::Result<(J::Output, bool)> {
         self.page.beacon().calls.store(0, Relaxed);
         beacon::send(&mut self.input, &[&beacon::encode(order)?, job])?;

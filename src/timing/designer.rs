@@ -1,6 +1,7 @@
 //! The designer's role: a map as a short script.
 
-use super::maze::{Cell, Direction, Maze, Size, door_name};
+use super::maze::{Cell, Direction, MAX_PERIOD, Maze, Size, door_name};
+use super::random::RandomMap;
 use super::walker::declare_directions;
 use crate::api::{Binder, Entrant, Entry, Host, LOOKUP, Meta, Role, Seat, Terms};
 use crate::fault::{Fallible, Fault};
@@ -11,18 +12,24 @@ const MAX_DESCRIPTION_BYTES: usize = 2000;
 
 pub struct Designer {
     maze: Maze,
+    /// The largest period allowed.
+    ceiling: u32,
 }
 
 /// Runs a design script on the pre-game budget. The map that it leaves has not been checked.
-pub fn design(size: Size, max_frequency: u32, terms: &Terms, entrant: Entrant<Designer>) -> Fallible<Maze> {
-    let mut maze = Maze::shut(size, max_frequency);
+/// Without an L, the script is told the default but may exceed it.
+pub fn design(size: Size, max_frequency: Option<u32>, terms: &Terms, entrant: Entrant<Designer>) -> Fallible<Maze> {
+    let mut maze = Maze::shut(size, max_frequency.unwrap_or(RandomMap::DEFAULT_MAX_FREQUENCY));
     for (cell, side) in maze.all_doors() {
         maze.set_period(cell, side, u32::from(!maze.on_perimeter(cell, side)));
     }
     maze.name = entrant.plugin.name().to_owned();
-    let mut seat = Seat::new(entrant, Host::new(Designer { maze }, "designer", terms), true);
+    let designer = Designer { maze, ceiling: max_frequency.unwrap_or(MAX_PERIOD) };
+    let mut seat = Seat::new(entrant, Host::new(designer, "designer", terms), true);
     seat.prepare(Some(&DESIGN), &DESIGN).answer?;
-    Ok(seat.host.role.maze)
+    let mut maze = seat.host.role.maze;
+    maze.max_frequency = max_frequency.or(maze.doors.iter().copied().max()).unwrap_or(1).max(1);
+    Ok(maze)
 }
 
 impl Designer {
@@ -33,7 +40,7 @@ impl Designer {
     }
 
     fn set_door(&mut self, cell: Cell, side: Direction, period: i64) -> Fallible<()> {
-        let most = self.maze.max_frequency;
+        let most = self.ceiling;
         let period = u32::try_from(period).ok().filter(|&period| period <= most).ok_or_else(|| {
             let message =
                 format!("{} cannot have period {period}: periods run from 0 to L = {most}", door_name(cell, side));
@@ -59,9 +66,10 @@ impl Role for Designer {
         api.function(Meta::new("maze_height()", LOOKUP, "From --size."), |host: &mut Host<Self>, ()| {
             Ok(host.role.maze.height)
         });
-        api.function(Meta::new("max_frequency()", LOOKUP, "L, from -m."), |host: &mut Host<Self>, ()| {
-            Ok(host.role.maze.max_frequency as i32)
-        });
+        api.function(
+            Meta::new("max_frequency()", LOOKUP, "L, from -m. Without -m it is 5, and larger periods are allowed."),
+            |host: &mut Host<Self>, ()| Ok(host.role.maze.max_frequency as i32),
+        );
         api.function(
             Meta::new("get_door(x, y, dir)", LOOKUP, "A door's period."),
             |host: &mut Host<Self>, (x, y, side)| Ok(i64::from(host.role.maze.period(host.role.cell(x, y)?, side))),

@@ -63,7 +63,7 @@ impl<'a> View<'a> {
     /// In half cells: the door's line, and the nearest of its midpoint and two ends along that line.
     #[inline]
     fn reaches(&self, dx: i32, dy: i32, side: Direction) -> bool {
-        let (across, along) = if side as usize % 2 == 0 { (dx, dy) } else { (dy, dx) };
+        let (across, along) = if matches!(side, Direction::Left | Direction::Right) { (dx, dy) } else { (dy, dx) };
         let across = 2 * across + if (side as usize) < 2 { -1 } else { 1 };
         let along = (2 * along.abs() - 1).max(0);
         across * across + along * along <= 4 * self.radius * self.radius

@@ -196,6 +196,17 @@ impl Maze {
         self.pair(cell, side).map(|(near, far)| lcm(near.into(), far.into()))
     }
 
+    /// Each crossing that ever opens, once, with its period.
+    pub(super) fn crossings(&self) -> impl Iterator<Item = (Cell, Direction, u64)> {
+        let forward = self.cells().flat_map(|cell| [(cell, Direction::Right), (cell, Direction::Down)]);
+        forward.filter_map(|(cell, side)| Some((cell, side, self.crossing(cell, side)?)))
+    }
+
+    /// Whether it is the same map, whatever it is called.
+    pub(crate) fn has_layout_of(&self, other: &Self) -> bool {
+        (self.width, self.start, self.target, &self.doors) == (other.width, other.start, other.target, &other.doors)
+    }
+
     #[inline]
     pub(crate) fn can_cross(&self, cell: Cell, side: Direction, turn: u32) -> bool {
         self.pair(cell, side).is_some_and(|(near, far)| turn.is_multiple_of(near) && turn.is_multiple_of(far))

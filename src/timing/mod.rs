@@ -8,7 +8,9 @@ mod map_file;
 mod maze;
 mod notebook;
 mod par;
+mod picture;
 mod random;
+mod survey;
 mod walker;
 
 pub use audit::audit;
@@ -16,7 +18,9 @@ pub use designer::{Designer, design};
 pub use game::{Outcome, Record, Rules, Swap, Tally, play};
 pub use maze::{Direction, Maze, Size};
 pub use par::{Move, best_route};
+pub use picture::Picture;
 pub use random::RandomMap;
+pub use survey::Survey;
 pub use walker::Walker;
 
 pub use drone::{DoorState, View};

@@ -130,7 +130,7 @@ unsafe extern "C-unwind" fn call_bulk<R: Role>(state: *mut lua_State) -> c_int {
         });
         // Making the table can run a finaliser, which could call the host, so the bytes are looked up afterwards.
         ffi::lua_createtable(state, length as c_int, 0);
-        for (index, &byte) in (1..).zip((*meter().session).outgoing.iter().take(length)) {
+        for (index, &byte) in (1..).zip((*meter().session()).outgoing.iter().take(length)) {
             ffi::lua_pushinteger(state, byte.into());
             ffi::lua_rawseti(state, -2, index);
         }
@@ -164,7 +164,7 @@ unsafe fn push(state: *mut lua_State, value: Value) -> c_int {
             Value::Int(whole) => ffi::lua_pushinteger(state, whole),
             Value::Float(float) => ffi::lua_pushnumber(state, float),
             Value::Text(text) => {
-                let outgoing = &mut (*meter().session).outgoing;
+                let outgoing = &mut (*meter().session()).outgoing;
                 *outgoing = text.into_bytes();
                 ffi::lua_pushlstring(state, outgoing.as_ptr().cast(), outgoing.len());
             }

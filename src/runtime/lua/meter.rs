@@ -18,7 +18,7 @@ const FUEL_PER_ALLOCATION: i64 = 4;
 pub struct Meter {
     fuel: i64,
     reserve: i64,
-    pub session: *mut Session,
+    session: *mut c_void,
 }
 
 unsafe extern "C-unwind" {
@@ -49,15 +49,19 @@ impl Meter {
         self.fuel += fuel;
     }
 
+    pub fn session(&self) -> *mut Session {
+        self.session.cast()
+    }
+
     /// The fuel left, and the session that has it.
     #[inline(always)]
     pub fn loan(&self) -> (i64, *mut Session) {
-        (self.left(), self.session)
+        (self.left(), self.session.cast())
     }
 
     pub fn lend(&mut self, session: *mut Session, fuel: i64, profiling: bool) {
         let reserve = if profiling { fuel + PLENTY } else { 0 };
-        *self = Self { fuel: fuel - reserve, reserve, session };
+        *self = Self { fuel: fuel - reserve, reserve, session: session.cast() };
     }
 
     /// For the host's own work in a state that no script has touched.
@@ -139,7 +143,7 @@ pub unsafe extern "C" fn allocate(heap: *mut c_void, block: *mut c_void, old: us
 unsafe extern "C" fn minos_on_memory_error(state: *mut lua_State) {
     // SAFETY: a lent session is alive, and `state` is the running thread.
     unsafe {
-        let Some(session) = meter().session.as_mut() else { return };
+        let Some(session) = meter().session().as_mut() else { return };
         if meter().left() < 0 {
             session.stop(state, Fault::out_of_fuel());
         } else if let Some(wanted) = session.heap.refused {
@@ -152,7 +156,7 @@ unsafe extern "C" fn minos_on_memory_error(state: *mut lua_State) {
 unsafe extern "C" fn minos_on_line(source: *const c_char, function_line: c_int, line: c_int) {
     // SAFETY: a lent session is alive, and `source` is the running function's chunk name.
     unsafe {
-        if let Some(Session { profiler: Some(profiler), .. }) = meter().session.as_mut() {
+        if let Some(Session { profiler: Some(profiler), .. }) = meter().session().as_mut() {
             profiler.arrive(source, || CStr::from_ptr(source), function_line, line, meter().left());
         }
     }

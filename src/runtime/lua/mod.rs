@@ -233,7 +233,7 @@ unsafe extern "C-unwind" fn describe_error(state: *mut lua_State) -> c_int {
         if ffi::lua_type(state, 1) != ffi::LUA_TSTRING {
             ffi::luaL_tolstring(state, 1, ptr::null_mut());
         }
-        if let (Some(session), Value::Text(message)) = (meter().session.as_mut(), binder::read(state, -1)) {
+        if let (Some(session), Value::Text(message)) = (meter().session().as_mut(), binder::read(state, -1)) {
             // `load` passes its syntax errors through here too, so the copy must be paid for.
             let left = meter().left() - message.len() as i64 / 8 - 500;
             let fault = trace::fault_from(FaultKind::Error, &message, &session.plugin);

@@ -49,6 +49,7 @@ impl Profiler {
                 None => format!("(function on line {start})"),
             };
             profile.add(
+                plugin,
                 Place { function, file: Some(file.clone()), line: u32::try_from(line).ok().filter(|&line| line > 0) },
                 fuel,
             );

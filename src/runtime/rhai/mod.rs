@@ -150,7 +150,7 @@ impl<R: Role> Instance<R> {
         // Rhai panics on a few misuses of shared values. The instance is never entered again.
         let result = session.run(host, || catch_unwind(AssertUnwindSafe(|| machine.evaluate(block, entry.is_none()))));
         if let (Some(profiler), Some(profile)) = (&session.profiler, &mut host.profile) {
-            profiler.borrow_mut().finish(host.fuel, profile);
+            profiler.borrow_mut().finish(host.fuel, &self.script.unit.plugin, profile);
         }
         match (result, session.stop.take().map(|(fault, _)| fault)) {
             (Ok(Ok(value)), None) => Ok(value),

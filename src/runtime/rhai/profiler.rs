@@ -5,7 +5,7 @@
 //! the line of the last variable or host function that was reached.
 
 use super::unit::Unit;
-use crate::api::{Place, Profile};
+use crate::api::{Place, Plugin, Profile};
 use rhai::{ASTNode, Expr, Position, Stmt};
 use std::collections::HashMap;
 
@@ -76,10 +76,10 @@ impl Profiler {
         (self.at, self.fuel_on_arrival) = (place, fuel.max(0));
     }
 
-    pub fn finish(&mut self, fuel: i64, profile: &mut Profile) {
+    pub fn finish(&mut self, fuel: i64, plugin: &Plugin, profile: &mut Profile) {
         self.arrive(self.at, fuel);
         for (place, spent) in self.places.iter_mut().filter(|(_, spent)| *spent > 0) {
-            profile.add(place.clone(), std::mem::take(spent));
+            profile.add(plugin, place.clone(), std::mem::take(spent));
         }
     }
 }

@@ -40,7 +40,8 @@ fn switch_to((spent, running, since): &mut (Vec<u64>, usize, i64), function: usi
 pub fn finish(state: &mut (Vec<u64>, usize, i64), fuel: i64, outline: &Outline, profile: &mut Profile) {
     switch_to(state, usize::MAX, fuel);
     for (function, spent) in state.0.drain(..).enumerate().filter(|(_, spent)| *spent > 0) {
-        profile.add(Place { function: outline.name(function as u32), file: None, line: None }, spent);
+        let place = Place { function: outline.name(function as u32), file: None, line: None };
+        *profile.places.entry(place).or_default() += spent;
     }
 }
 

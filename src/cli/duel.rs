@@ -1,0 +1,270 @@
+//! `minos duel`
+
+use super::flags::{BudgetFlags, OutputFlags, ParamFlags, RuleFlags};
+use super::terminal::{self, BOLD, GOOD, Status};
+use super::watch::{self, Figures};
+use super::{diagnostic, playthrough, profile, view};
+use crate::api::Profile;
+use crate::dynalab::{Outcome, Record, Scoring, Standing, Turn};
+use crate::referee::{Duel, Player, Worker};
+use crate::replay::{DuelReplay, LabyrinthReplay};
+use crate::seed;
+use crate::text::{self, counted};
+use anyhow::Result;
+use serde_json::{Value, json};
+use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
+
+/// With more labyrinths than this, people get a table of pairs and not a line for each.
+const MOST_LISTED: usize = 12;
+
+const EXAMPLES: &str = "\
+Examples:
+  minos duel sleuth+rows naive+rings --show
+  minos duel mine.lua sleuth+life odds+gates --seeds 100
+  minos duel mine.lua+theirs.rhai naive+switch --preset hunter --changes-per-turn 12 --view";
+
+/// Play Dynalab: each player's runner enters each rival's labyrinth
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A plugin with both roles, or RUNNER+KEEPER; built-ins are in `minos list`
+    #[arg(value_name = "PLAYER", required = true, num_args = 2..)]
+    players: Vec<String>,
+    /// Any text: it picks the players' random numbers
+    #[arg(short, long, default_value = "0", allow_negative_numbers = true)]
+    seed: String,
+    /// How many seeds to play, counting up from --seed
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=50_000))]
+    seeds: u32,
+    #[command(flatten)]
+    params: ParamFlags,
+    /// Draw every turn's grid
+    #[arg(long, conflicts_with = "json")]
+    show: bool,
+    #[command(flatten)]
+    rules: RuleFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    budgets: BudgetFlags,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let parts = args.players.iter().flat_map(|spec| spec.split('+').chain([spec.as_str()]));
+    let inputs = parts.map(PathBuf::from).chain(args.rules.rules.clone()).collect();
+    watch::once_or_on_save(args.output.watch, inputs, |worker| {
+        let settings = args.rules.settings()?;
+        let mut duel = Duel::new(args.players.iter().map(|spec| Player::load(spec)).collect::<Result<_, _>>()?);
+        (duel.rules, duel.budgets) = (settings.rules, args.budgets.over(settings.budgets));
+        (duel.params, duel.profile) = (args.params.values(), args.output.profile);
+        duel.seeds = (0..args.seeds).map(|index| seed::nth(&args.seed, index)).collect();
+        play(&duel, &args, worker)
+    })
+}
+
+fn play(duel: &Duel, args: &Args, worker: &mut Worker) -> Result<(Status, Figures)> {
+    let bar =
+        terminal::progress((duel.players.len() * (duel.players.len() - 1) * duel.seeds.len()) as u64, "labyrinths");
+    let (mut profiles, mut shown) = (BTreeMap::new(), HashSet::new());
+    let replay = duel.play_with(|game, [runner, keeper]| {
+        let (record, new_profiles) = worker.run(game)?;
+        let roles = [format!("{} as runner", runner.name), format!("{} as keeper", keeper.name)];
+        bar.suspend(|| {
+            note_logs(&record, &roles);
+            // The same fault on a hundred seeds is worth reading once.
+            if let Some(fault) =
+                record.fault.as_ref().filter(|fault| shown.insert((fault.file.clone(), fault.message.clone())))
+            {
+                diagnostic::show(fault, [&game.runner, &game.keeper], &diagnostic::own_command());
+            }
+        });
+        for ((role, plugin), profile) in roles.into_iter().zip([&game.runner, &game.keeper]).zip(new_profiles) {
+            let Some(profile) = profile else { continue };
+            profiles.entry(role).or_insert_with(|| (plugin.clone(), Profile::default())).1.merge(profile);
+        }
+        bar.inc(1);
+        Ok(record)
+    })?;
+    bar.finish_and_clear();
+    warn_of_refusals(&replay);
+
+    let reports: BTreeMap<_, _> =
+        profiles.iter().map(|(role, (plugin, profile))| (role, profile::Report::new([plugin], profile))).collect();
+    if args.output.json {
+        let labyrinths: Vec<_> = replay.labyrinths.iter().map(to_json).collect();
+        let scoring = replay.rules.scoring_for(replay.players.len());
+        let mut object = json!({"labyrinths": labyrinths, "standings": replay.standings, "scoring": scoring});
+        if duel.profile {
+            object["profiles"] = json!(reports);
+        }
+        terminal::say_json(object);
+    } else {
+        replay
+            .labyrinths
+            .iter()
+            .filter(|_| args.show)
+            .for_each(|labyrinth| playthrough::show(labyrinth, &replay.rules));
+        describe(&replay);
+        reports.iter().for_each(|(role, report)| report.show(&format!("Profile of {role}")));
+    }
+    let records = || replay.labyrinths.iter().map(|labyrinth| &labyrinth.record);
+    let turns = || records().flat_map(|record| &record.turns);
+    let figures =
+        Figures { turns: turns().count() as u64, fuel: turns().map(|turn| turn.runner_fuel + turn.keeper_fuel).sum() };
+    let status = Status::faulted_if(records().any(|record| record.fault.is_some()));
+    view::keep(&replay.into(), &args.output)?;
+    Ok((status, figures))
+}
+
+fn note_logs(record: &Record, [runner, keeper]: &[String; 2]) {
+    let journals = [(runner, &record.runner_journal), (keeper, &record.keeper_journal)];
+    let mut lines: Vec<_> =
+        journals.iter().flat_map(|(who, journal)| journal.log.iter().map(move |line| (who, line))).collect();
+    lines.sort_by_key(|(_, line)| line.turn);
+    lines.iter().for_each(|(who, line)| terminal::note_print(who, line.turn, &line.text));
+    for (who, journal) in journals {
+        journal.notices.iter().for_each(|notice| terminal::warn(&format!("{who}: {notice}")));
+    }
+}
+
+fn refusals(record: &Record) -> impl Iterator<Item = String> {
+    let refused = (1..).zip(&record.turns).filter(|(_, turn)| turn.refused > 0);
+    refused.map(|(number, turn): (u32, _)| {
+        format!("turn {number}: {} over the limit, so no wall moved", counted(turn.refused, "change"))
+    })
+}
+
+fn warn_of_refusals(replay: &DuelReplay) {
+    for player in &replay.players {
+        let own = replay.labyrinths.iter().filter(|labyrinth| labyrinth.keeper == player.name);
+        let count = own.flat_map(|labyrinth| refusals(&labyrinth.record)).count();
+        if count > 0 {
+            let (name, turns) = (&player.name, counted(count, "turn"));
+            terminal::warn(&format!(
+                "{name}'s keeper changed more cells than changes_left() allowed on {turns}, so no wall moved then"
+            ));
+        }
+    }
+}
+
+fn to_json(LabyrinthReplay { runner, keeper, seed, record }: &LabyrinthReplay) -> Value {
+    let fuel = |setup: u64, of: fn(&Turn) -> u64| {
+        let steps = || record.turns.iter().map(of);
+        json!({"setup": setup, "steps": steps().sum::<u64>(), "max_step": steps().max().unwrap_or(0)})
+    };
+    json!({
+        "runner": runner,
+        "keeper": keeper,
+        "seed": seed,
+        "turn": record.turns.len(),
+        "time": record.time,
+        "position": record.position,
+        "grid": record.grid(),
+        "outcome": record.outcome,
+        "fault": record.fault,
+        "warnings": refusals(record).collect::<Vec<_>>(),
+        "fuel": {
+            "runner": fuel(record.runner_setup_fuel, |turn| turn.runner_fuel),
+            "keeper": fuel(record.keeper_setup_fuel, |turn| turn.keeper_fuel),
+        },
+        "digest": record.digest,
+    })
+}
+
+/// How one labyrinth ended, in a few words.
+pub fn ending(record: &Record) -> String {
+    let turn = record.turns.len();
+    let when = if turn == 0 { "before the game".to_owned() } else { format!("on turn {turn}") };
+    match record.outcome {
+        Outcome::Escaped => format!("escaped {when}"),
+        Outcome::TurnLimit => format!("still inside after {}", counted(turn, "turn")),
+        Outcome::KeeperFault => format!("the keeper faulted {when}"),
+        Outcome::RunnerFault => format!("the runner faulted {when}"),
+    }
+}
+
+fn describe(replay: &DuelReplay) {
+    if replay.labyrinths.len() <= MOST_LISTED {
+        let row = |each: &LabyrinthReplay| {
+            vec![
+                each.runner.clone(),
+                each.keeper.clone(),
+                each.seed.clone(),
+                each.record.time.to_string(),
+                ending(&each.record),
+            ]
+        };
+        terminal::say_table(&["Runner", "Keeper", "Seed", ">Time", "Ending"], replay.labyrinths.iter().map(row));
+    } else {
+        describe_pairs(replay);
+    }
+    say!("");
+    let eleusis = replay.rules.scoring_for(replay.players.len()) == Scoring::Eleusis;
+    let row = |standing: &Standing| {
+        let figures = [standing.runner_mean_time, standing.keeper_score]
+            .into_iter()
+            .flatten()
+            .map(|figure| format!("{figure:.2}"));
+        [standing.player.clone(), standing.points.to_string()].into_iter().chain(figures).collect()
+    };
+    let headings = ["Player", ">Points", ">Runner's mean time", ">Keeper's score"];
+    terminal::say_table(&headings[..if eleusis { 4 } else { 2 }], replay.standings.iter().map(row));
+    say!("");
+    if eleusis {
+        let (runners, time) = leaders(&replay.standings, |standing| -standing.runner_mean_time.unwrap_or_default());
+        say!("{GOOD}Best runner: {}{GOOD:#}, with the lowest mean time, {:.2}.", runners.join(" and "), -time);
+        let (keepers, score) = leaders(&replay.standings, |standing| standing.keeper_score.unwrap_or_default());
+        say!(
+            "{GOOD}Best keeper: {}{GOOD:#}, whose rivals took {score:.2} times as long as the best of them.",
+            keepers.join(" and ")
+        );
+        return;
+    }
+    let races = counted(
+        (replay.players.len() - 1) * replay.labyrinths.len() / (replay.players.len() * (replay.players.len() - 1)),
+        "race",
+    );
+    match (leaders(&replay.standings, |standing| standing.points), &replay.labyrinths[..]) {
+        ((names, points), _) if names.len() > 1 => {
+            say!("{BOLD}A draw{BOLD:#}: {} each took {points} from {races}.", names.join(" and "))
+        }
+        ((names, _), [one, other]) => {
+            let (won, lost) = if one.record.time < other.record.time { (one, other) } else { (other, one) };
+            let [fast, slow] = [won, lost].map(|each| format!("{} ({})", each.record.time, ending(&each.record)));
+            say!("{GOOD}{} wins{GOOD:#} with a time of {fast} against {slow}.", names[0]);
+        }
+        ((names, points), _) => {
+            say!("{GOOD}{} wins{GOOD:#}: its runner took {points} of the points from {races}.", names[0])
+        }
+    }
+}
+
+fn describe_pairs(replay: &DuelReplay) {
+    let mut pairs: BTreeMap<_, Vec<&Record>> = BTreeMap::new();
+    for each in &replay.labyrinths {
+        pairs.entry((&each.runner, &each.keeper)).or_default().push(&each.record);
+    }
+    let row = |((runner, keeper), mut records): ((&String, &String), Vec<&Record>)| {
+        records.sort_by(|a, b| a.time.total_cmp(&b.time));
+        let median = (records[(records.len() - 1) / 2].time + records[records.len() / 2].time) / 2.0;
+        let count = |outcome| records.iter().filter(|record| record.outcome == outcome).count().to_string();
+        let counts = [Outcome::Escaped, Outcome::TurnLimit, Outcome::RunnerFault, Outcome::KeeperFault].map(count);
+        [runner.clone(), keeper.clone(), median.to_string()].into_iter().chain(counts).collect()
+    };
+    let headings = ["Runner", "Keeper", ">Median time", ">Escaped", ">Timed out", ">Runner faults", ">Keeper faults"];
+    terminal::say_table(&headings, pairs.into_iter().map(row));
+}
+
+/// The players with the highest merit, and that merit.
+fn leaders(standings: &[Standing], merit: impl Fn(&Standing) -> f64) -> (Vec<String>, f64) {
+    let best = standings.iter().map(&merit).fold(f64::MIN, f64::max);
+    (
+        standings
+            .iter()
+            .filter(|standing| merit(standing) == best)
+            .map(|standing| text::one_line(&standing.player))
+            .collect(),
+        best,
+    )
+}

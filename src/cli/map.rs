@@ -1,0 +1,232 @@
+//! `minos map`
+
+use super::diagnostic;
+use super::flags::{self, BudgetFlags, ParamFlags};
+use super::terminal::{self, DIM, GOOD, Status};
+use crate::api::Plugin;
+use crate::error::Error;
+use crate::fuel::Budgets;
+use crate::referee::{DesignJob, Worker, files};
+use crate::text::{self, counted};
+use crate::timing::{self, Maze, Picture, RandomMap, Size, Survey};
+use anyhow::{Result, anyhow, bail};
+use serde_json::json;
+use std::path::{Path, PathBuf};
+
+const BAR_WIDTH: usize = 40;
+
+const EXAMPLES: &str = "\
+Examples:
+  minos map new -m 8 -s tuesday --size 60x40 -o mine.json
+  minos map new --script maps/medium.lua -o medium.json
+  minos map check mine.json
+  minos map solve easy
+  minos map draw difficult -o difficult.png";
+
+/// Make, check, solve and draw Timing maze maps
+#[derive(clap::Subcommand)]
+#[command(after_help = EXAMPLES)]
+pub enum Args {
+    /// Make a map at random or from a script
+    #[command(after_help = EXAMPLES)]
+    New(New),
+    /// Check a map, and show its doors, its worst wait and its par
+    #[command(after_help = EXAMPLES)]
+    Check {
+        #[command(flatten)]
+        input: Input,
+        /// Also check that no door is above this L
+        #[arg(short, long, value_name = "L", value_parser = flags::positive())]
+        max_frequency: Option<u32>,
+    },
+    /// Show a best route, turn by turn
+    #[command(after_help = EXAMPLES)]
+    Solve(Input),
+    /// Draw a map: crossings shaded by period, with a best route on top
+    #[command(after_help = EXAMPLES)]
+    Draw {
+        /// A map file, or easy, medium or difficult
+        map: PathBuf,
+        /// A .svg or .png file [default: SVG on standard output]
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct Input {
+    /// A map file, or easy, medium or difficult
+    map: PathBuf,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(clap::Args)]
+pub struct New {
+    /// L, the largest period of a door [default: 5, which a script may exceed]
+    #[arg(short, long, value_name = "L", value_parser = flags::positive(), alias = "max_door_frequency")]
+    max_frequency: Option<u32>,
+    /// Any text
+    #[arg(short, long, default_value = "0", allow_negative_numbers = true)]
+    seed: String,
+    /// Width and height, up to 2000
+    #[arg(long, value_name = "WxH", default_value_t)]
+    size: Size,
+    /// The chance that a door never opens [default: 1 in L + 1]
+    #[arg(long, value_name = "P", value_parser = flags::probability, conflicts_with = "script")]
+    closed: Option<f64>,
+    /// A plugin with a design() function
+    #[arg(long, value_name = "FILE")]
+    script: Option<PathBuf>,
+    #[command(flatten)]
+    params: ParamFlags,
+    /// Where to write the map [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Print the summary as one JSON object
+    #[arg(long, requires = "output")]
+    json: bool,
+    #[command(flatten)]
+    budgets: BudgetFlags,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    match args {
+        Args::New(args) => return new(&args),
+        Args::Check { input, max_frequency } => check(&input, max_frequency)?,
+        Args::Solve(input) => solve(&input)?,
+        Args::Draw { map, output } => draw(&Maze::load(map)?, output.as_deref())?,
+    }
+    Ok(Status::Done)
+}
+
+fn new(args: &New) -> Result<Status> {
+    let (maze, redrawn) = match &args.script {
+        Some(path) => match design(args, path)? {
+            Some(maze) => (maze, 0),
+            None => return Ok(Status::Faulted),
+        },
+        None => {
+            let max_frequency = args.max_frequency.unwrap_or(RandomMap::DEFAULT_MAX_FREQUENCY);
+            RandomMap { size: args.size, max_frequency, closed: args.closed }.draw(&args.seed)
+        }
+    };
+    let par = maze.par();
+    let joined = if args.script.is_some() {
+        String::new()
+    } else {
+        format!("; {} redrawn to join it up", counted(redrawn, "crossing"))
+    };
+    let summary = format!("{}, L = {}, par {}{joined}", args.size, maze.max_frequency, shown_par(par));
+    let Some(path) = &args.output else {
+        say!("{}", maze.to_json().trim_end());
+        note!("{summary}");
+        return Ok(Status::Done);
+    };
+    files::write(path, maze.to_json().as_bytes())?;
+    if args.json {
+        let (width, height) = maze.size();
+        terminal::say_json(
+            json!({"width": width, "height": height, "max_frequency": maze.max_frequency, "par": par, "redrawn": redrawn}),
+        );
+    } else {
+        say!("Wrote {}: {summary}", text::one_line(&path.display().to_string()));
+    }
+    Ok(Status::Done)
+}
+
+/// `None` if the script faulted.
+fn design(args: &New, script: &Path) -> Result<Option<Maze>> {
+    let job = DesignJob {
+        size: args.size,
+        max_frequency: args.max_frequency,
+        seed: args.seed.clone(),
+        budgets: args.budgets.over(Budgets::default()),
+        params: args.params.values(),
+        designer: Plugin::load(script)?,
+    };
+    match Worker::default().run_printing(&job, Some(&mut |turn, line| terminal::note_print("", turn, line)))? {
+        Ok(maze) => match maze.validate() {
+            Ok(()) => Ok(Some(maze)),
+            Err(error) => {
+                bail!("{}: the map is not valid (join_regions() joins sealed regions): {error}", script.display())
+            }
+        },
+        Err(fault) => {
+            diagnostic::show(&fault, [&job.designer], &diagnostic::own_command());
+            Ok(None)
+        }
+    }
+}
+
+fn shown_par(par: Option<u64>) -> String {
+    par.map_or("above 2^53".to_owned(), |par| par.to_string())
+}
+
+fn check(input: &Input, max_frequency: Option<u32>) -> Result<()> {
+    let maze = Maze::load(&input.map)?;
+    maze.check_periods(max_frequency.unwrap_or(maze.max_frequency))
+        .map_err(|error| Error::in_file(&input.map, error))?;
+    let (Maze { name, description, width, height, start, target, max_frequency, .. }, par) = (&maze, maze.par());
+    let Survey { histogram, worst_wait, worst_crossing: ([x, y], side) } = Survey::of(&maze);
+    if input.json {
+        terminal::say_json(json!({
+            "valid": true, "name": name, "width": width, "height": height, "max_frequency": max_frequency,
+            "start": start, "target": target, "par": par, "worst_wait": worst_wait, "histogram": histogram,
+        }));
+        return Ok(());
+    }
+    say!(
+        "{GOOD}{} is valid{GOOD:#}: {width}x{height}, L = {max_frequency}, par {}",
+        text::one_line(name),
+        shown_par(par)
+    );
+    if !description.is_empty() {
+        say!("  {}", text::one_line(description));
+    }
+    say!("  {DIM}route{DIM:#}       from ({}, {}) to ({}, {})", start[0], start[1], target[0], target[1]);
+    say!("  {DIM}worst wait{DIM:#}  {}, going {} from ({x}, {y})\n", counted(worst_wait, "turn"), side.name());
+    let most = histogram.iter().map(|band| band.doors).max().unwrap_or(1);
+    let rows = histogram.iter().map(|band| {
+        let periods = if band.from == band.to { band.from.to_string() } else { format!("{}-{}", band.from, band.to) };
+        vec![periods, band.doors.to_string(), "█".repeat((band.doors * BAR_WIDTH).div_ceil(most))]
+    });
+    terminal::say_table(&[">Period", ">Doors", ""], rows);
+    Ok(())
+}
+
+fn solve(input: &Input) -> Result<()> {
+    let maze = Maze::load(&input.map)?;
+    let route = timing::best_route(&maze).unwrap_or_default();
+    let par = route.last().map(|last| last.turn);
+    if input.json {
+        let moves: Vec<_> =
+            route.iter().map(|step| json!({"turn": step.turn, "move": step.direction as u8, "to": step.to})).collect();
+        terminal::say_json(json!({"par": par, "start": maze.start, "route": moves}));
+        return Ok(());
+    }
+    let mut previous = 0;
+    let rows = route.iter().map(|&timing::Move { turn, direction, to: [x, y] }| {
+        let waited = turn - std::mem::replace(&mut previous, turn) - 1;
+        vec![turn.to_string(), waited.to_string(), direction.name().to_owned(), format!("({x}, {y})")]
+    });
+    terminal::say_table(&[">Turn", ">Waited", "Move", "To"], rows);
+    say!("Par is {}: {} from ({}, {}).", shown_par(par), counted(route.len(), "move"), maze.start[0], maze.start[1]);
+    Ok(())
+}
+
+fn draw(maze: &Maze, output: Option<&Path>) -> Result<()> {
+    let Some(path) = output else {
+        say!("{}", Picture::of(maze).to_svg());
+        return Ok(());
+    };
+    let bytes = match path.extension().map(|suffix| suffix.to_ascii_lowercase()) {
+        Some(suffix) if suffix == "svg" => Picture::of(maze).to_svg().into_bytes(),
+        Some(suffix) if suffix == "png" => {
+            Picture::of(maze).to_png().map_err(|error| anyhow!("cannot make the picture: {error}"))?
+        }
+        _ => bail!("{}: a picture's name must end in .svg or .png", path.display()),
+    };
+    Ok(files::write(path, &bytes)?)
+}

@@ -1,0 +1,142 @@
+//! `minos run`
+
+use super::flags::{BudgetFlags, MazeFlags, OutputFlags, ParamFlags};
+use super::terminal::{self, BAD, DIM, GOOD, Status, WARN};
+use super::watch::{self, Figures};
+use super::{diagnostic, profile, view};
+use crate::api::Plugin;
+use crate::fuel::{Amount, Budgets, rounded};
+use crate::referee::{TimingGame, Worker};
+use crate::replay::TimingReplay;
+use crate::text::{self, counted};
+use crate::timing::{Outcome, Tally};
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  minos run explorer --view
+  minos run mine.lua --maze medium -r 20 --watch
+  minos run mine.rhai -m 8 -s tuesday --param caution=3 --json
+  minos run greedy --swap 200:explorer --replay game.minos";
+
+/// Play the Timing maze with a strategy
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A .lua, .rhai, .wasm or .wat file, a folder, or a built-in (see `minos list`)
+    #[arg(required_unless_present = "player")]
+    strategy: Option<PathBuf>,
+    #[arg(short, long, hide = true, conflicts_with = "strategy")]
+    player: Option<PathBuf>,
+    #[arg(long = "no_gui", hide = true)]
+    _no_gui: bool,
+    #[arg(long = "disable_logging", hide = true)]
+    _disable_logging: bool,
+    #[command(flatten)]
+    params: ParamFlags,
+    /// Turn off the notebook and its routes
+    #[arg(long)]
+    no_help: bool,
+    /// Hand the game and its notebook to another strategy on that turn; may be repeated
+    #[arg(long, value_name = "TURN:STRATEGY", value_parser = turn_and_strategy)]
+    swap: Vec<(u32, PathBuf)>,
+    #[command(flatten)]
+    maze: MazeFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    budgets: BudgetFlags,
+}
+
+fn turn_and_strategy(text: &str) -> Result<(u32, PathBuf), String> {
+    let parts = text.split_once(':').and_then(|(turn, strategy)| Some((turn.parse().ok()?, strategy.into())));
+    parts.filter(|&(turn, _)| turn > 0).ok_or_else(|| "write it as TURN:STRATEGY, with a turn from 1".to_owned())
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let strategy = args.strategy.clone().or(args.player.clone()).unwrap_or_default();
+    let inputs = [&strategy].into_iter().chain(args.swap.iter().map(|(_, path)| path)).chain(&args.maze.maze);
+    watch::once_or_on_save(args.output.watch, inputs.cloned().collect(), |worker| {
+        let mut game = args.maze.game(Plugin::load(&strategy)?)?;
+        (game.budgets, game.params) = (args.budgets.over(Budgets::default()), args.params.values());
+        (game.rules.helpers, game.profile) = (!args.no_help, args.output.profile);
+        for (turn, path) in &args.swap {
+            ensure!(game.swaps.iter().all(|(taken, _)| taken != turn), "two strategies are swapped in on turn {turn}");
+            game.swaps.push((*turn, Plugin::load(path)?));
+        }
+        game.swaps.sort_by_key(|(turn, _)| *turn);
+        play(&game, &args.output, worker)
+    })
+}
+
+fn play(game: &TimingGame, output: &OutputFlags, worker: &mut Worker) -> Result<(Status, Figures)> {
+    let (record, profile) = worker.run_printing(game, Some(&mut |turn, line| terminal::note_print("", turn, line)))?;
+    record.journal.notices.iter().for_each(|notice| terminal::warn(notice));
+    if let Some(fault) = &record.fault {
+        diagnostic::show(fault, game.walkers().map(|(_, plugin)| plugin), &diagnostic::own_command());
+    }
+    let replay = game.replay(record);
+    let report = profile.map(|profile| profile::Report::new(game.walkers().map(|(_, plugin)| plugin), &profile));
+    if output.json {
+        let mut object = to_json(&replay);
+        report.iter().for_each(|report| object["profile"] = json!(report));
+        terminal::say_json(object);
+    } else {
+        describe(&replay);
+        report.iter().for_each(|report| report.show("Profile"));
+    }
+    let record = &replay.record;
+    let figures = Figures { turns: record.turns().into(), fuel: record.setup_fuel + record.fuel.iter().sum::<u64>() };
+    let status = Status::faulted_if(record.fault.is_some());
+    view::keep(&replay.into(), output)?;
+    Ok((status, figures))
+}
+
+fn to_json(TimingReplay { record, par, .. }: &TimingReplay) -> Value {
+    json!({
+        "outcome": record.outcome,
+        "turns": record.turns(),
+        "par": par,
+        "position": record.position,
+        "tally": record.tally(),
+        "fuel": {
+            "setup": record.setup_fuel,
+            "steps": record.fuel.iter().sum::<u64>(),
+            "max_step": record.fuel.iter().max().unwrap_or(&0),
+        },
+        "fault": record.fault,
+        "digest": record.digest,
+    })
+}
+
+/// The result, for people.
+pub fn describe(TimingReplay { record, par, map, rules, budgets, walkers, .. }: &TimingReplay) {
+    let names: Vec<_> = walkers.iter().map(|stint| text::one_line(&stint.plugin.name)).collect();
+    let (who, turns, [x, y]) = (names.join(" then "), record.turns(), record.position);
+    let par_is = par.map_or("par is above 2^53".to_owned(), |par| format!("par is {par}"));
+    match (record.outcome, par) {
+        (Outcome::Reached, Some(par)) => {
+            let ratio = f64::from(turns) / *par as f64;
+            say!("{GOOD}{who} reached the target on turn {turns}{GOOD:#}: {ratio:.2} × par ({par})");
+        }
+        (Outcome::Fault, _) if turns == 0 => say!("{BAD}{who} faulted before the game{BAD:#}; {par_is}"),
+        (Outcome::Fault, _) => say!("{BAD}{who} faulted on turn {turns}{BAD:#} at ({x}, {y}); {par_is}"),
+        _ => say!(
+            "{WARN}{who} did not arrive in {}{WARN:#}; it ended at ({x}, {y}), and {par_is}",
+            counted(turns, "turn")
+        ),
+    }
+    let (name, width, height) = (text::one_line(&map.name), map.width, map.height);
+    say!("  {DIM}map{DIM:#}    {name}, {width}x{height}, L = {}, radius {}", rules.max_frequency, rules.radius);
+    let Tally { moved, waited, blocked, overdraft } = record.tally();
+    say!("  {DIM}turns{DIM:#}  {moved} moved, {waited} waited, {blocked} blocked, {overdraft} overdraft");
+    let of = |used: u64, budget: Amount| format!("{} of {budget}", rounded(used));
+    say!(
+        "  {DIM}fuel{DIM:#}   pre-game {}, dearest turn {}, total {}",
+        of(record.setup_fuel, budgets.setup_fuel),
+        of(record.fuel.iter().copied().max().unwrap_or(0), budgets.step_fuel),
+        of(record.setup_fuel + record.fuel.iter().sum::<u64>(), budgets.total_fuel),
+    );
+}

@@ -1,0 +1,84 @@
+//! `minos view`, and what `--replay` and `--view` do after a game.
+
+use super::flags::OutputFlags;
+use super::terminal::{self, Status};
+use crate::error::Error;
+use crate::referee::files;
+use crate::replay::Replay;
+use crate::{text, viewer};
+use anyhow::{Context, Result, bail};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+const EXAMPLES: &str = "\
+Examples:
+  minos view game.minos
+  minos view before.minos after.minos -o both.html";
+
+/// Watch a replay in the browser
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A file written by --replay
+    replay: PathBuf,
+    /// A second Timing maze game on the same map, to lay over the first
+    overlay: Option<PathBuf>,
+    /// Only write the page, which needs nothing else to work
+    #[arg(short, long, value_name = "PAGE")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let paths: Vec<_> = [&args.replay].into_iter().chain(&args.overlay).collect();
+    let load = |path: &&PathBuf| {
+        Replay::load(path)
+            .and_then(|replay| replay.verify().map(|()| replay).map_err(|error| Error::in_file(path, error)))
+    };
+    let replays = paths.iter().map(load).collect::<Result<Vec<_>, _>>()?;
+    match &replays[..] {
+        [Replay::Timing(one), Replay::Timing(other)] if one.map.has_layout_of(&other.map) => {}
+        [_, _] => bail!("{} and {} are not Timing maze games on the same map", paths[0].display(), paths[1].display()),
+        _ => {}
+    }
+    let names: Vec<_> = paths.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy()).collect();
+    let page = page(&names.join(" and "), &replays.iter().collect::<Vec<_>>())?;
+    match args.output {
+        Some(path) => files::write(&path, page.as_bytes())?,
+        None => open(&page)?,
+    }
+    Ok(Status::Done)
+}
+
+/// Saves and shows a game that has just been played, as the flags ask.
+pub fn keep(replay: &Replay, output: &OutputFlags) -> Result<()> {
+    if let Some(path) = &output.replay {
+        replay.save(path)?;
+    }
+    if output.view { open(&page("Minos", &[replay])?) } else { Ok(()) }
+}
+
+fn page(title: &str, replays: &[&Replay]) -> Result<String> {
+    let files = replays.iter().map(|replay| replay.to_bytes()).collect::<Result<Vec<_>, _>>()?;
+    Ok(viewer::page(title, &files.iter().map(Vec::as_slice).collect::<Vec<_>>()))
+}
+
+/// The page is left in the temporary folder, since the browser reads it after this process has gone.
+fn open(page: &str) -> Result<()> {
+    let write = || -> std::io::Result<PathBuf> {
+        let (mut file, path) = tempfile::Builder::new().prefix("minos-").suffix(".html").tempfile()?.keep()?;
+        file.write_all(page.as_bytes()).map(|()| path)
+    };
+    let path = write().context("cannot write the page to the temporary folder")?;
+    note!("The page is {}", text::one_line(&path.display().to_string()));
+    if launch(&path).is_err() {
+        terminal::warn("no browser could be started; open the page yourself");
+    }
+    Ok(())
+}
+
+fn launch(page: &Path) -> std::io::Result<()> {
+    match std::env::var("BROWSER") {
+        Ok(browser) if !browser.is_empty() => open::with_detached(page, browser),
+        _ => open::that_detached(page),
+    }
+}
