@@ -12,7 +12,7 @@ const FUEL_RESERVE: i64 = 500_000;
 const APPROACH_MARGIN: i32 = 2;
 const EXPLORE_MARGIN: i32 = 8;
 /// An explorer that has compared this many viewpoints settles for the best of them.
-const ENOUGH_VISITS: u32 = 6000;
+const ENOUGH_VISITS: u32 = 4000;
 /// What each step left over is taken to cost, in usual waits, when a route stops short of its goal.
 const SHORTFALL_COST: f32 = 3.0;
 
@@ -37,8 +37,8 @@ pub fn approach(router: &mut Router, known: &Knowledge, goal: Point) -> Vec<Move
 pub fn explore(router: &mut Router, known: &mut Knowledge, destination: Option<Point>) -> Vec<Move> {
     let area = known.chart.charted.grown(EXPLORE_MARGIN).overlap(known.perimeter.possible());
     known.prospects.weigh(&known.perimeter, area.grown(known.radius));
-    // A third of the fuel is kept in case no viewpoint turns up.
-    let query = Query { area, glimpsed_caution: 1.2, unseen_caution: 2.0, fuel_reserve: minos::fuel_left() / 3 };
+    // A quarter of the fuel is kept in case no viewpoint turns up.
+    let query = Query { area, glimpsed_caution: 1.2, unseen_caution: 2.0, fuel_reserve: minos::fuel_left() / 4 };
 
     let appraiser = Appraiser::new(known, destination);
     let (mut best, mut best_worth, mut visits) = (None, 0.0, 0);

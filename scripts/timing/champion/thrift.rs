@@ -4,7 +4,7 @@
 const OPENING_BALANCE: i64 = 300_000_000;
 const INCOME: i64 = 900_000;
 /// A plan that still holds is kept for a turn for each such number of cells that its search visited.
-/// Counting cells, not fuel, keeps the moves the same from one compiler to the next.
+/// Cells are counted rather than fuel so that the compiler and the host's prices seldom change a move.
 const VISITS_PER_TURN_KEPT: u32 = 500;
 /// Early plans rest on little evidence, so none is kept for longer than the game's age divided by this.
 const AGE_PER_TURN_KEPT: u32 = 16;
