@@ -20,6 +20,7 @@
 #![warn(missing_docs)]
 
 mod api;
+mod catalog;
 mod cli;
 mod dynalab;
 mod error;

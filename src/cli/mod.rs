@@ -3,11 +3,13 @@
 #[macro_use]
 mod terminal;
 
+mod api;
 mod diagnostic;
 mod duel;
 mod flags;
 mod list;
 mod map;
+mod new;
 mod playthrough;
 mod profile;
 mod run;
@@ -42,6 +44,7 @@ struct CommandLine {
 #[derive(Subcommand)]
 #[expect(clippy::large_enum_variant, reason = "there is one in a process")]
 enum Command {
+    New(new::Args),
     Run(run::Args),
     Duel(duel::Args),
     List(list::Args),
@@ -49,6 +52,7 @@ enum Command {
     Map(map::Args),
     View(view::Args),
     Verify(verify::Args),
+    Api(api::Args),
     /// Print a completion script for your shell
     #[command(after_help = "Example:\n  minos completions bash > ~/.local/share/bash-completion/completions/minos")]
     Completions {
@@ -62,6 +66,8 @@ pub fn main() -> ExitCode {
         return ExitCode::from(u8::from(referee::serve().is_err()));
     }
     let result = match CommandLine::parse_from(std::env::args_os().map(course_spelling)).command {
+        Command::New(args) => new::run(args),
+        Command::Api(args) => api::run(args),
         Command::Run(args) => run::run(args),
         Command::Duel(args) => duel::run(args),
         Command::List(args) => list::run(args),

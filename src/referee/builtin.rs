@@ -26,9 +26,14 @@ macro_rules! built_in {
 
 pub const PLUGINS: &[BuiltIn] = built_in! {
     "greedy" walker "scripts/timing/greedy.lua" "Heads for the target, and avoids cells it has worn out"
+    "explorer" walker "scripts/timing/explorer.lua" "Explores, then routes, with the helpers"
+    "champion" walker "scripts/timing/champion.wasm" "The standard to beat: Rust, with no helpers"
 };
 
-pub const MAPS: &[BuiltIn] = built_in! {};
+pub const MAPS: &[BuiltIn] = built_in! {
+    "easy" map "maps/easy.json" "A fast lane that needs timing"
+    "medium" map "maps/medium.json" "A lure into a dead end"
+    "difficult" map "maps/difficult.json" "Moats of coprime doors"};
 
 pub fn plugin(name: &str) -> Option<Plugin> {
     let found = PLUGINS.iter().find(|each| each.name == name)?;

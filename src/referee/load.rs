@@ -28,7 +28,7 @@ impl Language {
 }
 
 impl Plugin {
-    /// Reads a `.lua`, `.rhai`, `.wasm` or `.wat` file, or a folder with `main.lua` or `main.rhai`. If there is no such
+    /// Reads a `.lua`, `.rhai`, `.wasm` or `.wat` file, or a folder with `main.lua`, `main.rhai` or `main.wasm`. If there is no such
     /// path, it may name a built-in.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
@@ -71,17 +71,28 @@ fn stem(path: &Path) -> String {
 pub fn main_file(folder: &Path) -> Result<Language, Error> {
     let entries = fs::read_dir(folder).map_err(|error| files::io_error(folder, &error))?;
     let names: Vec<_> = entries.flatten().map(|entry| entry.file_name().to_ascii_lowercase()).collect();
-    match [Language::Lua, Language::Rhai].map(|language| names.iter().any(|name| name == language.main_file())) {
-        [true, false] => Ok(Language::Lua),
-        [false, true] => Ok(Language::Rhai),
-        [true, true] => Err(Error::in_file(folder, "the folder has both main.lua and main.rhai; keep one")),
-        [false, false] => Err(Error::in_file(folder, "a strategy folder needs a main.lua or a main.rhai")),
-    }
+    let has = |file: &str| names.iter().any(|name| name == file);
+    let found: Vec<_> = [Language::Lua, Language::Rhai, Language::Wasm].into_iter().filter(|language| has(language.main_file())).collect();
+    let cause = match found[..] {
+        [language] => return Ok(language),
+        [one, other, ..] => format!("the folder has both {} and {}; keep one", one.main_file(), other.main_file()),
+        [] if has("build.sh") => "there is no main.wasm yet: run the folder's build.sh".to_owned(),
+        [] => "a strategy folder needs a main.lua, main.rhai or main.wasm".to_owned(),
+    };
+    Err(Error::in_file(folder, cause))
 }
 
 /// Reads every script of the language now, so that a running plugin never touches the disk.
 fn load_folder(folder: &Path, language: Language) -> Result<Plugin, Error> {
     let root = fs::canonicalize(folder).map_err(|error| files::io_error(folder, &error))?;
+    let name = folder.file_name().or(root.file_name()).unwrap_or_default().to_string_lossy();
+    let main = folder.join(language.main_file());
+    let is_inside = |path: &Path| fs::canonicalize(path).is_ok_and(|real| real.starts_with(&root) && real.is_file());
+    let linked_out = || Error::in_file(&main, "this must be a file inside the folder, not a link out of it");
+    if language == Language::Wasm {
+        let module = if is_inside(&main) { files::read(&main, MAX_MODULE_BYTES)? } else { return Err(linked_out()) };
+        return Ok(Plugin::new(&name, &main.display().to_string(), language, vec![(language.main_file().into(), module)]));
+    }
     let (mut pending, mut sources) = (vec![(folder.to_owned(), String::new())], Vec::new());
     let (mut entries_seen, mut bytes_read) = (0, 0);
     while let Some((current, prefix)) = pending.pop() {
@@ -96,9 +107,7 @@ fn load_folder(folder: &Path, language: Language) -> Result<Plugin, Error> {
             }
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 pending.push((path, format!("{prefix}{name}/")));
-            } else if Language::of_path(&path) == Some(language)
-                && fs::canonicalize(&path).is_ok_and(|real| real.starts_with(&root) && real.is_file())
-            {
+            } else if Language::of_path(&path) == Some(language) && is_inside(&path) {
                 let inner = format!("{prefix}{}.{}", stem(&path), language.main_file().trim_start_matches("main."));
                 let bytes = files::read(&path, MAX_SOURCE_BYTES)?;
                 bytes_read += bytes.len();
@@ -109,12 +118,10 @@ fn load_folder(folder: &Path, language: Language) -> Result<Plugin, Error> {
             }
         }
     }
-    let main = folder.join(language.main_file());
     if !sources.iter().any(|(file, _)| file == language.main_file()) {
-        return Err(Error::in_file(&main, "this must be a file inside the folder, not a link out of it"));
+        return Err(linked_out());
     }
     sources.sort();
-    let name = folder.file_name().or(root.file_name()).unwrap_or_default().to_string_lossy();
     Ok(Plugin::new(&name, &main.display().to_string(), language, sources))
 }
 

@@ -1,0 +1,89 @@
+//! `minos new`
+
+use super::api::{self, Game, Lang};
+use super::terminal::{BOLD, GOOD, Status};
+use crate::referee::files;
+use crate::text;
+use anyhow::{Result, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  minos new mine
+  minos new mine --game dynalab --lang rust";
+
+/// Start a strategy: a folder with a working example, its bindings and its editor settings
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The folder to make
+    name: PathBuf,
+    /// The game that it plays
+    #[arg(long, default_value = "timing")]
+    #[arg(value_parser = PossibleValuesParser::new(["timing", "dynalab"]).map(|game| if game == "timing" { Game::Timing } else { Game::Dynalab }))]
+    game: Game,
+    /// The language to write it in
+    #[arg(long, default_value = "lua")]
+    lang: Lang,
+}
+
+/// What a language's folder holds.
+struct Kit {
+    /// The file to edit, and the example for each game.
+    source: (&'static str, [&'static str; 2]),
+    bindings: &'static str,
+    others: &'static [(&'static str, &'static str)],
+}
+
+macro_rules! kit {
+    ($folder:literal $suffix:literal, $source:literal, $bindings:literal, $($name:literal = $stored:literal),*) => {
+        Kit {
+            source: ($source, [kit!(@ $folder, "timing.", $suffix), kit!(@ $folder, "dynalab.", $suffix)]),
+            bindings: $bindings,
+            others: &[$(($name, kit!(@ $folder, $stored))),*],
+        }
+    };
+    (@ $folder:literal, $($part:literal),+) => { include_str!(concat!("../../scripts/kits/", $folder, "/", $($part),+)) };
+}
+
+/// Definitions go in a hidden folder, which is not part of the strategy.
+fn kit(lang: Lang) -> Kit {
+    match lang {
+        Lang::Lua => kit!("lua" "lua", "main.lua", ".minos/minos.lua", ".luarc.json" = "luarc.json"),
+        Lang::Rhai => kit!("rhai" "rhai", "main.rhai", ".minos/minos.d.rhai", "Rhai.toml" = "Rhai.toml"),
+        Lang::Rust => kit!("rust" "rs", "src/lib.rs", "src/minos.rs", "Cargo.toml" = "manifest.toml", "build.sh" = "build.sh"),
+        Lang::C => kit!("c" "c", "main.c", "minos.h", "compile_flags.txt" = "compile_flags.txt", "build.sh" = "build.sh"),
+        Lang::Assemblyscript => kit!(
+            "assemblyscript" "ts", "main.ts", "minos.ts",
+            "package.json" = "package.json", "tsconfig.json" = "tsconfig.json", "build.sh" = "build.sh"
+        ),
+    }
+}
+
+pub fn run(Args { name, game, lang }: Args) -> Result<Status> {
+    let is_free = fs::read_dir(&name).map_or(!name.exists(), |mut entries| entries.next().is_none());
+    ensure!(is_free, "{} exists already, and nothing is ever overwritten; choose another name", name.display());
+    let Kit { source: (source, examples), bindings, others } = kit(lang);
+    // In the repository both games' bindings share a folder, under longer names.
+    let example = examples[usize::from(game == Game::Dynalab)].lines().filter(|line| !line.starts_with("#[path"));
+    let example = example.map(|line| line.replace("minos_timing", "minos").replace("minos_dynalab", "minos") + "\n");
+    let generated = [(source, example.collect()), (bindings, api::bindings(game, lang))];
+    for (file, content) in generated.into_iter().chain(others.iter().map(|&(file, content)| (file, content.to_owned()))) {
+        let path = name.join(file);
+        let written = fs::create_dir_all(files::folder_of(&path)).and_then(|()| File::create_new(&path)?.write_all(content.as_bytes()));
+        written.map_err(|error| files::io_error(&path, &error))?;
+    }
+
+    let word = |path: PathBuf| text::one_line(&text::shell_word(&path.to_string_lossy()));
+    let (folder, source) = (word(name.clone()), word(name.join(source)));
+    say!("{GOOD}Made {folder}{GOOD:#}. Edit {BOLD}{source}{BOLD:#}, and try:\n");
+    if others.iter().any(|&(file, _)| file == "build.sh") {
+        say!("  sh {}", word(name.join("build.sh")));
+    }
+    let play = if game == Game::Timing { format!("run {folder}") } else { format!("duel {folder} naive+rows") };
+    say!("  minos {play} --view\n  minos {play} --watch\n  minos check {folder}");
+    Ok(Status::Done)
+}

@@ -1,0 +1,158 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+
+import { play, view, write } from './minos.js';
+import { annotator, wanderer, writeMap } from './players.js';
+import {
+  assertColour, colourAt, fact, goTo, mazePoints, scrubTo, shownTurn, themeColour, tooltipAt, useViewer,
+} from './viewer.js';
+
+const open = useViewer();
+const wander = (turns, ...more) => play('run', wanderer, '--size', '30x30', '-m', 3, '--max-turns', turns, ...more);
+
+// Every door is always open, but for the two between (1, 1) and (2, 1), whose periods are 4 and 6.
+const gate = writeMap('gate.json', {
+  size: 9,
+  start: [4, 4],
+  target: [8, 4],
+  periodOf: (x, y, side) => ({ '1,1,2': 4, '2,1,0': 6 })[[x, y, side]] ?? 1,
+});
+const onGate = (strategy, turns = 30) => play('run', strategy, '--maze', gate, '-r', 2, '--max-turns', turns);
+const scripted = (name, moves) => write(`${name}.lua`, `function step() return ({${moves}})[turn()] end`);
+const dawdler = scripted('dawdler', 'RIGHT, WAIT, RIGHT, UP, DOWN, RIGHT, RIGHT');
+
+test('scrubbing to a turn shows the position that the engine had', async (t) => {
+  const page = await open(t, view(wander(200).file));
+  const point = await mazePoints(page, 30);
+  const positions = new Set();
+  for (const turn of [137, 1, 200, 12, 61]) {
+    const [x, y] = wander(turn).result.position;
+    await scrubTo(page, turn);
+    assert.equal(await fact(page, 'Position'), `${x}, ${y}`);
+    await assertColour(page, point(x + 0.68, y + 0.36), 'first');
+    positions.add(`${x}, ${y}`);
+  }
+  assert.ok(positions.size > 2, 'the walker should have moved');
+});
+
+test('hovering over a door gives its period and next opening', async (t) => {
+  const page = await open(t, view(onGate(annotator).file), { hash: '#turn=8' });
+  const point = await mazePoints(page, 9);
+  const tooltip = await tooltipAt(page, point(1.9, 1.5));
+  assert.match(tooltip, /^1, 1 · right/);
+  assert.match(tooltip, /This door\s+4\s+open\s+12\s+Facing door\s+6\s+shut\s+12\s+Both\s+12\s+shut\s+12/);
+  assert.match(await tooltipAt(page, point(0.1, 0.5)), /shut\s+never/);
+});
+
+test('each door is drawn open on the turns that its period divides', async (t) => {
+  const page = await open(t, view(onGate(annotator).file));
+  const point = await mazePoints(page, 9);
+  await page.getByRole('button', { name: 'True maze' }).click();
+  const floor = await themeColour(page, 'floor');
+  for (const [turn, expected] of [[4, [true, false]], [5, [false, false]], [6, [false, true]], [12, [true, true]]]) {
+    await goTo(page, turn);
+    const drawn = [await colourAt(page, point(1.965, 1.35)), await colourAt(page, point(2.035, 1.35))];
+    assert.deepEqual(drawn.map((colour) => colour === floor), expected, `turn ${turn}`);
+  }
+});
+
+test('what has not been seen is fogged until the drone reaches it', async (t) => {
+  const page = await open(t, view(onGate(dawdler).file), { hash: '#turn=1' });
+  const point = await mazePoints(page, 9);
+  await assertColour(page, point(7.85, 2.85), 'fog');
+  await goTo(page, 5);
+  assert.notEqual(await colourAt(page, point(7.85, 2.85)), await themeColour(page, 'fog'));
+  await assertColour(page, point(0.75, 8.25), 'fog');
+  await page.keyboard.press('v');
+  await assertColour(page, point(0.75, 8.25), 'floor');
+});
+
+test('par’s route runs beside the trail, and can be hidden', async (t) => {
+  const page = await open(t, view(onGate(dawdler).file));
+  const point = await mazePoints(page, 9);
+  await page.keyboard.press('v');
+  const [x, y] = point(5.2, 4.5);
+  await assertColour(page, [x, y], 'first');
+  await assertColour(page, [x, y + 8], 'par');
+  await page.keyboard.press('p');
+  await assertColour(page, [x, y + 8], 'floor');
+});
+
+test('each rise of the best arrival is a click or a key away', async (t) => {
+  const page = await open(t, view(onGate(dawdler).file), { hash: '#turn=0' });
+  assert.equal(await fact(page, 'Best arrival'), '4');
+  assert.match(await page.innerText('#panel'), /3 turns in 2 rises/);
+  await page.getByRole('button', { name: /Turn 4.*moved up/ }).click();
+  assert.equal(await fact(page, 'Best arrival'), '7 (+2)');
+  await page.keyboard.press('[');
+  assert.deepEqual([await shownTurn(page), await fact(page, 'Best arrival')], [2, '5 (+1)']);
+
+  const { x, y, width } = await page.locator('#timeline').boundingBox();
+  await page.mouse.click(x + (width * 5) / 8 + 3, y + 20);
+  assert.equal(await shownTurn(page), 4, 'a click just past a rise should snap to it');
+});
+
+test('the timeline tells moved, waited, blocked and overdraft turns apart, with their fuel', async (t) => {
+  const moody = write('moody.lua', `function step()
+    if turn() == 7 then while fuel_left() > -100 do end end
+    return turn() == 6 and WAIT or UP
+  end`);
+  const { file, replay } = onGate(moody, 9);
+  assert.equal(replay.record.moves, 'UUUUu.~uu');
+  const page = await open(t, view(file));
+  const { x, y, width } = await page.locator('#timeline').boundingBox();
+  for (const [turn, kind] of [[4, 'moved'], [5, 'blocked'], [6, 'waited'], [7, 'overdraft']]) {
+    const fuel = replay.record.fuel[turn - 1].toLocaleString('en-GB');
+    const tooltip = await tooltipAt(page, [x + (width * (turn + 0.5)) / 10, y + 70]);
+    assert.match(tooltip, new RegExp(`^Turn ${turn}\\s.*Turns\\s+${kind}\\s+Fuel\\s+${fuel}$`, 's'));
+  }
+});
+
+test('the log, plots and drawings are those of the turn shown', async (t) => {
+  const page = await open(t, view(onGate(annotator).file), { hash: '#turn=3' });
+  const point = await mazePoints(page, 9);
+  await page.keyboard.press('v');
+  await page.keyboard.press('p');
+  const floor = await themeColour(page, 'floor');
+  assert.equal(await page.innerText('.log'), 'this is turn 3');
+  assert.equal(await page.innerText('.plot b'), '9');
+  assert.notEqual(await colourAt(page, point(6.6, 4.5)), floor);
+  await page.getByRole('button', { name: 'Later' }).click();
+  assert.equal(await page.innerText('.log'), 'this is turn 4');
+  await assertColour(page, point(6.6, 4.5), 'floor');
+  await assertColour(page, point(6.5, 3.6), 'pen-7');
+  await page.keyboard.press('g');
+  await assertColour(page, point(6.5, 3.6), 'floor');
+});
+
+test('two replays of one map are overlaid', async (t) => {
+  const sinker = scripted('sinker', 'DOWN, DOWN, DOWN');
+  const page = await open(t, view(onGate(sinker, 3).file, onGate(dawdler).file), { hash: '#turn=4' });
+  const point = await mazePoints(page, 9);
+  assert.match(await page.innerText('#panel'), /Position\s+4, 7\s+6, 3/);
+  await assertColour(page, point(4.5, 7.62), 'first');
+  await assertColour(page, point(6.62, 3.5), 'second');
+  await page.getByRole('button', { name: 'dawdler' }).click();
+  assert.match(await page.innerText('#panel'), /3 turns in 2 rises/);
+});
+
+test('a fault is shown with its place', async (t) => {
+  const clumsy = write('clumsy.lua', 'function step()\n  assert(turn() < 3, "tripped")\n  return WAIT\nend');
+  const page = await open(t, view(onGate(clumsy).file));
+  assert.match(await page.innerText('.fault'), /Turn 3.*tripped.*clumsy\.lua:2/s);
+  assert.match(await page.innerText('#results'), /faulted on turn 3/);
+});
+
+test('a game that ended before its first turn still opens', async (t) => {
+  const early = write('early.lua', 'function setup() error("too soon") end function step() return WAIT end');
+  const page = await open(t, view(onGate(early).file));
+  assert.match(await page.innerText('.fault'), /too soon/);
+  assert.equal(await fact(page, 'Position'), '4, 4');
+});
+
+test('a par too late to count is said to be so', async (t) => {
+  const periodOf = (x, y, side) => 2 ** 31 - (side < 2 ? 1 : 2);
+  const slow = writeMap('slow.json', { size: 5, start: [0, 0], target: [4, 4], periodOf });
+  const page = await open(t, view(play('run', wanderer, '--maze', slow, '--max-turns', 5).file));
+  assert.equal(await fact(page, 'Best arrival'), 'beyond 2⁵³');
+});

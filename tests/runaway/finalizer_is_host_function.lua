@@ -1,0 +1,1 @@
+keep = {} for i = 1, 1000 do keep[i] = setmetatable({}, {__gc = print}) end

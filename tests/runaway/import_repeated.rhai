@@ -1,0 +1,1 @@
+loop { try { import "main" as m; } catch { } }

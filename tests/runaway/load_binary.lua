@@ -1,0 +1,1 @@
+assert(load(string.dump(function() end), "x", "b"))

@@ -1,0 +1,1 @@
+load("return a" .. (" and a"):rep(400000))

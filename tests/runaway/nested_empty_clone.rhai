@@ -1,0 +1,1 @@
+let a = []; for i in 0..100000 { let b = []; b.push(a.take()); a = b.take(); } loop { let c = a; }

@@ -1,0 +1,1 @@
+loop { print("\x1b[2J"); }

@@ -1,0 +1,1 @@
+while true do plan_explore(1) end

@@ -1,0 +1,1 @@
+let a = []; a.pad(100000, 0); a.sort(|x, y| { loop { } });

@@ -1,0 +1,1 @@
+(module (func $f (export "step") (result i32) (return_call $f)))

@@ -1,0 +1,1 @@
+fn grow() { loop { this += this; } } let a = [0]; a.grow();

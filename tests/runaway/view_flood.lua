@@ -1,0 +1,1 @@
+while true do read_view() end

@@ -1,0 +1,1 @@
+(module (import "wasi_snapshot_preview1" "fd_write" (func $write (param i32 i32 i32 i32) (result i32))) (memory (export "memory") 1000) (func (export "step") (result i32) (loop (drop (call $write (i32.const 1) (i32.const 0) (i32.const 8000000) (i32.const 0))) (br 0)) (i32.const 0)))
