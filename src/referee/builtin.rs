@@ -28,12 +28,23 @@ pub const PLUGINS: &[BuiltIn] = built_in! {
     "greedy" walker "scripts/timing/greedy.lua" "Heads for the target, and avoids cells it has worn out"
     "explorer" walker "scripts/timing/explorer.lua" "Explores, then routes, with the helpers"
     "champion" walker "scripts/timing/champion.wasm" "The standard to beat: Rust, with no helpers"
+    "naive" runner "scripts/dynalab/naive.wat" "Takes today's shortest path"
+    "odds" runner "scripts/dynalab/odds.rhai" "Takes the route that has been open most often"
+    "sleuth" runner "scripts/dynalab/sleuth.lua" "Infers the keeper's rule, and walks the next grid"
+    "switch" keeper "scripts/dynalab/switch.wat" "Switches every cell on every turn"
+    "rows" keeper "scripts/dynalab/rows.rhai" "Slides the rows in opposite directions"
+    "rings" keeper "scripts/dynalab/rings.lua" "Turns the rings in opposite directions"
+    "life" keeper "scripts/dynalab/life.lua" "A life-like automaton, mended by fill_holes"
+    "gates" keeper "scripts/dynalab/gates.rhai" "Barriers whose gates take turns to open"
+    "blocker" keeper "scripts/dynalab/blocker.lua" "Watches the runner and shuts its shortest way"
+    "learner" keeper "scripts/dynalab/learner.rhai" "Shuts the directions that the runner has favoured"
 };
 
 pub const MAPS: &[BuiltIn] = built_in! {
     "easy" map "maps/easy.json" "A fast lane that needs timing"
     "medium" map "maps/medium.json" "A lure into a dead end"
-    "difficult" map "maps/difficult.json" "Moats of coprime doors"};
+    "difficult" map "maps/difficult.json" "Moats of coprime doors"
+};
 
 pub fn plugin(name: &str) -> Option<Plugin> {
     let found = PLUGINS.iter().find(|each| each.name == name)?;

@@ -1,0 +1,110 @@
+//! The scripts under scripts/dynalab.
+
+use crate::harness::*;
+use crate::support::{Folder, repo};
+use serde_json::Value;
+
+const PRESETS: [&str; 5] = ["newcomer", "classic", "hunter", "stepwise", "hardcore"];
+const RUNNERS: [&str; 3] = ["naive.wat", "odds.rhai", "sleuth.lua"];
+const KEEPERS: [&str; 7] =
+    ["switch.wat", "rows.rhai", "rings.lua", "life.lua", "gates.rhai", "blocker.lua", "learner.rhai"];
+
+fn name(file: &str) -> &str {
+    file.split('.').next().unwrap()
+}
+
+fn claims_to_be_legal(file: &str, preset: &str) -> bool {
+    let source = std::fs::read_to_string(repo(&format!("scripts/dynalab/{file}"))).unwrap();
+    let claim = source.lines().find(|line| line.contains("Legal in")).unwrap();
+    claim.contains("every preset") || claim.contains(preset)
+}
+
+/// The exit status of a short duel of the script against itself.
+fn status(file: &str, flags: &str) -> i32 {
+    let player = if RUNNERS.contains(&file) { format!("{}+switch", name(file)) } else { format!("naive+{}", name(file)) };
+    duel(&Folder::new(), &format!("{player} {player} --max-turns 3 {flags}")).ran.status
+}
+
+#[test]
+fn each_script_is_legal_in_just_the_presets_that_it_names() {
+    for file in RUNNERS.into_iter().chain(KEEPERS) {
+        for preset in PRESETS {
+            let status = status(file, &format!("--preset {preset}"));
+            assert_eq!(status == 0, claims_to_be_legal(file, preset), "{file} in {preset}");
+        }
+    }
+}
+
+#[test]
+fn each_script_plays_in_any_size_and_dimension() {
+    for file in RUNNERS.into_iter().chain(KEEPERS) {
+        for (size, dimensions) in [(2, 2), (3, 2), (20, 2), (4, 4), (2, 6)] {
+            let flags = format!("--preset hardcore --size {size} --dimensions {dimensions} --overdraft 0");
+            assert_eq!(status(file, &flags), 0, "{file} with {flags}");
+        }
+    }
+}
+
+#[test]
+fn each_runner_plays_without_memory() {
+    for file in RUNNERS {
+        assert_eq!(status(file, "--runner-memory false"), 0, "{file}");
+    }
+}
+
+/// Asserts that over these keepers sleuth wins nine races in ten, with a median escape of five turns or fewer.
+#[track_caller]
+fn check_sleuth_outruns_naive(folder: &Folder, keepers: &[&str], flags: &str) {
+    let (mut wins, mut times) = (0, Vec::new());
+    for keeper in keepers {
+        let result = duel(folder, &format!("sleuth+{keeper} naive+{keeper} {flags} --json")).ran.expect(0, &[]).json();
+        let time = |labyrinth: &Value| labyrinth["time"].as_f64().unwrap();
+        for race in list(&result["labyrinths"]).chunks(2) {
+            assert!(race[0]["runner"].as_str().unwrap().starts_with("sleuth") && race[0]["seed"] == race[1]["seed"]);
+            wins += usize::from(time(&race[0]) < time(&race[1]));
+            times.push(time(&race[0]));
+        }
+    }
+    times.sort_by(f64::total_cmp);
+    assert!(wins * 10 >= times.len() * 9, "{wins} wins in {}", times.len());
+    assert!(times[times.len() / 2] <= 5.0, "{times:?}");
+}
+
+#[test]
+fn sleuth_outruns_naive_against_each_classic_keeper_over_100_seeds() {
+    for keeper in KEEPERS.into_iter().filter(|file| claims_to_be_legal(file, "classic")) {
+        check_sleuth_outruns_naive(&Folder::new(), &[name(keeper)], "--seeds 100");
+    }
+}
+
+#[test]
+fn sleuth_needs_no_helpers_in_three_dimensions() {
+    check_sleuth_outruns_naive(&Folder::new(), &["switch", "rows", "rings", "life", "gates"], "--preset hardcore --seeds 2");
+}
+
+#[test]
+fn sleuth_infers_rules_that_are_not_shipped() {
+    let rules = [
+        ("quarter.lua", "was(y, 8 - x)"),
+        ("columns.lua", "was(x, y + 1 + x % 3)"),
+        ("alternate.lua", "turn() % 2 == 0 and was(x + 1, y) or turn() % 2 == 1 and was(x, y + 1)"),
+        ("parity.lua", "was(x - 1, y) ~= was(x + 1, y)"),
+        ("stripes.lua", "(x + 2 * y + turn()) % 3 == 0"),
+    ];
+    let folder = Folder::new();
+    for (file, rule) in rules {
+        let source = format!(
+            "local function was(x, y) return was_wall(x % 9 + y % 9 * 9) end
+             function initiate() while changes_left() > 0 do set_wall_on(random(81)) end fill_holes() end
+             function transform()
+               for cell = 0, 80 do
+                 local x, y = cell % 9, cell // 9
+                 if ({rule}) ~= was_wall(cell) then switch_wall(cell) end
+               end
+               fill_holes()
+             end"
+        );
+        folder.write(file, source);
+    }
+    check_sleuth_outruns_naive(&folder, &rules.map(|(file, _)| file), "--seeds 10");
+}
