@@ -4,7 +4,7 @@ use super::rules::Rules;
 use crate::error::Error;
 use crate::fuel::Budgets;
 use crate::text;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use toml::{Spanned, Value};
 
 const VERSION: &str = "1";
@@ -33,10 +33,15 @@ impl Settings {
         entries.sort_by_key(|(offset, key, _)| (*key != "version", *key != "preset", *offset));
 
         let mut settings = Self { rules: preset.map_or(Ok(Rules::default()), Rules::preset)?, ..Self::default() };
+        let mut seen = HashSet::new();
         for (offset, key, value) in entries {
             let applied = match key.as_str() {
+                _ if !seen.insert(key.replace('-', "_")) => Err(Error::new(format!("`{key}` is set twice"))),
                 "version" if value == VERSION => Ok(()),
-                "version" => Err(Error::new(format!("version {value} needs a newer Minos"))),
+                "version" if value.parse().is_ok_and(|version: u64| version > 1) => {
+                    Err(Error::new(format!("version {value} needs a newer Minos")))
+                }
+                "version" => Err(Error::new(format!("version must be {VERSION}, not `{value}`"))),
                 "preset" => Rules::preset(preset.unwrap_or(&value)).map(|rules| settings.rules = rules),
                 key => settings.set(key, &value),
             };
