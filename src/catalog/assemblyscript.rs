@@ -6,7 +6,12 @@ use crate::api::Kind;
 impl Catalog {
     pub fn to_assemblyscript(&self) -> String {
         let heading = format!("// The host's functions. {GENERATED}");
-        self.render(&heading, ["/**", "*/"], |each| format!("export const {}: i32 = {};", each.name, each.value), declaration)
+        self.render(
+            &heading,
+            ["/**", "*/"],
+            |each| format!("export const {}: i32 = {};", each.name, each.value),
+            declaration,
+        )
     }
 }
 
@@ -33,8 +38,10 @@ fn declaration(function: &Function) -> String {
     let Some((text, _)) = function.parameters.iter().find(|&&(_, kind)| is_text(kind)) else {
         return format!("{external}\nexport declare function {name}({parameters}): {result};");
     };
-    let raw = function.list(|name, kind| if is_text(kind) { "start: usize, length: i32".to_owned() } else { typed(name, kind) });
-    let arguments = function.list(|name, kind| if is_text(kind) { "changetype<usize>(utf8), utf8.byteLength" } else { name }.to_owned());
+    let raw = function
+        .list(|name, kind| if is_text(kind) { "start: usize, length: i32".to_owned() } else { typed(name, kind) });
+    let arguments = function
+        .list(|name, kind| if is_text(kind) { "changetype<usize>(utf8), utf8.byteLength" } else { name }.to_owned());
     let give = if function.result == Kind::Nothing { "" } else { "return " };
     format!(
         "export function {name}({parameters}): {result} {{\n  const utf8 = String.UTF8.encode({text});\n  {give}raw_{name}({arguments});\n}}\n\

@@ -15,7 +15,12 @@ const HEADING: &str = r#"#pragma once
 impl Catalog {
     pub fn to_c(&self) -> String {
         let heading = format!("/* The host's functions. {GENERATED} */\n{HEADING}");
-        self.render(&heading, ["/**", "*/"], |each| format!("#define MINOS_{} ({})", each.name, each.value), declaration)
+        self.render(
+            &heading,
+            ["/**", "*/"],
+            |each| format!("#define MINOS_{} ({})", each.name, each.value),
+            declaration,
+        )
     }
 }
 
@@ -43,7 +48,8 @@ fn declaration(function: &Function) -> String {
         return format!("MINOS_IMPORT({name}) {result} minos_{name}({parameters});");
     }
     let raw = function.list(|name, kind| typed(name, kind) + if is_text(kind) { ", size_t length" } else { "" });
-    let arguments = function.list(|name, kind| if is_text(kind) { format!("{name}, __builtin_strlen({name})") } else { name.to_owned() });
+    let arguments = function
+        .list(|name, kind| if is_text(kind) { format!("{name}, __builtin_strlen({name})") } else { name.to_owned() });
     let give = if function.result == Kind::Nothing { "" } else { "return " };
     format!(
         "static inline {result} minos_{name}({parameters}) {{\n  MINOS_IMPORT({name}) {result} minos_raw_{name}({raw});\n  \

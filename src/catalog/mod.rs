@@ -37,8 +37,13 @@ struct Function {
 impl Catalog {
     /// Everything that a plugin in this role can call.
     pub fn of<R: Role>() -> Self {
-        let mut catalog =
-            Self { entries: R::ENTRIES, constants: Vec::new(), functions: Vec::new(), permissions: R::PERMISSIONS, section: "" };
+        let mut catalog = Self {
+            entries: R::ENTRIES,
+            constants: Vec::new(),
+            functions: Vec::new(),
+            permissions: R::PERMISSIONS,
+            section: "",
+        };
         R::declare_all(&mut catalog);
         catalog
     }
@@ -50,7 +55,13 @@ impl Catalog {
     }
 
     /// A generated file: a heading, then the constants and the functions, each after its documentation.
-    fn render(&self, heading: &str, marks: [&str; 2], constant: impl Fn(&Constant) -> String, function: impl Fn(&Function) -> String) -> String {
+    fn render(
+        &self,
+        heading: &str,
+        marks: [&str; 2],
+        constant: impl Fn(&Constant) -> String,
+        function: impl Fn(&Function) -> String,
+    ) -> String {
         let constants = self.constants.iter().map(|each| comment(each.doc, marks) + constant(each).as_str());
         let functions = self.functions.iter().map(|each| comment(&each.doc(), marks) + function(each).as_str());
         [heading.to_owned()].into_iter().chain(constants).chain(functions).collect::<Vec<_>>().join("\n\n") + "\n"

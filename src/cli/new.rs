@@ -54,8 +54,12 @@ fn kit(lang: Lang) -> Kit {
     match lang {
         Lang::Lua => kit!("lua" "lua", "main.lua", ".minos/minos.lua", ".luarc.json" = "luarc.json"),
         Lang::Rhai => kit!("rhai" "rhai", "main.rhai", ".minos/minos.d.rhai", "Rhai.toml" = "Rhai.toml"),
-        Lang::Rust => kit!("rust" "rs", "src/lib.rs", "src/minos.rs", "Cargo.toml" = "manifest.toml", "build.sh" = "build.sh"),
-        Lang::C => kit!("c" "c", "main.c", "minos.h", "compile_flags.txt" = "compile_flags.txt", "build.sh" = "build.sh"),
+        Lang::Rust => {
+            kit!("rust" "rs", "src/lib.rs", "src/minos.rs", "Cargo.toml" = "manifest.toml", "build.sh" = "build.sh")
+        }
+        Lang::C => {
+            kit!("c" "c", "main.c", "minos.h", "compile_flags.txt" = "compile_flags.txt", "build.sh" = "build.sh")
+        }
         Lang::Assemblyscript => kit!(
             "assemblyscript" "ts", "main.ts", "minos.ts",
             "package.json" = "package.json", "tsconfig.json" = "tsconfig.json", "build.sh" = "build.sh"
@@ -71,9 +75,11 @@ pub fn run(Args { name, game, lang }: Args) -> Result<Status> {
     let example = examples[usize::from(game == Game::Dynalab)].lines().filter(|line| !line.starts_with("#[path"));
     let example = example.map(|line| line.replace("minos_timing", "minos").replace("minos_dynalab", "minos") + "\n");
     let generated = [(source, example.collect()), (bindings, api::bindings(game, lang))];
-    for (file, content) in generated.into_iter().chain(others.iter().map(|&(file, content)| (file, content.to_owned()))) {
+    for (file, content) in generated.into_iter().chain(others.iter().map(|&(file, content)| (file, content.to_owned())))
+    {
         let path = name.join(file);
-        let written = fs::create_dir_all(files::folder_of(&path)).and_then(|()| File::create_new(&path)?.write_all(content.as_bytes()));
+        let written = fs::create_dir_all(files::folder_of(&path))
+            .and_then(|()| File::create_new(&path)?.write_all(content.as_bytes()));
         written.map_err(|error| files::io_error(&path, &error))?;
     }
 

@@ -72,7 +72,10 @@ pub fn main_file(folder: &Path) -> Result<Language, Error> {
     let entries = fs::read_dir(folder).map_err(|error| files::io_error(folder, &error))?;
     let names: Vec<_> = entries.flatten().map(|entry| entry.file_name().to_ascii_lowercase()).collect();
     let has = |file: &str| names.iter().any(|name| name == file);
-    let found: Vec<_> = [Language::Lua, Language::Rhai, Language::Wasm].into_iter().filter(|language| has(language.main_file())).collect();
+    let found: Vec<_> = [Language::Lua, Language::Rhai, Language::Wasm]
+        .into_iter()
+        .filter(|language| has(language.main_file()))
+        .collect();
     let cause = match found[..] {
         [language] => return Ok(language),
         [one, other, ..] => format!("the folder has both {} and {}; keep one", one.main_file(), other.main_file()),
@@ -91,7 +94,12 @@ fn load_folder(folder: &Path, language: Language) -> Result<Plugin, Error> {
     let linked_out = || Error::in_file(&main, "this must be a file inside the folder, not a link out of it");
     if language == Language::Wasm {
         let module = if is_inside(&main) { files::read(&main, MAX_MODULE_BYTES)? } else { return Err(linked_out()) };
-        return Ok(Plugin::new(&name, &main.display().to_string(), language, vec![(language.main_file().into(), module)]));
+        return Ok(Plugin::new(
+            &name,
+            &main.display().to_string(),
+            language,
+            vec![(language.main_file().into(), module)],
+        ));
     }
     let (mut pending, mut sources) = (vec![(folder.to_owned(), String::new())], Vec::new());
     let (mut entries_seen, mut bytes_read) = (0, 0);

@@ -53,7 +53,8 @@ fn a_cell_or_direction_out_of_range_is_the_callers_fault() {
         ("coord(0,2)", "axis 2"),
         ("past_wall(1,0)", "`ago` 1"),
     ];
-    let keeper_calls = [("switch_wall(-1)", "from 0 to 8"), ("neighbor(0,4)", "direction 4"), ("runner_path(1)", "index 1")];
+    let keeper_calls =
+        [("switch_wall(-1)", "from 0 to 8"), ("neighbor(0,4)", "direction 4"), ("runner_path(1)", "index 1")];
     let flags = "--size 3 --keeper-may path";
     for language in LANGUAGES {
         for (call, cause) in runner_calls {

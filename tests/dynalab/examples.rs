@@ -55,7 +55,8 @@ fn a_keeper_that_leaves_no_path_loses_unless_it_fills_holes() {
     let lost = json!({"outcome": "keeper-fault", "time": 1.5, "status": 1});
     example(("S00/010/00A", "RRD"), "S01/010/10A", "", "", lost);
     for language in LANGUAGES {
-        let keeper = calling(language, KEEPER, "switch_wall(4)", &["switch_wall(2) switch_wall(6) fill_holes()".into()]);
+        let keeper =
+            calling(language, KEEPER, "switch_wall(4)", &["switch_wall(2) switch_wall(6) fill_holes()".into()]);
         let result = labyrinth(&idle_runner(), &keeper, "--size 3 --max-turns 1");
         check(&result, json!({"outcome": "turn-limit", "grid": digits("S00/010/10A")}));
     }

@@ -76,7 +76,8 @@ fn a_runner_is_refused_what_its_role_or_the_rules_deny() {
 #[test]
 fn a_keeper_cannot_steer_the_runner_but_keeps_its_searches_without_help() {
     for language in LANGUAGES {
-        let keeper = calling(language, KEEPER, "", &["path_exists(0,8) exit_path_exists()".into(), "route_add(2)".into()]);
+        let keeper =
+            calling(language, KEEPER, "", &["path_exists(0,8) exit_path_exists()".into(), "route_add(2)".into()]);
         let result = labyrinth(&idle_runner(), &keeper, &format!("{SMALL} --no-help"));
         check_fault(&result, "keeper", "forbidden", &["runner's role"]);
         check(&result, json!({"time": 1.5}));

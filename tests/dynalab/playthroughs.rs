@@ -21,7 +21,8 @@ fn a_runner_that_foresees_the_switch_beats_one_that_does_not() {
 #[test]
 fn refused_changes_and_a_sealed_exit_are_shown() {
     let folder = Folder::new();
-    let greedy = player(&folder, "greedy", &routes("lua", &["D", "DRR"]), &grids("lua", &["S11/011/00A", "S00/100/11A"]));
+    let greedy =
+        player(&folder, "greedy", &routes("lua", &["D", "DRR"]), &grids("lua", &["S11/011/00A", "S00/100/11A"]));
     let sealer = player(&folder, "sealer", &routes("lua", &["DDRR"]), &grids("lua", &["S00/010/00A", "S01/010/10A"]));
     playthrough("refusal-and-fault", &folder, &format!("{greedy} {sealer} --size 3 --changes-per-turn 6"));
 }

@@ -42,7 +42,11 @@ impl Cube {
         while let Some(cell) = pending.pop_front() {
             for other in (0..self.exit()).filter(|&other| !walls[other] && self.apart(cell, other) == 1) {
                 let axis = cell.abs_diff(other).ilog(self.size) as usize;
-                let route = format!("{}{}", [["L", "R"], ["U", "D"], ["4", "5"], ["6", "7"]][axis][usize::from(cell > other)], routes[&cell]);
+                let route = format!(
+                    "{}{}",
+                    [["L", "R"], ["U", "D"], ["4", "5"], ["6", "7"]][axis][usize::from(cell > other)],
+                    routes[&cell]
+                );
                 routes.entry(other).or_insert_with(|| {
                     pending.push_back(other);
                     route

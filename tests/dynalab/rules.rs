@@ -130,7 +130,8 @@ fn a_rules_file_sets_what_the_flags_do_and_flags_win() {
     let file = "size = 4\nkeeper_may = [\"memory\", \"turn\"]\nchange_stock = \"unlimited\"\nhelpers = false\n\
                 step_fuel = \"2M\"\noverdraft = 1\nversion = 1\npreset = \"hunter\"\n";
     folder.write("rules.toml", file).write("windows.toml", format!("\u{feff}{}", file.replace('\n', "\r\n")));
-    let flags = "--preset hunter --keeper-may turn,memory --change-stock unlimited --no-help --step-fuel 2M --overdraft 1";
+    let flags =
+        "--preset hunter --keeper-may turn,memory --change-stock unlimited --no-help --step-fuel 2M --overdraft 1";
     let expected = rules_of(&folder, &format!("{flags} --size 4"));
     assert_eq!(rules_of(&folder, "--rules rules.toml"), expected);
     assert_eq!(rules_of(&folder, "--rules windows.toml"), expected);

@@ -33,7 +33,8 @@ const TIMES: [&[u32]; 3] = [&[0, 2, 4], &[1, 0, 4], &[4, 6, 0]];
 
 #[test]
 fn a_race_gives_a_point_for_the_lower_time_and_halves_for_equal_ones() {
-    let expected = json!([{"player": "b", "points": 4.0}, {"player": "a", "points": 1.0}, {"player": "c", "points": 1.0}]);
+    let expected =
+        json!([{"player": "b", "points": 4.0}, {"player": "a", "points": 1.0}, {"player": "c", "points": 1.0}]);
     assert_eq!(standings(&TIMES, None, "--scoring race --seeds 2"), expected);
 }
 

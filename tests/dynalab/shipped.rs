@@ -21,7 +21,8 @@ fn claims_to_be_legal(file: &str, preset: &str) -> bool {
 
 /// The exit status of a short duel of the script against itself.
 fn status(file: &str, flags: &str) -> i32 {
-    let player = if RUNNERS.contains(&file) { format!("{}+switch", name(file)) } else { format!("naive+{}", name(file)) };
+    let player =
+        if RUNNERS.contains(&file) { format!("{}+switch", name(file)) } else { format!("naive+{}", name(file)) };
     duel(&Folder::new(), &format!("{player} {player} --max-turns 3 {flags}")).ran.status
 }
 
@@ -79,7 +80,11 @@ fn sleuth_outruns_naive_against_each_classic_keeper_over_100_seeds() {
 
 #[test]
 fn sleuth_needs_no_helpers_in_three_dimensions() {
-    check_sleuth_outruns_naive(&Folder::new(), &["switch", "rows", "rings", "life", "gates"], "--preset hardcore --seeds 2");
+    check_sleuth_outruns_naive(
+        &Folder::new(),
+        &["switch", "rows", "rings", "life", "gates"],
+        "--preset hardcore --seeds 2",
+    );
 }
 
 #[test]

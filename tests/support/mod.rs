@@ -18,7 +18,11 @@ pub fn needs(variable: &str) -> Option<String> {
     if value.is_none() {
         // Written directly, since the harness hides what a passing test prints.
         let test = std::thread::current().name().unwrap_or("a test").to_owned();
-        std::io::Write::write_all(&mut std::io::stderr(), format!("skipped {test}: {variable} is not set\n").as_bytes()).unwrap();
+        std::io::Write::write_all(
+            &mut std::io::stderr(),
+            format!("skipped {test}: {variable} is not set\n").as_bytes(),
+        )
+        .unwrap();
     }
     value
 }
