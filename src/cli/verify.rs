@@ -2,11 +2,12 @@
 
 use super::terminal::{self, BAD, GOOD, Status};
 use crate::api::{Plugin, PluginId};
-use crate::dynalab::Turn;
+use crate::dynalab::{self, Turn};
 use crate::fault::Fault;
 use crate::referee::{Duel, Player, TimingGame, Worker};
 use crate::replay::{DuelReplay, ENGINE_VERSION, Replay, TimingReplay};
 use crate::text::{self, counted};
+use crate::timing::{self, Direction};
 use anyhow::{Result, ensure};
 use serde_json::json;
 use std::path::PathBuf;
@@ -37,6 +38,12 @@ pub struct Args {
 struct Difference {
     turn: usize,
     message: String,
+}
+
+/// One turn, in words.
+struct Played {
+    action: String,
+    fuel: String,
 }
 
 pub fn run(args: Args) -> Result<Status> {
@@ -80,12 +87,24 @@ fn rerun_timing(replay: &TimingReplay, paths: &[String], same_engine: bool) -> R
     (game.rules, game.budgets, game.swaps) = (replay.rules, replay.budgets, walkers);
     (game.seed, game.params) = (replay.seed.clone(), replay.params.clone());
     let (again, _) = Worker::default().run(&game)?;
-    let turns = [&replay.record, &again].map(|record| {
-        let fuel = |fuel: &u64| if same_engine { format!(" for {fuel} fuel") } else { String::new() };
-        let moves = record.moves.chars().zip(&record.fuel).map(|(letter, spent)| format!("{letter:?}{}", fuel(spent)));
-        [format!("a pre-game{}", fuel(&record.setup_fuel))].into_iter().chain(moves).collect()
-    });
-    Ok(first_difference(turns, replay.record.fault.as_ref(), ""))
+    let turns = [&replay.record, &again].map(timing_turns);
+    Ok(first_difference(turns, replay.record.fault.as_ref(), same_engine))
+}
+
+fn timing_turns(record: &timing::Record) -> impl Iterator<Item = Played> {
+    let moves = record.moves.chars().map(move_in_words);
+    let fuel = [&record.setup_fuel].into_iter().chain(&record.fuel).map(u64::to_string);
+    played(["a pre-game".to_owned()].into_iter().chain(moves).zip(fuel), record.fault.as_ref())
+}
+
+fn move_in_words(letter: char) -> String {
+    match Direction::ALL.into_iter().find(|side| side.letter() == letter.to_ascii_uppercase()) {
+        Some(side) if letter.is_uppercase() => format!("a move {}", side.name()),
+        Some(side) => format!("a blocked move {}", side.name()),
+        None if letter == '.' => "a wait".into(),
+        None if letter == '~' => "an overdraft".into(),
+        None => "no move".into(),
+    }
 }
 
 fn rerun_duel(replay: &DuelReplay, specs: &[String], same_engine: bool) -> Result<Option<Difference>> {
@@ -105,28 +124,31 @@ fn rerun_duel(replay: &DuelReplay, specs: &[String], same_engine: bool) -> Resul
             anyhow::bail!("the replay lacks a player")
         };
         let (again, _) = worker.run(&duel.game(runner, keeper, &each.seed))?;
-        let turns = [&each.record, &again].map(|record| {
-            let fuel = |runner: u64, keeper: u64| {
-                if same_engine { format!(" for {runner} and {keeper} fuel") } else { String::new() }
-            };
-            let turn = |turn: &Turn| {
-                format!(
-                    "route {:?} and changes {:?}{}",
-                    turn.route,
-                    turn.changes,
-                    fuel(turn.runner_fuel, turn.keeper_fuel)
-                )
-            };
-            let first =
-                format!("the grid {}{}", record.initial, fuel(record.runner_setup_fuel, record.keeper_setup_fuel));
-            [first].into_iter().chain(record.turns.iter().map(turn)).collect()
-        });
-        let place = format!("{} in {}'s labyrinth, seed {}: ", each.runner, each.keeper, each.seed);
-        if let Some(difference) = first_difference(turns, each.record.fault.as_ref(), &place) {
-            return Ok(Some(difference));
+        let turns = [&each.record, &again].map(labyrinth_turns);
+        if let Some(Difference { turn, message }) = first_difference(turns, each.record.fault.as_ref(), same_engine) {
+            return Ok(Some(Difference { turn, message: format!("{}: {message}", each.title()) }));
         }
     }
     Ok(None)
+}
+
+fn labyrinth_turns(record: &dynalab::Record) -> impl Iterator<Item = Played> {
+    let fuel = |runner: u64, keeper: u64| format!("{runner} and {keeper}");
+    let walls: Vec<_> = record.initial.match_indices('1').map(|(cell, _)| cell).collect();
+    let first = (format!("walls {walls:?}"), fuel(record.runner_setup_fuel, record.keeper_setup_fuel));
+    let turns = record.turns.iter().map(move |Turn { route, changes, refused, runner_fuel, keeper_fuel, .. }| {
+        let changes = if *refused > 0 { counted(*refused, "refused change") } else { format!("changes {changes:?}") };
+        (format!("route {route:?} and {changes}"), fuel(*runner_fuel, *keeper_fuel))
+    });
+    played([first].into_iter().chain(turns), record.fault.as_ref())
+}
+
+/// Takes each turn's action and fuel, from the pre-game on, and adds the fault to its turn.
+fn played(turns: impl Iterator<Item = (String, String)>, fault: Option<&Fault>) -> impl Iterator<Item = Played> {
+    (0..).zip(turns).map(move |(turn, (action, fuel))| match fault {
+        Some(fault) if fault.turn == turn => Played { action: format!("{action} and a fault ({})", fault.kind), fuel },
+        _ => Played { action, fuel },
+    })
 }
 
 fn warn_if_changed(recorded: &PluginId, given: &Plugin) {
@@ -136,14 +158,39 @@ fn warn_if_changed(recorded: &PluginId, given: &Plugin) {
 }
 
 /// Compares turns, from 0 for the pre-game, up to any fault that would not repeat.
-fn first_difference([recorded, again]: [Vec<String>; 2], fault: Option<&Fault>, place: &str) -> Option<Difference> {
-    let end =
-        fault.filter(|fault| !fault.repeatable).map_or(recorded.len().max(again.len()), |fault| fault.turn as usize);
-    let turn = (0..end).find(|&turn| recorded.get(turn) != again.get(turn))?;
-    let [was, is] = [&recorded, &again]
-        .map(|turns| turns.get(turn).map_or("the end".to_owned(), |words| text::shortened(words, 200)));
-    Some(Difference {
-        turn,
-        message: format!("{place}turn {turn} differs: the replay has {was}, and playing again gives {is}"),
-    })
+fn first_difference(
+    [mut recorded, mut again]: [impl Iterator<Item = Played>; 2],
+    fault: Option<&Fault>,
+    compare_fuel: bool,
+) -> Option<Difference> {
+    let unrepeatable = fault.filter(|fault| !fault.repeatable);
+    let mut in_fuel: Option<Difference> = None;
+    for turn in 0..unrepeatable.map_or(usize::MAX, |fault| fault.turn as usize) {
+        let differs = |was: &str, is: &str| {
+            let [was, is] = [was, is].map(|words| text::shortened(words, 200));
+            let message = format!("turn {turn} differs: the replay has {was}, and playing again gives {is}");
+            Difference { turn, message }
+        };
+        match [recorded.next(), again.next()] {
+            [None, None] => break,
+            [Some(was), Some(is)] if was.action == is.action => {
+                if compare_fuel && was.fuel != is.fuel && in_fuel.is_none() {
+                    in_fuel = Some(differs(&format!("{} fuel", was.fuel), &is.fuel));
+                }
+            }
+            pair => {
+                let [was, is] = pair.map(|played| played.map_or("the end".to_owned(), |played| played.action));
+                let in_play = differs(&was, &is);
+                // Almost any edit to a script changes its fuel at once, so the first change in play is named too.
+                return Some(match in_fuel {
+                    Some(first) => Difference { message: format!("{}; {}", first.message, in_play.message), ..first },
+                    None => in_play,
+                });
+            }
+        }
+    }
+    if let (Some(Fault { kind, turn, .. }), None) = (unrepeatable, &in_fuel) {
+        terminal::warn(&format!("the {kind} fault on turn {turn} depends on the machine, so it is taken on trust"));
+    }
+    in_fuel.map(|first| Difference { message: format!("{}; only fuel differs", first.message), ..first })
 }

@@ -2,6 +2,7 @@
 
 use super::flags::OutputFlags;
 use super::terminal::{self, Status};
+use crate::api::Language;
 use crate::error::Error;
 use crate::referee::files;
 use crate::replay::Replay;
@@ -31,8 +32,9 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status> {
     let paths: Vec<_> = [&args.replay].into_iter().chain(&args.overlay).collect();
     let load = |path: &&PathBuf| {
-        Replay::load(path)
-            .and_then(|replay| replay.verify().map(|()| replay).map_err(|error| Error::in_file(path, error)))
+        let replay = Replay::load(path)?;
+        replay.verify().map_err(|error| Error::in_file(path, format!("this is not a true replay: {error}")))?;
+        Ok::<_, Error>(replay)
     };
     let replays = paths.iter().map(load).collect::<Result<Vec<_>, _>>()?;
     match &replays[..] {
@@ -40,10 +42,13 @@ pub fn run(args: Args) -> Result<Status> {
         [_, _] => bail!("{} and {} are not Timing maze games on the same map", paths[0].display(), paths[1].display()),
         _ => {}
     }
-    let names: Vec<_> = paths.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy()).collect();
+    let names: Vec<_> = paths.iter().map(|path| file_name(path)).collect();
     let page = page(&names.join(" and "), &replays.iter().collect::<Vec<_>>())?;
-    match args.output {
-        Some(path) => files::write(&path, page.as_bytes())?,
+    match &args.output {
+        Some(path) if paths.iter().any(|replay| is_same_file(replay, path)) => {
+            bail!("{}: the page would replace the replay; give it another name", path.display())
+        }
+        Some(path) => files::write(path, page.as_bytes())?,
         None => open(&page)?,
     }
     Ok(Status::Done)
@@ -52,9 +57,22 @@ pub fn run(args: Args) -> Result<Status> {
 /// Saves and shows a game that has just been played, as the flags ask.
 pub fn keep(replay: &Replay, output: &OutputFlags) -> Result<()> {
     if let Some(path) = &output.replay {
+        // In `duel --replay a.lua b.lua c.lua`, the replay's name has been forgotten.
+        if path.is_file() && Language::of_path(path).is_some() {
+            bail!("{}: the replay would replace a plugin; give it a name such as game.minos", path.display());
+        }
         replay.save(path)?;
     }
-    if output.view { open(&page("Minos", &[replay])?) } else { Ok(()) }
+    let title = output.replay.as_deref().map_or("Minos".into(), file_name);
+    if output.view { open(&page(&title, &[replay])?) } else { Ok(()) }
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other)
 }
 
 fn page(title: &str, replays: &[&Replay]) -> Result<String> {

@@ -10,6 +10,7 @@ pub fn audit(rules: &Rules, budgets: &Budgets, record: &Record) -> Result<(), St
     let mut labyrinth = Labyrinth::new(rules);
     let (walls, exit) = (record.initial_walls(), labyrinth.geometry.exit());
     if walls.len() != labyrinth.walls.len()
+        || record.initial.contains(|cell| cell != '0' && cell != '1')
         || walls[0]
         || walls[exit as usize]
         || record.turns.len() > rules.max_turns as usize
@@ -37,7 +38,10 @@ pub fn audit(rules: &Rules, budgets: &Budgets, record: &Record) -> Result<(), St
                 directions_exist && route.len() <= rules.longest_route() && (!runner_idle || route.is_empty()),
                 "the route",
             ),
-            (in_order && refused < exit && (!keeper_idle || changes.is_empty()), "the list of changes"),
+            (
+                in_order && refused < exit && (!keeper_idle || (changes.is_empty() && refused == 0)),
+                "the list of changes",
+            ),
             (runner.spend(runner_fuel, runner_idle, fault.is_some()), "the runner's fuel"),
             (keeper.spend(keeper_fuel, keeper_idle, number == record.turns.len()), "the keeper's fuel"),
         ];

@@ -1,96 +1,105 @@
 //! The replay file: one gzip-compressed JSON object.
 
-use super::Replay;
+use super::{Replay, checksum};
 use crate::error::Error;
-use flate2::{Compression, read::GzDecoder, write::GzEncoder};
-use serde_json::{Map, Value};
-use std::io::{BufWriter, Read};
+use crate::text;
+use flate2::{Compression, bufread::MultiGzDecoder, write::GzEncoder};
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+use std::io::{self, Read, Write};
 
 const FORMAT: &str = "minos-replay";
 const VERSION: u64 = 1;
 /// Once unpacked. A game on the largest map needs a third of this.
 const MAX_BYTES: u64 = 512 << 20;
+const GZIP_MARK: [u8; 2] = [0x1f, 0x8b];
+
+#[derive(Serialize)]
+struct Versioned<'a> {
+    format: &'a str,
+    version: u64,
+    #[serde(flatten)]
+    replay: &'a Replay,
+}
+
+/// The keys that every version has.
+#[derive(Deserialize)]
+struct Heading {
+    format: Option<String>,
+    version: Option<u64>,
+    game: Option<String>,
+    checksum: Option<String>,
+}
 
 impl Replay {
     /// The content of a replay file. The same game always gives the same bytes.
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
-        let Value::Object(mut keys) = serde_json::to_value(self).map_err(Error::new)? else {
-            return Err(Error::new("a replay must be an object"));
-        };
-        keys.extend([("format".into(), FORMAT.into()), ("version".into(), VERSION.into())]);
-        keys.insert("checksum".into(), checksum(&keys).into());
-        let mut packer = BufWriter::new(GzEncoder::new(Vec::new(), Compression::default()));
-        serde_json::to_writer(&mut packer, &keys).map_err(Error::new)?;
-        packer.into_inner().map_err(Error::new)?.finish().map_err(Error::new)
+        let mut json =
+            serde_json::to_string(&Versioned { format: FORMAT, version: VERSION, replay: self }).map_err(Error::new)?;
+        let entry = format!(r#","{}":"{}""#, checksum::KEY, checksum::of(&json).map_err(Error::new)?);
+        json.insert_str(json.len() - 1, &entry);
+        if json.len() as u64 > MAX_BYTES {
+            return Err(Error::new("the replay would unpack to over the limit of 512MiB; play fewer seeds or turns"));
+        }
+        let mut packer = GzEncoder::new(Vec::new(), Compression::default());
+        packer.write_all(json.as_bytes()).and_then(|()| packer.finish()).map_err(Error::new)
     }
 
     /// Reads a replay file of this or any earlier version, packed or not. [`Self::verify`] checks its moves.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let mut unpacked = Vec::new();
-        let json = if bytes.starts_with(&[0x1f, 0x8b]) {
-            let read = GzDecoder::new(bytes).take(MAX_BYTES + 1).read_to_end(&mut unpacked);
-            if read.map_err(|error| Error::new(format!("the replay is cut short or damaged ({error})")))? as u64
-                > MAX_BYTES
-            {
-                return Err(Error::new("the replay unpacks to more than the limit of 512MiB"));
+        let unpacked = unpack(bytes)?;
+        let json = text::decode(&unpacked);
+        let json = json.trim_end_matches(['\x1a', '\0']);
+        if json.trim().is_empty() {
+            return Err(Error::new("the file is empty"));
+        }
+        let heading: Heading = serde_json::from_str(json).map_err(unreadable)?;
+        if heading.format.as_deref() != Some(FORMAT) {
+            return Err(Error::new("this is not a Minos replay; `--replay FILE` on `run` or `duel` writes one"));
+        }
+        match heading.version {
+            Some(1..=VERSION) => {}
+            None | Some(0) => return Err(Error::new("the replay has been edited or damaged: it has no version")),
+            Some(version) => {
+                return Err(Error::new(format!(
+                    "the replay is version {version}, and this Minos reads up to {VERSION}: it needs a newer Minos"
+                )));
             }
-            &unpacked
-        } else {
-            bytes
-        };
-        let mut keys: Map<String, Value> = serde_json::from_str(&crate::text::decode(json))
-            .map_err(|error| Error::new(format!("this is not a replay, or it is cut short ({error})")))?;
-        if keys.get("format").is_none_or(|format| format != FORMAT) {
-            return Err(Error::new("this is not a Minos replay"));
         }
-        if let Some(version) = keys.get("version").and_then(Value::as_u64).filter(|&version| version > VERSION) {
-            return Err(Error::new(format!(
-                "the replay is version {version}, and this Minos reads up to {VERSION}: it needs a newer Minos"
-            )));
-        }
-        if keys.remove("checksum").is_none_or(|stated| stated != checksum(&keys)) {
+        if heading.checksum != Some(checksum::of(json).map_err(unreadable)?) {
             return Err(Error::new("the replay has been edited or damaged: its checksum does not match"));
         }
-        serde_json::from_value(Value::Object(keys))
-            .map_err(|error| Error::new(format!("the replay is misshapen: {error}")))
+        // Reading the enum by its tag would first copy every value into a tree.
+        let replay = match heading.game.as_deref() {
+            Some("timing") => serde_json::from_str(json).map(Self::Timing),
+            Some("dynalab") => serde_json::from_str(json).map(Self::Dynalab),
+            _ => return Err(Error::new("the replay is of a game that this Minos does not know")),
+        };
+        replay.map_err(|error| Error::new(format!("the replay is misshapen: {}", brief(&error))))
     }
 }
 
-/// A hash of the values themselves, so that it survives any layout of the JSON.
-fn checksum(keys: &Map<String, Value>) -> String {
-    let mut bytes = Vec::new();
-    flatten_object(keys, &mut bytes);
-    crate::seed::digest_of(&[&bytes])
+fn unpack(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
+    if !bytes.starts_with(&GZIP_MARK) {
+        return Ok(bytes.into());
+    }
+    let damaged = |error| Error::new(format!("the replay is cut short or damaged ({error})"));
+    // It is measured first, so that refusing it takes no memory.
+    let size = io::copy(&mut MultiGzDecoder::new(bytes).take(MAX_BYTES + 1), &mut io::sink()).map_err(damaged)?;
+    if size > MAX_BYTES {
+        return Err(Error::new("the replay unpacks to more than the limit of 512MiB"));
+    }
+    let mut unpacked = Vec::with_capacity(size as usize);
+    MultiGzDecoder::new(bytes).read_to_end(&mut unpacked).map_err(damaged)?;
+    Ok(unpacked.into())
 }
 
-fn flatten_object(keys: &Map<String, Value>, out: &mut Vec<u8>) {
-    let mut sorted: Vec<_> = keys.iter().collect();
-    sorted.sort_by_key(|(key, _)| *key);
-    out.push(b'{');
-    for (key, value) in sorted {
-        flatten(&key.as_str().into(), out);
-        flatten(value, out);
-    }
-    out.push(b'}');
+fn unreadable(error: serde_json::Error) -> Error {
+    let what = if error.is_eof() { "the replay is cut short" } else { "this is not a Minos replay, or it is damaged" };
+    Error::new(format!("{what} ({})", brief(&error)))
 }
 
-fn flatten(value: &Value, out: &mut Vec<u8>) {
-    let mut tagged = |tag: u8, word: u64| out.extend([tag].into_iter().chain(word.to_le_bytes()));
-    match value {
-        Value::Null => out.push(b'n'),
-        Value::Bool(flag) => out.push(if *flag { b't' } else { b'f' }),
-        Value::Number(number) => match (number.as_u64(), number.as_f64().unwrap_or_default()) {
-            (Some(whole), _) if whole > 1 << 53 => tagged(b'u', whole),
-            (_, float) => tagged(b'd', float.to_bits()),
-        },
-        Value::String(text) => {
-            tagged(b's', text.len() as u64);
-            out.extend(text.bytes());
-        }
-        Value::Array(items) => {
-            tagged(b'[', items.len() as u64);
-            items.iter().for_each(|item| flatten(item, out));
-        }
-        Value::Object(keys) => flatten_object(keys, out),
-    }
+/// The parser quotes what it did not expect, at any length.
+fn brief(error: &serde_json::Error) -> String {
+    text::shortened(&error.to_string(), 300)
 }

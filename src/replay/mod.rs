@@ -1,10 +1,12 @@
 //! Replays: everything about a game, in a form that can be stored, shown and audited without its plugins.
 
+mod checksum;
 mod file;
 
-use crate::api::{Params, PluginId};
+use crate::api::{Journal, Params, PluginId, Shape};
 use crate::dynalab::{self, Run, Standing};
 use crate::error::Error;
+use crate::fault::Fault;
 use crate::fuel::Budgets;
 use crate::timing::{self, Maze};
 use serde::{Deserialize, Serialize};
@@ -118,10 +120,18 @@ impl TimingReplay {
     fn verify(&self) -> Result<(), Error> {
         self.map.validate()?;
         self.rules.check(&self.map)?;
-        if self.walkers.is_empty() || self.par != self.map.par() {
-            return Err(Error::new("the walker is missing, or par is not the map's"));
+        if self.par != self.map.par() {
+            return Err(Error::new("par is not the map's"));
         }
-        timing::audit(&self.map, &self.rules, &self.budgets, self.walkers.len(), &self.record).map_err(Error::new)
+        let first_turns = || self.walkers.iter().map(|stint| stint.from_turn);
+        if first_turns().next() != Some(1) || !first_turns().is_sorted() {
+            return Err(Error::new("the walkers are not in order of turn, from turn 1"));
+        }
+        let Self { map, rules, budgets, record, .. } = self;
+        let pre_games = first_turns().filter(|&turn| turn <= record.turns().max(1)).count();
+        timing::audit(map, rules, budgets, pre_games, record)
+            .and_then(|()| audit_notes(record.fault.as_ref(), &[&record.journal], record.turns() as usize))
+            .map_err(Error::new)
     }
 }
 
@@ -164,9 +174,15 @@ impl DuelReplay {
 
     fn verify(&self) -> Result<(), Error> {
         self.rules.check()?;
-        for LabyrinthReplay { runner, keeper, seed, record } in &self.labyrinths {
-            dynalab::audit(&self.rules, &self.budgets, record)
-                .map_err(|cause| Error::new(format!("{runner} in {keeper}'s labyrinth, seed {seed}: {cause}")))?;
+        let names: BTreeSet<_> = self.players.iter().map(|player| &player.name).collect();
+        for labyrinth @ LabyrinthReplay { runner, keeper, record, .. } in &self.labyrinths {
+            let untrue = |cause: String| Error::new(format!("{}: {cause}", labyrinth.title()));
+            if !names.contains(runner) || !names.contains(keeper) {
+                return Err(untrue("its runner or keeper is not one of the players".into()));
+            }
+            dynalab::audit(&self.rules, &self.budgets, record).map_err(untrue)?;
+            let journals = [&record.runner_journal, &record.keeper_journal];
+            audit_notes(record.fault.as_ref(), &journals, record.turns.len()).map_err(untrue)?;
         }
         let alone = (self.labyrinths.len() == 1).then(Vec::new);
         if self.score().or(alone).as_ref() != Some(&self.standings) {
@@ -174,4 +190,32 @@ impl DuelReplay {
         }
         Ok(())
     }
+}
+
+impl LabyrinthReplay {
+    pub(crate) fn title(&self) -> String {
+        format!("{} in {}'s labyrinth, seed {}", self.runner, self.keeper, self.seed)
+    }
+}
+
+/// The rules cannot tell whether a fault or a journal is true, but they can tell one that no game would leave.
+fn audit_notes(fault: Option<&Fault>, journals: &[&Journal], last_turn: usize) -> Result<(), String> {
+    let possible =
+        |fault: &Fault| fault.turn as usize == last_turn && fault.repeatable == Fault::new(fault.kind, "").repeatable;
+    if !fault.is_none_or(possible) {
+        return Err("the fault is not on the last turn, or is not of its kind".into());
+    }
+    for Journal { log, drawings, .. } in journals {
+        let in_palette = |shape: &Shape| match shape {
+            Shape::Mark { colour, .. } | Shape::Line { colour, .. } => (0..8).contains(colour),
+            Shape::Plot { .. } => true,
+        };
+        let fits = log.iter().map(|line| line.turn as usize).chain([last_turn]).is_sorted()
+            && drawings.iter().map(|drawing| drawing.turn as usize).chain([last_turn]).is_sorted()
+            && drawings.iter().all(|drawing| in_palette(&drawing.shape));
+        if !fits {
+            return Err("a log line or a drawing does not fit the game".into());
+        }
+    }
+    Ok(())
 }

@@ -4,8 +4,8 @@ use super::game::{FAULTED, OVERDRAFT, Outcome, Record, Rules, attempt};
 use super::maze::{Direction, Maze};
 use crate::fuel::Budgets;
 
-/// An error says what is untrue. `walkers` is how many pre-games the record's setup fuel covers.
-pub fn audit(maze: &Maze, rules: &Rules, budgets: &Budgets, walkers: usize, record: &Record) -> Result<(), String> {
+/// An error says what is untrue. The record's setup fuel covers at most `pre_games` pre-games.
+pub fn audit(maze: &Maze, rules: &Rules, budgets: &Budgets, pre_games: usize, record: &Record) -> Result<(), String> {
     if record.fuel.len() != record.moves.len() || record.turns() > rules.max_turns {
         return Err("the numbers of moves, fuel counts and allowed turns do not agree".into());
     }
@@ -36,11 +36,10 @@ pub fn audit(maze: &Maze, rules: &Rules, budgets: &Budgets, walkers: usize, reco
         Some(outcome) => outcome,
     };
     let spent = record.fuel.iter().fold(record.setup_fuel, |sum, &fuel| sum.saturating_add(fuel));
-    let fault_turn = (outcome == Outcome::Fault).then_some(record.turns());
     let claims = [
-        (record.outcome == outcome && record.fault.as_ref().map(|fault| fault.turn) == fault_turn, "outcome"),
+        (record.outcome == outcome && record.fault.is_some() == (outcome == Outcome::Fault), "outcome"),
         (record.position == position, "last position"),
-        (record.setup_fuel <= budgets.setup_fuel.ceiling().saturating_mul(walkers as u64), "pre-game fuel"),
+        (record.setup_fuel <= budgets.setup_fuel.ceiling().saturating_mul(pre_games as u64), "pre-game fuel"),
         (spent <= budgets.total_fuel.ceiling(), "total fuel"),
         (record.digest == record.computed_digest(), "digest"),
     ];

@@ -1,0 +1,120 @@
+//! A hash of the values in a JSON text, so that it survives any layout, key order or encoding.
+//!
+//! It is taken while parsing: a tree of the values would need up to a hundred times the text's memory.
+
+use blake3::Hasher;
+use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use std::fmt;
+
+/// The key, at the top level, that holds the checksum and is left out of it.
+pub const KEY: &str = "checksum";
+
+pub fn of(json: &str) -> serde_json::Result<String> {
+    let mut hasher = Hasher::new();
+    Feed { hasher: &mut hasher, top_level: true }.deserialize(&mut serde_json::Deserializer::from_str(json))?;
+    Ok(hasher.finalize().to_hex()[..32].to_owned())
+}
+
+/// Feeds one value to a hasher.
+struct Feed<'a> {
+    hasher: &'a mut Hasher,
+    top_level: bool,
+}
+
+impl<'a> Feed<'a> {
+    fn nested(hasher: &'a mut Hasher) -> Self {
+        Self { hasher, top_level: false }
+    }
+
+    fn tagged<E>(self, tag: u8, bytes: &[u8]) -> Result<(), E> {
+        self.hasher.update(&[tag]).update(bytes);
+        Ok(())
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Feed<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<(), D::Error> {
+        input.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Feed<'_> {
+    type Value = ();
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("any JSON value")
+    }
+
+    fn visit_unit<E>(self) -> Result<(), E> {
+        self.tagged(b'n', &[])
+    }
+
+    fn visit_bool<E>(self, flag: bool) -> Result<(), E> {
+        self.tagged(b'b', &[flag.into()])
+    }
+
+    fn visit_u64<E>(self, whole: u64) -> Result<(), E> {
+        self.tagged(b'u', &whole.to_le_bytes())
+    }
+
+    fn visit_i64<E>(self, negative: i64) -> Result<(), E> {
+        self.tagged(b'd', &(negative as f64).to_le_bytes())
+    }
+
+    /// Many tools write `3.0` back as `3`, and `-0.0` as `0`.
+    fn visit_f64<E>(self, float: f64) -> Result<(), E> {
+        if (float as u64) as f64 == float {
+            self.tagged(b'u', &(float as u64).to_le_bytes())
+        } else {
+            self.tagged(b'd', &float.to_le_bytes())
+        }
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<(), E> {
+        self.hasher.update(b"s").update(&(text.len() as u64).to_le_bytes()).update(text.as_bytes());
+        Ok(())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        self.hasher.update(b"[");
+        while items.next_element_seed(Feed::nested(self.hasher))?.is_some() {}
+        self.tagged(b']', &[])
+    }
+
+    /// The entries' hashes are added up, so their order does not count.
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
+        let (mut sum, mut entry) = (0u128, Hasher::new());
+        while let Some(key) = entries.next_key::<String>()? {
+            if self.top_level && key == KEY {
+                entries.next_value::<IgnoredAny>()?;
+                continue;
+            }
+            Feed::nested(entry.reset()).visit_str::<A::Error>(&key)?;
+            entries.next_value_seed(Feed::nested(&mut entry))?;
+            sum = sum.wrapping_add(u128::from_le_bytes(entry.finalize().as_bytes().as_chunks().0[0]));
+        }
+        self.tagged(b'{', &sum.to_le_bytes())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::of;
+    use std::collections::HashSet;
+
+    #[test]
+    fn layout_key_order_and_the_spelling_of_values_do_not_count() {
+        let plain = of(r#"{"a":[3.0,-2.0,"é"],"b":{"c":null,"d":true}}"#).unwrap();
+        assert_eq!(of(r#"{ "b": {"d": true, "c": null}, "checksum": "x", "a": [3, -2, "\u00e9"] }"#).unwrap(), plain);
+    }
+
+    #[test]
+    fn values_that_differ_in_content_or_in_nesting_have_different_checksums() {
+        let texts = r#"[] {} null false 0 0.5 -1 "" "0" [1,2] [2,1] [[1],2] [[1,2]] ["a","b"] ["ab",""]
+            {"a":1,"b":2} {"a":2,"b":1} [{"checksum":1}] [{"checksum":2}] 9007199254740992 9007199254740993"#;
+        let checksums: HashSet<_> = texts.split_whitespace().map(|text| of(text).unwrap()).collect();
+        assert_eq!(checksums.len(), texts.split_whitespace().count());
+    }
+}
