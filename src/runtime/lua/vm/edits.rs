@@ -144,12 +144,13 @@ const LIBRARIES: &[Edit] = &[
 ];
 
 const REPEATING: &[Edit] = &[
-    // The hash seed, the sort pivot and `math.randomseed()` all come from here.
+    // The sort pivot and `math.randomseed()` come from here.
     Edit("lauxlib.c", "return luai_makeseed();", 1, Replace("return 0;")),
     // A serial number stands in for each object's address.
     Edit("lobject.h", "struct GCObject *next; lu_byte tt;", 1, Replace("struct GCObject *next; unsigned int serial; lu_byte tt;")),
     Edit("lstate.h", "unsigned int seed;", 1, After("unsigned int serial;")),
-    Edit("lstate.c", "g->seed = seed;", 1, After("g->serial = L->serial = 2;")),
+    // mlua draws a hash seed of its own from the system, so that one is ignored.
+    Edit("lstate.c", "g->seed = seed;", 1, Replace("g->seed = 0; g->serial = L->serial = 2;")),
     Edit("lgc.c", "o->tt = tt;", 1, After("o->serial = ++g->serial;")),
     Edit("ltable.c", "return hashpointer(t, o);", 1, Replace("return hashmod(t, o->serial);")),
     Edit("ltable.c", "return hashpointer(t, p);", 1, Replace("return gnode(t, 0);")),
