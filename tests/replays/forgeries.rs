@@ -34,7 +34,7 @@ fn no_result_of_a_timing_game_can_be_edited() {
         ("/record/fuel/5", json!(1), "turn 6 spends more fuel"),
         ("/record/setup_fuel", json!(1), "digest"),
         ("/record/digest", json!("0"), "digest"),
-        ("/record/journal/log/7/turn", json!(9), "a log line or a drawing"),
+        ("/record/journal/log/6/turn", json!(9), "a log line or a drawing"),
         ("/record/journal/drawings/0/shape/mark/colour", json!(8), "a log line or a drawing"),
         ("/par", json!(8), "par is not the map's"),
         ("/par", json!(null), "par is not the map's"),
@@ -114,7 +114,7 @@ fn the_standings_players_and_rules_of_a_duel_cannot_be_edited() {
     let (labyrinths, standings) = (replay["labyrinths"].as_array().unwrap(), &replay["standings"]);
     let cases = [
         ("/standings/0/points", json!(9.0), "standings"),
-        ("/standings/0/runner_mean_time", json!(1.0), "standings"),
+        ("/standings/0/runner_mean_time", json!(0.5), "standings"),
         ("/standings/0/keeper_score", json!(9.0), "standings"),
         ("/standings", json!([standings[2], standings[1], standings[0]]), "standings"),
         ("/standings", json!([]), "standings"),

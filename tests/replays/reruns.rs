@@ -73,3 +73,13 @@ fn a_replay_from_another_engine_is_compared_by_its_moves_alone() {
     folder.minos("verify old.minos dearer.lua").expect(0, &["engine 0.0.1, so moves are compared but not fuel"]);
     folder.minos("verify old.minos greedy").expect(1, &["differs"]);
 }
+
+#[test]
+fn a_lua_script_that_depends_on_the_order_of_pairs_is_played_again_exactly() {
+    let source = "local keys, key = {}
+      for number = 1, 40 do keys['key' .. number] = number end
+      function step() key = next(keys, key) return keys[key] % 4 end";
+    let folder = folder();
+    record(folder.write("walker.lua", source), "run walker.lua --max-turns 40");
+    folder.minos("verify game.minos walker.lua").expect(0, &["the plugins play it again"]);
+}
