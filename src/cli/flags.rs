@@ -210,7 +210,7 @@ impl RuleFlags {
     }
 }
 
-#[derive(clap::Args, Clone)]
+#[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Output")]
 pub struct OutputFlags {
     /// Print the result as one JSON object

@@ -10,6 +10,7 @@ mod flags;
 mod list;
 mod map;
 mod new;
+mod play;
 mod playthrough;
 mod profile;
 mod run;
@@ -47,6 +48,8 @@ enum Command {
     New(new::Args),
     Run(run::Args),
     Duel(duel::Args),
+    #[command(subcommand)]
+    Play(play::Args),
     List(list::Args),
     #[command(subcommand)]
     Map(map::Args),
@@ -70,6 +73,7 @@ pub fn main() -> ExitCode {
         Command::Api(args) => api::run(args),
         Command::Run(args) => run::run(args),
         Command::Duel(args) => duel::run(args),
+        Command::Play(args) => play::run(args),
         Command::List(args) => list::run(args),
         Command::Map(args) => map::run(args),
         Command::View(args) => view::run(args),

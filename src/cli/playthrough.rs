@@ -7,8 +7,28 @@ use crate::replay::LabyrinthReplay;
 use crate::text::{self, counted};
 
 const LINE_WIDTH: usize = 110;
-const AXES: [char; 6] = ['x', 'y', 'z', 'w', 'v', 'u'];
-const KEY: &str = "# wall  + new wall  - just opened  @ runner  A exit  <^>v* walked  ! bumped from here";
+pub const AXES: [char; 6] = ['x', 'y', 'z', 'w', 'v', 'u'];
+const KEY: &str = "## wall  +# new wall  - just opened  @ runner  A exit  <^>v* walked  ! bumped from here";
+
+/// One cell, as it is after a turn.
+#[derive(Clone, Copy)]
+pub struct Tile {
+    pub is_wall: bool,
+    pub changed: bool,
+    pub mark: Mark,
+}
+
+#[derive(Clone, Copy)]
+pub enum Mark {
+    Nothing,
+    Exit,
+    Runner,
+    /// The runner left it in this direction.
+    Walked(u8),
+    /// A route enters it in this direction, but has not been walked so far.
+    Planned(u8),
+    Bumped,
+}
 
 pub fn show(LabyrinthReplay { runner, keeper, seed, record }: &LabyrinthReplay, rules: &Rules) {
     let geometry = Geometry::new(rules.size, rules.dimensions);
@@ -26,10 +46,7 @@ pub fn show(LabyrinthReplay { runner, keeper, seed, record }: &LabyrinthReplay, 
 }
 
 fn narrate(turn: &Turn, order: Order) -> String {
-    let name = |&direction: &u8| match direction as usize {
-        flat @ 0..4 => ["L", "U", "R", "D"][flat].to_owned(),
-        deep => format!("({}{})", ["-", "+"][deep % 2], AXES[deep / 2]),
-    };
+    let name = |&direction: &u8| direction_name(direction);
     let route = match turn.route.len() {
         0 if turn.runner_idle => "the runner idles".to_owned(),
         0 => "no route".to_owned(),
@@ -48,29 +65,55 @@ fn narrate(turn: &Turn, order: Order) -> String {
     }
 }
 
-/// `walls` are those after the turn, and `origin` is the runner's cell before it.
-fn draw(geometry: &Geometry, walls: &[bool], origin: u32, order: Order, turn: &Turn) {
-    let mut cells: Vec<_> = walls.iter().map(|&wall| if wall { ['#', '#'] } else { ['.', ' '] }).collect();
-    for &cell in &turn.changes {
-        cells[cell as usize] = if walls[cell as usize] { ['+', '+'] } else { ['-', ' '] };
+pub fn direction_name(direction: u8) -> String {
+    match Geometry::axis_of(direction) {
+        (0 | 1, _) => ["L", "U", "R", "D"][usize::from(direction)].to_owned(),
+        (axis, forward) => format!("({}{})", if forward { '+' } else { '-' }, AXES[axis]),
     }
-    cells[geometry.exit() as usize][1] = 'A';
+}
+
+/// Where an x-y slice lies on the other axes, as `z=0 w=2`.
+pub fn slice_name(geometry: &Geometry, slice: u32) -> String {
+    let first_cell = slice * geometry.size * geometry.size;
+    let place = |axis: u32| format!("{}={}", AXES[axis as usize], geometry.coord(first_cell, axis));
+    (2..geometry.dimensions).map(place).collect::<Vec<_>>().join(" ")
+}
+
+/// `walls` are those after the turn, and `origin` is the runner's cell before it.
+pub fn tiles(geometry: &Geometry, walls: &[bool], origin: u32, order: Order, turn: &Turn) -> Vec<Tile> {
+    let mut tiles: Vec<_> =
+        walls.iter().map(|&is_wall| Tile { is_wall, changed: false, mark: Mark::Nothing }).collect();
+    turn.changes.iter().for_each(|&cell| tiles[cell as usize].changed = true);
+    let mut mark = |cell: u32, mark| tiles[cell as usize].mark = mark;
+    mark(geometry.exit(), Mark::Exit);
     let mut at = turn.bump.filter(|_| order == Order::Foresight).unwrap_or(origin);
     for &direction in turn.route.iter().take(turn.walked as usize) {
-        cells[at as usize][1] = *['<', '^', '>', 'v'].get(direction as usize).unwrap_or(&'*');
+        mark(at, Mark::Walked(direction));
         at = geometry.neighbor(at, direction).unwrap_or(at);
     }
     if turn.bump.is_some() {
-        cells[if order == Order::Foresight { origin } else { at } as usize][1] = '!';
+        mark(if order == Order::Foresight { origin } else { at }, Mark::Bumped);
     }
-    cells[turn.position as usize][1] = '@';
+    mark(turn.position, Mark::Runner);
+    tiles
+}
 
-    let size = geometry.size as usize;
-    let label = |slice: usize| {
-        let axes = (2..geometry.dimensions)
-            .map(|axis| format!("{}={}", AXES[axis as usize], geometry.coord((slice * size * size) as u32, axis)));
-        axes.collect::<Vec<_>>().join(" ")
+fn characters(Tile { is_wall, changed, mark }: Tile) -> [char; 2] {
+    let ground = [['.', '-'], ['#', '+']][usize::from(is_wall)][usize::from(changed)];
+    let over = match mark {
+        Mark::Nothing | Mark::Planned(_) if is_wall => '#',
+        Mark::Nothing | Mark::Planned(_) => ' ',
+        Mark::Exit => 'A',
+        Mark::Runner => '@',
+        Mark::Walked(direction) => *['<', '^', '>', 'v'].get(usize::from(direction)).unwrap_or(&'*'),
+        Mark::Bumped => '!',
     };
+    [ground, over]
+}
+
+fn draw(geometry: &Geometry, walls: &[bool], origin: u32, order: Order, turn: &Turn) {
+    let cells: Vec<_> = tiles(geometry, walls, origin, order, turn).into_iter().map(characters).collect();
+    let (size, label) = (geometry.size as usize, |slice: usize| slice_name(geometry, slice as u32));
     let slices: Vec<_> = cells.chunks(size * size).enumerate().collect();
     let width = (2 * size).max(label(slices.len() - 1).len()) + 3;
     for band in slices.chunks((LINE_WIDTH / width).clamp(1, size)) {

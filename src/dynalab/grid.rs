@@ -41,6 +41,12 @@ impl Geometry {
         self.steps.len() as u8
     }
 
+    /// The axis along which a direction goes, and whether it goes forwards.
+    pub fn axis_of(direction: u8) -> (usize, bool) {
+        let code = usize::from(direction);
+        if code < 4 { (code % 2, code >= 2) } else { (code / 2, code % 2 == 1) }
+    }
+
     pub fn coord(&self, cell: u32, axis: u32) -> u32 {
         cell / self.size.pow(axis) % self.size
     }

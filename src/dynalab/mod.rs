@@ -12,7 +12,7 @@ mod scoring;
 pub use audit::audit;
 pub use game::{Record, play};
 pub use grid::Geometry;
-pub use labyrinth::{Outcome, Turn};
+pub use labyrinth::{Labyrinth, Outcome, Turn};
 pub use player::Player;
 pub use rules::{Order, PRESETS, Rules, Scoring};
 pub use rules_file::{Settings, toml_word};

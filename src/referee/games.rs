@@ -28,7 +28,7 @@ fn enter<R: Role>(plugin: &Plugin, terms: &Terms) -> Entrant<R> {
 }
 
 /// Starts a thread on whose stack Rhai can drop the longest chain of values that fits the default memory cap.
-pub(super) fn deep_thread() -> thread::Builder {
+pub fn deep_thread() -> thread::Builder {
     thread::Builder::new().stack_size(if runtime::address_space_is_limited() { 256 << 20 } else { 1 << 30 })
 }
 

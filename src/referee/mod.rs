@@ -10,7 +10,7 @@ mod serve;
 mod worker;
 
 pub use duel::{Duel, Player, distinct_names};
-pub use games::{DesignJob, Job, LabyrinthGame, TimingGame};
+pub use games::{DesignJob, Job, LabyrinthGame, TimingGame, deep_thread};
 pub use load::main_file;
 pub use serve::{WORKER_ARGUMENT, serve};
 pub use worker::Worker;

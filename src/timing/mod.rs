@@ -21,7 +21,7 @@ pub use par::{Move, best_route};
 pub use picture::Picture;
 pub use random::RandomMap;
 pub use survey::Survey;
-pub use walker::Walker;
+pub use walker::{WAIT, Walker};
 
 pub use drone::{DoorState, View};
 

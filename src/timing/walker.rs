@@ -37,10 +37,6 @@ impl Walker {
         View::new(&self.maze, self.position, self.turn, self.rules.radius)
     }
 
-    pub fn rules(&self) -> &Rules {
-        &self.rules
-    }
-
     pub(super) fn cell_at(&self, Offset(dx): Offset, Offset(dy): Offset) -> Cell {
         [self.position[0] + dx, self.position[1] + dy]
     }

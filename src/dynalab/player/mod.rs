@@ -80,13 +80,9 @@ impl Player {
         (self.position, self.turn) = (labyrinth.position, turn);
     }
 
-    /// The grid, its walls and the runner's cell, for a person at the keyboard.
-    pub fn sight(&self) -> (&Geometry, &[bool], u32) {
-        (&self.geometry, &self.walls, self.position)
-    }
-
-    pub fn rules(&self) -> &Rules {
-        &self.rules
+    /// The grid as this role sees it.
+    pub fn walls(&self) -> &[bool] {
+        &self.walls
     }
 
     /// The permission bits that a runner lacks.

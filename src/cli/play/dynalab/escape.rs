@@ -1,0 +1,255 @@
+//! The runner's screen: the grids so far, and the route being drafted.
+
+use super::board::Board;
+use crate::cli::play::chrome::{self, ALARM, ARROWS, Captions, FAINT, GOAL};
+use crate::cli::play::session::Scene;
+use crate::cli::playthrough::{self, AXES, Mark, Tile};
+use crate::dynalab::{Geometry, Labyrinth, Order, Outcome, Rules, Turn};
+use crate::replay::DuelReplay;
+use crate::text::{self, counted};
+use ratatui::buffer::Buffer;
+use ratatui::crossterm::event::{KeyCode, KeyEvent};
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::Stylize;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Paragraph, Widget, Wrap};
+
+/// The status line shows this much of the end of a route.
+const SHOWN_STEPS: usize = 40;
+const LEAST_SIDE_WIDTH: u16 = 22;
+
+pub struct Escape {
+    keeper: String,
+    /// Follows the game from the grids that the runner sees, which is enough to tell its bumps and walks.
+    labyrinth: Labyrinth,
+    /// The grid as each turn began, marked with what happened on the turn before.
+    grids: Vec<Vec<Tile>>,
+    /// How many turns back the person is looking.
+    ago: usize,
+    route: Vec<u8>,
+    news: Line<'static>,
+    is_over: bool,
+}
+
+impl Escape {
+    pub fn new(rules: &Rules, keeper: &str) -> Self {
+        Self {
+            keeper: text::one_line(keeper),
+            labyrinth: Labyrinth::new(rules),
+            grids: Vec::new(),
+            ago: 0,
+            route: Vec::new(),
+            news: "Draw a route from @ to A with the arrows.".into(),
+            is_over: false,
+        }
+    }
+
+    fn rules(&self) -> &Rules {
+        &self.labyrinth.rules
+    }
+
+    /// Plays the committed route against these changes.
+    fn advance(&mut self, changes: Vec<u32>) -> Turn {
+        let origin = self.labyrinth.position;
+        let mut turn = Turn { route: std::mem::take(&mut self.route), ..Turn::default() };
+        self.labyrinth.advance(&mut turn, |_, _| Some(changes));
+        self.keep_grid(origin, &turn);
+        turn
+    }
+
+    fn keep_grid(&mut self, origin: u32, turn: &Turn) {
+        let Labyrinth { geometry, walls, position, rules, .. } = &self.labyrinth;
+        let blank = Turn { position: *position, ..Turn::default() };
+        if !rules.runner_memory {
+            self.grids.clear();
+        }
+        let told = if rules.runner_memory { turn } else { &blank };
+        self.grids.push(playthrough::tiles(geometry, walls, origin, rules.order, told));
+        self.ago = 0;
+    }
+
+    /// The direction that a key adds: z, w, v and u go forwards on their axes, and their capitals go back.
+    fn direction(&self, key: KeyCode) -> Option<u8> {
+        let deep = |letter: char| {
+            let axis = AXES.iter().position(|axis| axis.eq_ignore_ascii_case(&letter)).filter(|&axis| axis >= 2)?;
+            Some(2 * axis as u8 + u8::from(letter.is_lowercase()))
+        };
+        let direction = chrome::direction(key).or_else(|| deep(key.as_char()?));
+        direction.filter(|&direction| direction < self.labyrinth.geometry.direction_count())
+    }
+
+    /// The cell after each step of the draft. It may leave the grid, since a bump can move its start.
+    fn drafted_cells(&self) -> Vec<Option<u32>> {
+        let geometry = &self.labyrinth.geometry;
+        let coordinate = |axis| i64::from(geometry.coord(self.labyrinth.position, axis));
+        let mut place: Vec<_> = (0..geometry.dimensions).map(coordinate).collect();
+        let step = |&direction: &u8| {
+            let (axis, forward) = Geometry::axis_of(direction);
+            place[axis] += if forward { 1 } else { -1 };
+            let inside = |at: i64| u32::try_from(at).ok().filter(|&at| at < geometry.size);
+            place.iter().rev().try_fold(0, |cell, &at| Some(cell * geometry.size + inside(at)?))
+        };
+        self.route.iter().map(step).collect()
+    }
+
+    fn route_line(&self) -> Line<'static> {
+        let skipped = self.route.len().saturating_sub(SHOWN_STEPS);
+        let step = |&direction: &u8| match ARROWS.get(usize::from(direction)) {
+            Some(arrow) => arrow.to_string(),
+            None => playthrough::direction_name(direction),
+        };
+        let steps: String = self.route[skipped..].iter().map(step).collect();
+        let remark = match self.drafted_cells().last() {
+            Some(None) => Span::styled("  off the grid", ALARM),
+            Some(&Some(cell)) if cell == self.labyrinth.geometry.exit() => Span::styled("  to the exit", GOAL),
+            _ if self.route.len() == self.rules().longest_route() => Span::styled("  as long as it may be", FAINT),
+            _ => Span::default(),
+        };
+        Line::from(vec![Span::raw(if skipped > 0 { "Route …" } else { "Route " }), steps.cyan().bold(), remark])
+    }
+
+    fn label(&self, index: usize) -> String {
+        match self.grids.len() - 1 - index {
+            0 if self.is_over => "The end".to_owned(),
+            0 => "Now".to_owned(),
+            _ => format!("Turn {}", index + 1),
+        }
+    }
+
+    /// Fills the area with the grids before the one at `shown`, oldest first. False if there is none, or no room.
+    fn draw_earlier(&self, shown: usize, area: Rect, buffer: &mut Buffer) -> bool {
+        let board = Board::small(&self.labyrinth.geometry, area);
+        let [width, height] = board.extent().map(|length| length.min(u16::MAX.into()) as u16);
+        let (across, down) = ((area.width + 1) / width.saturating_add(1), area.height / height);
+        let first = shown.saturating_sub(usize::from(across) * usize::from(down));
+        for (slot, index) in (0..).zip(first..shown) {
+            let place = Rect::new(area.x + slot % across * (width + 1), area.y + slot / across * height, width, height);
+            board.draw(&self.label(index), &self.grids[index], 0, place, buffer);
+        }
+        first < shown
+    }
+
+    fn briefing(&self) -> Vec<Line<'static>> {
+        let turn = match self.rules().order {
+            Order::Foresight => {
+                "You commit a route, the walls move, and only then do you walk it. A wall ends the walk."
+            }
+            Order::WalkFirst => "You walk, and then the walls move.",
+        };
+        let aim = match self.rules().order {
+            Order::Foresight => "So work out the keeper's rule, and draw your route through the next grid.",
+            Order::WalkFirst => "Find a way that the keeper cannot shut in time.",
+        };
+        let bump = "If a wall lands on you or cuts you off, you are bumped to the nearest cell with a way out.";
+        ["", turn, "", aim, "", bump].map(Line::from).into()
+    }
+}
+
+impl Scene for Escape {
+    /// The walls.
+    type Sight = Vec<bool>;
+    /// The route.
+    type Move = Vec<u8>;
+    type Result = DuelReplay;
+
+    fn see(&mut self, walls: Vec<bool>) {
+        if self.grids.is_empty() {
+            self.labyrinth.walls = walls;
+            return self.keep_grid(0, &Turn::default());
+        }
+        let differing = (0..).zip(walls.iter().zip(&self.labyrinth.walls)).filter(|(_, (now, before))| now != before);
+        let turn = self.advance(differing.map(|(cell, _)| cell).collect());
+        self.news = if self.rules().runner_memory { narrate(&turn, self.rules().order) } else { "".into() };
+    }
+
+    fn finish(&mut self, replay: &DuelReplay) {
+        let record = super::record(replay);
+        if record.outcome == Outcome::KeeperFault {
+            self.route.clear();
+        }
+        self.advance(record.turns.last().map(|turn| turn.changes.clone()).unwrap_or_default());
+        let style = if record.outcome == Outcome::TurnLimit { ALARM } else { GOAL };
+        (self.news, self.is_over) = (Line::styled(super::verdict(record), style), true);
+    }
+
+    fn press(&mut self, key: KeyEvent) -> Option<Vec<u8>> {
+        match key.code {
+            KeyCode::Char('[') | KeyCode::PageUp => self.ago = (self.ago + 1).min(self.grids.len() - 1),
+            KeyCode::Char(']') | KeyCode::PageDown => self.ago = self.ago.saturating_sub(1),
+            _ if self.is_over => {}
+            KeyCode::Enter | KeyCode::Char(' ') => return Some(self.route.clone()),
+            KeyCode::Backspace => drop(self.route.pop()),
+            KeyCode::Esc | KeyCode::Delete => self.route.clear(),
+            code => {
+                let (direction, stride) = (self.direction(code)?, self.rules().longest_route());
+                self.route.extend((self.route.len() < stride).then_some(direction));
+                self.ago = 0;
+                return (stride == 1).then(|| self.route.clone());
+            }
+        }
+        None
+    }
+
+    fn captions(&self) -> Captions {
+        let Rules { size, dimensions, max_turns, runner_memory, .. } = *self.rules();
+        let deep: Vec<_> =
+            AXES[2..dimensions as usize].iter().map(|axis| format!("{axis} {}", axis.to_uppercase())).collect();
+        let (drafts, playing) = (self.rules().longest_route() > 1, !self.is_over);
+        let keys = [
+            (playing, "←↑→↓".to_owned(), if drafts { "route" } else { "move" }),
+            (playing, "Enter".to_owned(), if drafts && !self.route.is_empty() { "commit" } else { "stay" }),
+            (playing && dimensions > 2, deep.join(" "), "slice"),
+            (playing && drafts, "Bksp".to_owned(), "undo"),
+            (self.grids.len() > 1, "[ ]".to_owned(), "look back"),
+            (playing && drafts, "Esc".to_owned(), "clear"),
+        ];
+        let turn = self.grids.len() - usize::from(self.is_over);
+        let shape = vec![size.to_string(); dimensions as usize].join("x");
+        Captions {
+            title: format!("Dynalab   {shape}, kept by {}", self.keeper),
+            progress: if runner_memory { format!("Turn {turn} of {max_turns}") } else { "No memory".to_owned() },
+            status: if self.route.is_empty() { self.news.clone() } else { self.route_line() },
+            keys: keys.into_iter().filter(|(applies, ..)| *applies).map(|(_, key, action)| (key, action)).collect(),
+        }
+    }
+
+    fn draw(&self, area: Rect, buffer: &mut Buffer) {
+        let shown = self.grids.len() - 1 - self.ago;
+        let (mut tiles, mut focus) = (self.grids[shown].clone(), self.labyrinth.position);
+        if self.ago == 0 {
+            let steps = self.route.iter().zip(self.drafted_cells());
+            for (&direction, cell) in steps.filter_map(|(direction, cell)| Some((direction, cell?))) {
+                let mark = &mut tiles[cell as usize].mark;
+                if !matches!(mark, Mark::Runner | Mark::Exit) {
+                    *mark = Mark::Planned(direction);
+                }
+                focus = cell;
+            }
+        }
+        let board = Board::largest(&self.labyrinth.geometry, area, LEAST_SIDE_WIDTH);
+        let width = board.extent()[0].min(area.width.into()) as u16;
+        let [main, side] = Layout::horizontal([Constraint::Length(width), Constraint::Fill(1)]).spacing(1).areas(area);
+        board.draw(&self.label(shown), &tiles, focus, main, buffer);
+        if !self.draw_earlier(shown, side, buffer) && side.width >= LEAST_SIDE_WIDTH {
+            let column = Rect { x: side.x + 1, width: (side.width - 1).min(44), ..side };
+            Paragraph::new(self.briefing()).wrap(Wrap { trim: true }).render(column, buffer);
+        }
+    }
+}
+
+fn narrate(turn: &Turn, order: Order) -> Line<'static> {
+    let walls = match turn.changes.len() {
+        0 => "No wall moved. ".to_owned(),
+        cells => format!("{} changed. ", counted(cells, "cell")),
+    };
+    let bump = Span::styled(if turn.bump.is_some() { "You were bumped. " } else { "" }, ALARM);
+    let walk = match (turn.walked as usize, turn.route.len()) {
+        (_, 0) => String::new(),
+        (walked, steps) if walked == steps => format!("You walked {}. ", counted(walked, "step")),
+        (walked, steps) => format!("You were stopped after {walked} of {}. ", counted(steps, "step")),
+    };
+    Line::from(match order {
+        Order::Foresight => vec![walls.into(), bump, walk.into()],
+        Order::WalkFirst => vec![walk.into(), walls.into(), bump],
+    })
+}

@@ -1,0 +1,110 @@
+//! The maze around the walker. Two touching doors are drawn as one wall, coloured by how soon it is known to open.
+
+use super::chart::{Chart, Place};
+use crate::cli::play::chrome::{ARROWS, FAINT, GOAL, YOU, put};
+use crate::timing::Direction;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+
+/// The columns and rows from one cell to the next.
+const PITCH: [i32; 2] = [4, 2];
+/// By a bit for each direction in which a wall leaves the corner.
+const CORNERS: [char; 16] = ['·', '╴', '╵', '┘', '╶', '─', '└', '┴', '╷', '┐', '│', '┤', '┌', '┬', '├', '┼'];
+const EDGE_CORNERS: [char; 16] = [' ', '━', '┃', '┛', '━', '━', '┗', '━', '┃', '┓', '┃', '┃', '┏', '━', '┃', '━'];
+
+pub const TARGET: char = '◆';
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wall {
+    Unseen,
+    Open,
+    OpensNext,
+    OpensLater,
+    /// One of its doors has never been seen open.
+    Shut,
+    /// Out of the drone's sight.
+    Remembered,
+    Edge,
+}
+
+impl Wall {
+    fn of(chart: &Chart, place: Place, side: Direction) -> Self {
+        let doors = chart.crossing(place, side);
+        match (doors[0].seen.max(doors[1].seen), chart.wait(doors)) {
+            (0, _) => Self::Unseen,
+            _ if doors.iter().any(|door| door.is_perimeter) => Self::Edge,
+            (seen, _) if seen < chart.turn => Self::Remembered,
+            (_, Some(0)) => Self::Open,
+            (_, Some(1)) => Self::OpensNext,
+            (_, Some(_)) => Self::OpensLater,
+            (_, None) => Self::Shut,
+        }
+    }
+
+    /// Its character when it runs across the screen and when it runs down, and its style.
+    pub fn look(self) -> ([char; 2], Style) {
+        match self {
+            Self::Unseen | Self::Open | Self::Remembered => ([' ', ' '], FAINT),
+            Self::OpensNext => (['┄', '┆'], Style::new().green()),
+            Self::OpensLater => (['─', '│'], Style::new().blue()),
+            Self::Shut => (['━', '┃'], Style::new().blue()),
+            Self::Edge => (['━', '┃'], Style::new()),
+        }
+    }
+
+    fn is_solid(self) -> bool {
+        matches!(self, Self::OpensLater | Self::Shut | Self::Edge)
+    }
+}
+
+pub fn draw(chart: &Chart, area: Rect, buffer: &mut Buffer) {
+    let room = [area.width, area.height].map(i32::from);
+    let origin = [0, 1].map(|axis| origin(chart, axis, room[axis]));
+    let span = |axis: usize| (-origin[axis]).div_euclid(PITCH[axis])..=(room[axis] - origin[axis]) / PITCH[axis];
+    for place in span(1).flat_map(|y| span(0).map(move |x| [x, y])) {
+        let [x, y] = [0, 1].map(|axis| origin[axis] + place[axis] * PITCH[axis]);
+        let mut put = |dx: i32, dy: i32, (symbol, style)| put(buffer, area, [x + dx, y + dy], symbol, style);
+        let [left, top] = [Direction::Left, Direction::Up].map(|side| Wall::of(chart, place, side));
+        let beside = Wall::of(chart, Direction::Left.from(place), Direction::Up);
+        let above = Wall::of(chart, Direction::Up.from(place), Direction::Left);
+        put(0, 0, corner([beside, above, top, left]));
+        (1..PITCH[0]).for_each(|dx| put(dx, 0, (top.look().0[0], top.look().1)));
+        put(0, 1, (left.look().0[1], left.look().1));
+        put(2, 1, occupant(chart, place));
+    }
+    for side in Direction::ALL.into_iter().filter(|&side| chart.is_open(side)) {
+        let offset = side.from([0, 0]);
+        let at = [0, 1].map(|axis| origin[axis] + (2 * chart.position[axis] + 1 + offset[axis]) * PITCH[axis] / 2);
+        put(buffer, area, at, ARROWS[side as usize], YOU);
+    }
+}
+
+/// Where on one axis the start cell's corner goes: the walker is in the middle, unless that would waste room.
+fn origin(chart: &Chart, axis: usize, room: i32) -> i32 {
+    let first = chart.corners[0][axis] * PITCH[axis];
+    let length = (chart.corners[1][axis] + 1) * PITCH[axis] + 1 - first;
+    let centred = room / 2 - chart.position[axis] * PITCH[axis] - PITCH[axis] / 2;
+    if length <= room { (room - length) / 2 - first } else { centred.clamp(room - length - first, -first) }
+}
+
+/// `arms` are the walls that meet, by direction.
+fn corner(arms: [Wall; 4]) -> (char, Style) {
+    let bits = |test: fn(Wall) -> bool| arms.iter().rev().fold(0, |bits, &arm| bits << 1 | usize::from(test(arm)));
+    match (bits(|arm| arm == Wall::Edge), bits(Wall::is_solid)) {
+        _ if arms == [Wall::Unseen; 4] => (' ', FAINT),
+        (0, 0) => (CORNERS[0], FAINT),
+        (0, solid) => (CORNERS[solid], Wall::OpensLater.look().1),
+        (edge, _) => (EDGE_CORNERS[edge], Wall::Edge.look().1),
+    }
+}
+
+fn occupant(chart: &Chart, place: Place) -> (char, Style) {
+    match place {
+        _ if place == chart.position => ('@', YOU),
+        _ if Some(place) == chart.target => (TARGET, GOAL),
+        [0, 0] => ('S', Style::new().yellow()),
+        _ if chart.trail.contains(&place) => ('•', Style::new().yellow()),
+        _ => (' ', FAINT),
+    }
+}
