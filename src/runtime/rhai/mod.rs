@@ -5,6 +5,7 @@ mod globals;
 mod heap;
 mod library;
 mod modules;
+mod prices;
 mod profiler;
 mod session;
 mod trace;

@@ -2,7 +2,7 @@
 
 use super::binder::{self, Bindings};
 use super::session::Session;
-use super::{MAIN, library, unit};
+use super::{MAIN, prices, unit};
 use crate::api::{Meta, Plugin};
 use crate::fault::{Fault, Frame};
 use crate::runtime::{MODULE_HINT, suggest_name};
@@ -68,7 +68,7 @@ fn describe<R>(error: &EvalAltResult, bindings: &Bindings<R>, plugin: &Plugin) -
 fn show(thrown: &Dynamic) -> String {
     let allowance = Session::new(i64::MAX, 0, None);
     allowance.fuel.set(1000);
-    match library::weigh(&allowance, thrown, 0) {
+    match prices::weigh(&allowance, thrown, 0) {
         Ok(weight) if thrown.is_string() || weight.values + weight.text_bytes < 2000 => thrown.to_string(),
         _ => binder::read(thrown).to_string(),
     }

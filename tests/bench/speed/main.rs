@@ -1,0 +1,35 @@
+//! Measures Minos beside the limits of its runtimes, in one run. `cargo bench --bench speed -- WORD` runs only the
+//! parts whose name holds WORD. It needs Unix, `cc`, and a `clang` that targets wasm.
+
+#[path = "../../support/mod.rs"]
+mod support;
+
+mod bare;
+mod clock;
+mod maps;
+mod processes;
+mod scripts;
+
+#[global_allocator]
+static ALLOCATOR: minos::CountingAllocator = minos::CountingAllocator;
+
+const PARTS: [(&str, fn()); 10] = [
+    ("kernels", scripts::kernels),
+    ("doors", scripts::doors),
+    ("idle turns", scripts::idle_turns),
+    ("bulk read", scripts::bulk_read),
+    ("dynalab", scripts::dynalab),
+    ("map loading", maps::loading),
+    ("map scaling", maps::scaling),
+    ("cache", processes::cache),
+    ("endless loops", processes::endless_loops),
+    ("course grid", processes::course_grid),
+];
+
+fn main() {
+    let word = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    for (name, run) in PARTS.into_iter().filter(|(name, _)| name.contains(&word)) {
+        println!("\n{name}");
+        run();
+    }
+}

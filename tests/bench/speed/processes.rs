@@ -1,0 +1,67 @@
+//! What a user waits for: the wall time of whole commands.
+
+use crate::clock::{compare, shown};
+use crate::support::{Folder, Ran, needs};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+fn wall_seconds(command: &mut Command, status: i32) -> f64 {
+    let start = Instant::now();
+    Ran::from(command).expect(status, &[]);
+    start.elapsed().as_secs_f64()
+}
+
+pub fn cache() {
+    let start =
+        |folder: &Folder| wall_seconds(folder.command("run champion --max-turns 1").env("MINOS_CACHE_DIR", "cache"), 0);
+    let warm = Folder::new();
+    compare("a second `run champion` / the first", Some(0.2), || start(&warm), || start(&Folder::new()));
+}
+
+pub fn endless_loops() {
+    let loops = [
+        ("a.lua", "function step() return -1 end", "while true do end", "function step() while true do end end"),
+        ("a.rhai", "fn step() { -1 }", "loop {}", "fn step() { loop {} }"),
+        (
+            "a.wat",
+            "(func (export \"step\"))",
+            "(func $f (loop br 0)) (start $f)",
+            "(func (export \"step\") (loop br 0))",
+        ),
+    ];
+    for (file, sound_step, top_level, step) in loops {
+        let time = |source: &str| {
+            shown(wall_seconds(&mut Folder::new().write(file, source).command(&format!("run {file}")), 1))
+        };
+        println!(
+            "  {file:<7} in step {:>10}, before the game {:>10}",
+            time(step),
+            time(&format!("{sound_step} {top_level}"))
+        );
+    }
+}
+
+pub fn course_grid() {
+    let Some(course) = needs("MINOS_COURSE") else { return };
+    let folder = Folder::new();
+    let contest = format!(
+        "game = 'timing'\nentries = ['champion']\nseed = 'the same games on every run'\n[timing]\nmaps = ['{course}/maps/*.json']\n\
+         radius = [5, 20, 40, 150]\nmax_frequency = ['map', 'double', 100000000]\nhelpers = false\n"
+    );
+    let start = Instant::now();
+    let mut command = folder.write("contest.toml", contest).command("tournament contest.toml --out results -j 1");
+    #[expect(clippy::zombie_processes, reason = "`wait4` reaps it, and also gives its peak memory")]
+    let child = command.stdout(Stdio::null()).spawn().unwrap();
+    // SAFETY: all zeros is a valid `rusage`, and both pointers are to live values.
+    let (status, usage) = unsafe {
+        let (mut status, mut usage) = (0, std::mem::zeroed::<libc::rusage>());
+        libc::wait4(child.id() as i32, &mut status, 0, &mut usage);
+        (status, usage)
+    };
+    assert_eq!(status, 0);
+    let (games, time) = (folder.read("results/games.csv").lines().count() - 1, shown(start.elapsed().as_secs_f64()));
+    println!(
+        "  {games} games of champion on one worker: {time}, and at most {} MiB in a process",
+        usage.ru_maxrss / 1024
+    );
+}

@@ -1,0 +1,144 @@
+//! What a script's work costs under the meter, inside a game.
+
+use crate::bare;
+use crate::clock::{compare, seconds};
+use crate::support::{Folder, Ran, repo};
+use minos::{Amount, Duel, Language, Maze, Player, Plugin, TimingGame};
+use std::hint::black_box;
+
+const LANGUAGES: [Language; 3] = [Language::Lua, Language::Rhai, Language::Wasm];
+
+/// A game in which the walker never moves.
+fn game(language: Language, source: &[u8], radius: u32) -> TimingGame {
+    let mut game =
+        TimingGame::new(Maze::random(100, 100, 9, "0").unwrap(), Plugin::from_bytes("bench", language, source));
+    (game.budgets.step_fuel, game.budgets.total_fuel) = (Amount::new(1 << 40), Amount::new(1 << 60));
+    game.rules.radius = radius;
+    game
+}
+
+/// Gives the CPU seconds of one recorded turn: what `turns` more turns add to a game of one.
+fn timer(mut game: TimingGame, turns: u32) -> impl FnMut() -> f64 {
+    let mut play = move |turns| {
+        game.rules.max_turns = turns;
+        seconds(|| assert_eq!(game.play().unwrap().record.turns(), turns))
+    };
+    move || (play(turns + 1) - play(1)) / f64::from(turns)
+}
+
+fn kernel(language: Language, name: &str, result: u32) -> Vec<u8> {
+    match language {
+        Language::Lua => {
+            format!("{}\nfunction step() return {name}() == {result} and -1 or 9 end", include_str!("kernels.lua"))
+                .into()
+        }
+        Language::Rhai => {
+            format!("{}\nfn step() {{ if {name}() == {result} {{ -1 }} else {{ 9 }} }}", include_str!("kernels.rhai"))
+                .into()
+        }
+        _ => {
+            let folder = Folder::new();
+            let mut clang = folder.program("clang");
+            clang.args(["--target=wasm32", "-O2", "-mbulk-memory", "-nostdlib", "-Wl,--no-entry", "-o", "kernel.wasm"]);
+            clang.args([format!("-DKERNEL={name}"), format!("-DRESULT={result}"), repo("tests/bench/speed/kernels.c")]);
+            Ran::from(&mut clang).expect(0, &[]);
+            std::fs::read(folder.path("kernel.wasm")).unwrap()
+        }
+    }
+}
+
+pub fn kernels() {
+    for (name, result) in [("bfs", 663356), ("dijkstra", 1195683), ("gcds", 139848)] {
+        let mut fuels = Vec::new();
+        for (language, turns) in LANGUAGES.into_iter().zip([10, 1, 100]) {
+            let source = kernel(language, name, result);
+            let mut game = game(language, &source, 5);
+            game.rules.max_turns = 1;
+            let record = game.play().unwrap().record;
+            assert_eq!(record.fault, None);
+            fuels.push(record.fuel[0]);
+            let label = format!("{name} in {language:?}, {} fuel / bare", record.fuel[0]);
+            compare(&label, Some(1.2), timer(game, turns), bare::timer(language, &source, turns));
+        }
+        let spread = *fuels.iter().max().unwrap() as f64 / *fuels.iter().min().unwrap() as f64;
+        println!("  {name}: most fuel / least fuel = {spread:.2}  at most 2");
+    }
+}
+
+pub fn doors() {
+    const CALLS: f64 = 10_000.0;
+    let sources = [
+        "function step() for dx = -25, 24 do for dy = -25, 24 do for dir = 0, 3 do door(dx, dy, dir) end end end return -1 end",
+        "fn step() { for dx in -25..25 { for dy in -25..25 { for dir in 0..4 { door(dx, dy, dir); } } } -1 }",
+        include_str!("doors.wat"),
+    ];
+    for (((language, source), turns), most) in
+        LANGUAGES.into_iter().zip(sources).zip([100, 20, 500]).zip([1.3, 1.3, 2.0])
+    {
+        let mut ours = timer(game(language, source.as_bytes(), 150), turns);
+        let mut empty = bare::timer(language, source.as_bytes(), turns);
+        compare(
+            &format!("door() in {language:?} / an empty function"),
+            Some(most),
+            || ours() / CALLS,
+            || empty() / CALLS,
+        );
+    }
+}
+
+pub fn idle_turns() {
+    const TURNS: u32 = 200_000;
+    let sources = [
+        "function step() return -1 end",
+        "fn step() { -1 }",
+        r#"(module (func (export "step") (result i32) i32.const -1))"#,
+    ];
+    for (language, source) in LANGUAGES.into_iter().zip(sources.map(str::as_bytes)) {
+        let at = |radius| timer(game(language, source, radius), TURNS);
+        compare(
+            &format!("a turn in {language:?} / a bare call"),
+            Some(4.0),
+            at(5),
+            bare::timer(language, source, TURNS),
+        );
+        compare(&format!("a turn in {language:?} at r = 150 / at r = 5"), Some(1.25), at(150), at(5));
+    }
+}
+
+pub fn bulk_read() {
+    const TURNS: u32 = 1000;
+    let source = r#"(module (import "minos" "read_view" (func $read (param i32 i32) (result i32))) (memory (export "memory") 1)
+        (func (export "step") (result i32) (i32.sub (call $read (i32.const 0) (i32.const 40000)) (i32.const 40001))))"#;
+    let periods: Vec<u32> = (0..40_000).map(|index| index * 7919 % 10).collect();
+    let mut states = vec![0u8; periods.len()];
+    let mut plain = |turn: u32| {
+        for (state, &period) in states.iter_mut().zip(black_box(&periods)) {
+            *state = 1 + u8::from(turn.is_multiple_of(period));
+        }
+        black_box(&mut states);
+    };
+    let ours = timer(game(Language::Wasm, source.as_bytes(), 150), TURNS);
+    compare("40,000 doors from wasm / a plain Rust loop", Some(2.0), ours, || {
+        seconds(|| (1..=TURNS).for_each(&mut plain)) / f64::from(TURNS)
+    });
+}
+
+/// On each turn the keeper switches every cell and mends the grid, and the runner measures its way out.
+pub fn dynalab() {
+    let source = "function initiate() for cell = 0, cell_count() - 1 do if random(2) == 0 then set_wall_on(cell) end end fill_holes() end
+                  function transform() for cell = 0, cell_count() - 1 do switch_wall(cell) end fill_holes() end
+                  function step() distance(position(), cell_count() - 1) end";
+    let per_cell = |size: u32, turns: u32| {
+        let mut duel = Duel::new(vec![Player::new(Plugin::from_bytes("bench", Language::Lua, source)); 2]);
+        let budgets = &mut duel.budgets;
+        (budgets.setup_fuel, budgets.step_fuel) = (Amount::UNLIMITED, Amount::UNLIMITED);
+        duel.rules.set("size", &size.to_string()).and(duel.rules.set("initial_walls", "unlimited")).unwrap();
+        let mut play = move |turns: u32| {
+            duel.rules.set("max_turns", &turns.to_string()).unwrap();
+            seconds(|| assert!(duel.play().unwrap().labyrinths.iter().all(|each| each.record.fault.is_none())))
+        };
+        move || (play(turns + 1) - play(1)) / f64::from(2 * turns * size * size)
+    };
+    compare("a turn per cell, 99,856 cells / 10,000", None, per_cell(316, 5), per_cell(100, 50));
+    compare("a turn per cell, 1,000,000 cells / 10,000", None, per_cell(1000, 2), per_cell(100, 50));
+}

@@ -1,0 +1,1 @@
+let a = []; a.pad(1000000, 0); loop { a = a.take(); }

@@ -1,0 +1,75 @@
+//! Worker processes: their deaths, their watchdog, and their going with the parent.
+
+use crate::run;
+use crate::support::Folder;
+use serde_json::{Value, json};
+use std::io::{BufRead, BufReader, Read};
+use std::process::{Child, Stdio};
+use std::time::Duration;
+
+/// Starts a game that spins for ever on turn 3, and gives the parent and its worker's id once it does.
+fn spinning(folder: &Folder) -> (Child, i32) {
+    folder
+        .write("a.lua", "function step() if turn() == 3 then print('spinning') while true do end end return WAIT end");
+    let mut command = folder.command("run a.lua --step-fuel unlimited --total-fuel unlimited --json");
+    let mut parent = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut line = String::new();
+    BufReader::new(parent.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
+    assert!(line.contains("spinning"));
+    let is_child = |id: &i32| status(*id).is_some_and(|fields| fields[1] == parent.id().to_string());
+    let mut ids =
+        std::fs::read_dir("/proc").unwrap().filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
+    let worker = ids.find(is_child).unwrap();
+    (parent, worker)
+}
+
+/// A process's state, its parent's id, and more.
+fn status(id: i32) -> Option<Vec<String>> {
+    let line = std::fs::read_to_string(format!("/proc/{id}/stat")).ok()?;
+    Some(line.rsplit_once(") ")?.1.split(' ').map(str::to_owned).collect())
+}
+
+fn signal(id: i32, signal: i32) {
+    // SAFETY: the process is one that this test started.
+    assert_eq!(unsafe { libc::kill(id, signal) }, 0);
+}
+
+#[test]
+fn a_dead_worker_is_a_crash_of_the_plugin_that_was_running() {
+    let folder = Folder::new();
+    let (mut parent, worker) = spinning(&folder);
+    signal(worker, libc::SIGKILL);
+    let mut output = String::new();
+    parent.stdout.take().unwrap().read_to_string(&mut output).unwrap();
+    assert_eq!(parent.wait().unwrap().code(), Some(1));
+    let result: Value = serde_json::from_str(&output).unwrap();
+    let fault = &result["fault"];
+    assert_eq!(
+        json!([fault["kind"], fault["plugin"], fault["turn"], fault["repeatable"]]),
+        json!(["crash", "a", 3, false])
+    );
+    assert_eq!(result["tally"]["waited"], 2);
+}
+
+#[test]
+fn no_worker_outlives_its_parent() {
+    for ending in [libc::SIGINT, libc::SIGKILL] {
+        let folder = Folder::new();
+        let (mut parent, worker) = spinning(&folder);
+        signal(parent.id() as i32, ending);
+        parent.wait().unwrap();
+        let is_gone = |_| {
+            std::thread::sleep(Duration::from_millis(20));
+            status(worker).is_none_or(|fields| fields[0] == "Z")
+        };
+        assert!((0..1500).any(is_gone));
+    }
+}
+
+#[test]
+fn work_that_fuel_cannot_see_meets_the_watchdog() {
+    let body = include_str!("../runaway/move_by_drain_closure.rhai");
+    let script = format!("fn step() {{ if turn() == 2 {{ {body} }} WAIT }}");
+    let fault = run("a.rhai", script, "--step-fuel 1M --overdraft 0").expect(1, &["CPU time"]).json()["fault"].take();
+    assert_eq!(json!([fault["kind"], fault["turn"], fault["repeatable"]]), json!(["watchdog", 2, false]));
+}
