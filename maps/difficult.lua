@@ -1,14 +1,15 @@
 -- minos map new --script maps/difficult.lua -o maps/difficult.json
 
 -- From the inside out: each moat's distance from the keep, and the periods of its two banks.
-local MOATS = { { 6, 29, 31 }, { 14, 23, 29 }, { 22, 19, 23 }, { 30, 17, 19 } }
+local MOATS = { { 6, 41, 43 }, { 14, 37, 41 }, { 22, 31, 37 }, { 30, 29, 31 } }
+-- A ford opens too seldom to be noticed in passing.
+local FORD = 48
 
--- Gives every crossing out of a square two coprime doors, but for one free ford.
+-- Gives every crossing out of a square two coprime doors, but for one ford on the far side.
 ---@param x integer
 ---@param y integer
 ---@param moat integer[]
----@param ford_side integer
-local function dig(x, y, moat, ford_side)
+local function dig(x, y, moat)
   local reach, inner, outer = table.unpack(moat)
   local ford = random(2 * reach + 1) - reach
   for along = -reach, reach do
@@ -19,15 +20,15 @@ local function dig(x, y, moat, ford_side)
       [DOWN] = { x + along, y + reach },
     }
     for side = LEFT, DOWN do
-      local edge, is_ford = edges[side], side == ford_side and along == ford
-      set_crossing(edge[1], edge[2], side, is_ford and 1 or outer)
-      set_door(edge[1], edge[2], side, is_ford and 1 or inner)
+      local edge, is_ford = edges[side], side == DOWN and along == ford
+      set_crossing(edge[1], edge[2], side, is_ford and FORD or outer)
+      set_door(edge[1], edge[2], side, is_ford and FORD or inner)
     end
   end
 end
 
 function design()
-  describe("Coprime moats: each door opens often, but touching doors open together once in hundreds of turns.")
+  describe("Coprime moats: each door opens often, but touching doors open together once in about a thousand turns.")
   local width, height = maze_width(), maze_height()
   for x = 0, width - 1 do
     for y = 0, height - 1 do
@@ -39,5 +40,5 @@ function design()
   local x, y = width * 6 // 10, height * 6 // 10
   set_start(3, 3)
   set_target(x, y)
-  for index, moat in ipairs(MOATS) do dig(x, y, moat, (index + 2) % 4) end
+  for _, moat in ipairs(MOATS) do dig(x, y, moat) end
 end

@@ -1,8 +1,8 @@
 -- minos map new --script maps/easy.lua -o maps/easy.json
 
-local PERIODS = { 2, 3, 4, 5, 6 }
+local STAIR, LIGHT_GAP = 12, 7
 
--- The longest period that is open on this turn.
+-- The longest period, up to 6, that is open on this turn.
 ---@param turn integer
 ---@return integer
 local function period_open_on(turn)
@@ -13,20 +13,18 @@ local function period_open_on(turn)
 end
 
 function design()
-  describe("A green wave: each door of the lane opens just as a walker that keeps moving reaches it.")
+  describe("A green wave: the lights of the lane open just as a walker that never hesitates reaches them.")
   for x = 0, maze_width() - 1 do
     for y = 0, maze_height() - 1 do
-      set_crossing(x, y, RIGHT, PERIODS[1 + random(#PERIODS)])
-      set_crossing(x, y, DOWN, PERIODS[1 + random(#PERIODS)])
+      for dir = LEFT, DOWN do set_door(x, y, dir, 4 + random(3)) end
     end
   end
 
-  -- A staircase, on which move n can be made on turn n.
-  local x, y = maze_width() // 10, maze_height() // 10
-  set_start(x, y)
-  for turn = 1, maze_width() * 6 // 10 do
-    local dir = turn % 10 < 5 and RIGHT or DOWN
-    set_crossing(x, y, dir, period_open_on(turn))
+  -- A staircase from the corner, on which move n can be made on turn n.
+  local x, y = 0, 0
+  for turn = 1, math.min(maze_width(), maze_height()) * 17 // 10 do
+    local dir = turn // STAIR % 2 == 0 and RIGHT or DOWN
+    set_crossing(x, y, dir, turn % LIGHT_GAP == 0 and period_open_on(turn) or 1)
     x, y = dir == RIGHT and x + 1 or x, dir == DOWN and y + 1 or y
   end
   set_target(x, y)

@@ -73,9 +73,11 @@ fn the_built_in_maps_are_what_their_scripts_make() {
 #[test]
 fn turns_over_par_rise_from_easy_to_difficult() {
     let over_par = |result: Value| result["turns"].as_f64().unwrap() / result["par"].as_f64().unwrap();
-    for walker in ["explorer", "champion"] {
-        let play = |map| over_par(Folder::new().json(&format!("run {walker} --maze {map} -r 20")));
+    for (walker, radius) in
+        ["explorer", "champion"].into_iter().flat_map(|walker| [(walker, 5), (walker, 20), (walker, 40)])
+    {
+        let play = |map| over_par(Folder::new().json(&format!("run {walker} --maze {map} -r {radius}")));
         let ratios = ["easy", "medium", "difficult"].map(play);
-        assert!(ratios[0] < ratios[1] && ratios[1] < ratios[2], "{walker}: {ratios:?}");
+        assert!(ratios[0] < ratios[1] && ratios[1] < ratios[2], "{walker} at {radius}: {ratios:?}");
     }
 }
