@@ -13,6 +13,8 @@ import { colour } from './theme.js';
  */
 
 const WIDEST_BAR_PX = 44;
+/** Narrower columns of moves and waits look like a bar code. */
+const KIND_COLUMN_PX = 5;
 
 /** One lane's part of the timeline, in CSS pixels. */
 export class Chart {
@@ -37,10 +39,10 @@ export class Chart {
     return ((turn + 0.5) / (this.lastTurn + 1)) * this.width;
   }
 
-  /** A column for each turn or, in a long game, for each run of turns that share two pixels. */
-  columns() {
+  /** A column for each turn or, in a long game, for each run of turns that share `leastPx` pixels. */
+  columns(leastPx = 2) {
     const turns = this.lastTurn + 1;
-    const count = Math.max(1, Math.min(turns, Math.floor(this.width / 2)));
+    const count = Math.max(1, Math.min(turns, Math.floor(this.width / leastPx)));
     const pitch = this.width / count;
     const gap = pitch >= 6 ? Math.max(Math.ceil(pitch / 8), Math.round(pitch) - WIDEST_BAR_PX) : 0;
     return Array.from({ length: count }, (_, index) => {
@@ -150,7 +152,7 @@ export function kindLane(name, kinds, kindOf) {
     name,
     height: 18,
     paint(chart) {
-      for (const column of chart.columns()) {
+      for (const column of chart.columns(KIND_COLUMN_PX)) {
         const counts = kinds.map(() => 0);
         for (let turn = column.from; turn <= column.to; turn++) {
           const kind = kindOf(turn);

@@ -73,11 +73,10 @@ export class Board {
     const grid = index.grid(turn);
     const tiled = surface.shows(TILES_FROM_PX);
     const seam = tiled ? Math.round(surface.length(0.03, 1)) : 0;
-    const outline = Math.round(surface.length(0.06, 1));
+    const tab = Math.round(surface.length(0.36, 4));
     const [floor, changed, seams] = [pixel('floor'), pixel('par'), pixel('fog')];
     const visited = blend(floor, pixel('first'), 0.16);
-    const opened = blend(floor, changed, tiled ? 0.14 : 0.35);
-    const [wall, raised] = [pixel('block'), pixel('raised')];
+    const [wall, raised, opened] = [pixel('block'), pixel('raised'), blend(floor, changed, 0.35)];
 
     corners.forEach(([sliceX, sliceY], slice) => {
       const [left, top] = [this.corner[0] + sliceX, this.corner[1] + sliceY];
@@ -94,12 +93,13 @@ export class Board {
           const state = grid[cell];
           const entered = index.entered[cell];
           let value = entered > 0 && entered <= turn ? visited : floor;
-          if (state & WALL) value = state & CHANGED ? raised : wall;
-          else if (state & CHANGED) value = opened;
-          // A change shows as an outline too, so that it does not rest on colour alone.
-          const inset = tiled && state & CHANGED ? outline : 0;
-          if (inset) surface.fill(x1, y1, x2, y2, changed);
-          surface.fill(x1 + inset, y1 + inset, x2 - inset, y2 - inset, value);
+          if (state & WALL) value = wall;
+          if (state & CHANGED && !tiled) value = state & WALL ? raised : opened;
+          surface.fill(x1, y1, x2, y2, value);
+          // Most cells may change at once, so a change only marks a corner and walls still read as walls.
+          if (state & CHANGED && tiled) {
+            for (let row = 0; row < tab; row++) surface.fill(x2 - tab + row, y1 + row, x2, y1 + row + 1, changed);
+          }
         }
       }
     });

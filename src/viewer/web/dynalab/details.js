@@ -17,7 +17,7 @@ const ROUTE_STEPS_SHOWN = 60;
 /** @type {{label: string, colour: string, happened: (turn: LabyrinthTurn) => boolean}[]} */
 export const LABYRINTH_EVENTS = [
   { label: 'bumped', colour: 'second', happened: (turn) => turn.bump !== null },
-  { label: 'changes refused', colour: 'ink', happened: (turn) => turn.refused > 0 },
+  { label: 'refused', colour: 'ink', happened: (turn) => turn.refused > 0 },
   { label: 'overdraft', colour: 'waited', happened: (turn) => turn.runner_idle || turn.keeper_idle },
 ];
 
@@ -123,10 +123,11 @@ export function describeCell({ space, index }, cell, turn) {
 
 /** @param {Standing[]} standings */
 export function standingsPanel(standings) {
+  if (standings.length === 0) return [];
   const eleusis = standings.some((standing) => typeof standing.keeper_score === 'number');
   const rows = standings.map(({ player, points, runner_mean_time, keeper_score }) => {
     const figures = eleusis ? [points, runner_mean_time, keeper_score] : [points];
     return [player, ...figures.map((figure) => (typeof figure === 'number' ? formatNumber(figure) : '–'))];
   });
-  return section('Standings', table(['Player', 'Points', ...(eleusis ? ['Time', 'Keeper'] : [])], rows));
+  return [section('Standings', table(['Player', 'Points', ...(eleusis ? ['Time', 'Keeper'] : [])], rows))];
 }

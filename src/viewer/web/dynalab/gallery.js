@@ -17,8 +17,8 @@ export class Gallery {
     this.all = all;
     this.pageSize = pageSize;
     this.changed = changed;
-    /** The one that the panel and the timeline describe. */
-    this.chosen = all[0];
+    /** The one that the panel and the timeline describe. A page opens at its last turn, so at first the longest. */
+    this.chosen = all.slice(0, pageSize).reduce((longest, next) => (next.lastTurn > longest.lastTurn ? next : longest));
     this.matching = all;
     /** @type {Labyrinth[]} */
     this.shown = [];

@@ -52,8 +52,9 @@ export class DynalabScene {
     const limit = typeof rules.changes_per_turn === 'number' && `${plural(rules.changes_per_turn, 'change')} a turn`;
     const count = plural(labyrinths.length, 'labyrinth');
     this.subtitle = ['Dynalab', shape, rules.order, limit, count].filter(Boolean).join(' · ');
-    this.results = standings.toSorted((a, b) => b.points - a.points).slice(0, 3).map(({ player, points }) => {
-      return element('span', 'chip', element('span', '', player), element('b', '', plural(points, 'point')));
+    this.results = standings.slice(0, 3).map(({ player, points, runner_mean_time: time }) => {
+      const score = typeof time === 'number' ? `mean time ${formatNumber(time)}` : plural(points, 'point');
+      return element('span', 'chip', element('span', '', player), element('b', '', score));
     });
     const drawings = toggle('Drawings', true, (shown) => {
       this.drawingsShown = shown;
@@ -72,8 +73,7 @@ export class DynalabScene {
       ['dashes', 'first', 'committed, not walked'],
       ['diamond', 'second', 'bumped from'],
       ['block', 'block', 'wall'],
-      ['block', 'raised', 'new wall'],
-      ['outline', 'par', 'just opened'],
+      ['tab', 'par', 'just changed'],
       ['ring', 'goal', 'exit'],
     ];
     /** @type {LegendEntry[]} */
@@ -137,7 +137,7 @@ export class DynalabScene {
       section(`${chosen.runner} in ${chosen.keeper} · seed ${chosen.seed}`, this.readout),
       ...faultPanel(chosen.record.fault, this.host),
       ...this.journalsOf(chosen).flatMap((journal) => journal.panel()),
-      standingsPanel(this.replay.standings),
+      ...standingsPanel(this.replay.standings),
     ];
   }
 

@@ -93,8 +93,9 @@ export class FloorPainter {
     const thickness = Math.round(surface.length(0.09, 0.8));
     // Lines that are thick for their cells are paler to match, or they would drown the routes.
     const strength = Math.min(1, (0.115 * surface.scale) / thickness);
-    const bright = this.bright.map((value) => blend(this.floor, value, strength));
-    const dim = this.dim.map((value) => blend(this.fog, value, strength));
+    // Those that never open give the maze its shape, so they keep their strength.
+    const bright = this.bright.map((value, shade) => blend(this.floor, value, shade < SHADES ? strength : 1));
+    const dim = this.dim.map((value, shade) => blend(this.fog, value, shade < SHADES ? strength : 1));
     for (let y = fromY; y < toY; y++) {
       for (let x = fromX; x < toX; x++) {
         const cell = y * maze.width + x;

@@ -95,8 +95,11 @@ export class Walk {
 
   /** @param {number} turn */
   strategy(turn) {
-    const { walkers } = this.replay;
-    return (walkers.findLast((walker) => walker.from_turn <= turn) ?? walkers[0]).plugin.name;
+    const { walkers, record } = this.replay;
+    // A swap waits for an overdraft to be paid, so what counts is the turn on which the call began.
+    let began = Math.min(turn, this.lastTurn);
+    while (record.moves[began - 2] === '~') began--;
+    return (walkers.findLast((walker) => walker.from_turn <= began) ?? walkers[0]).plugin.name;
   }
 
   /** @param {number} turn */
