@@ -88,6 +88,7 @@ fn play(duel: &Duel, args: &Args, worker: &mut Worker) -> Result<(Status, Figure
     })?;
     bar.finish_and_clear();
     warn_of_refusals(&replay);
+    let kept = view::keep_copy(&replay, &args.output);
 
     let reports: BTreeMap<_, _> =
         profiles.iter().map(|(role, (plugin, profile))| (role, profile::Report::new([plugin], profile))).collect();
@@ -113,7 +114,7 @@ fn play(duel: &Duel, args: &Args, worker: &mut Worker) -> Result<(Status, Figure
     let figures =
         Figures { turns: turns().count() as u64, fuel: turns().map(|turn| turn.runner_fuel + turn.keeper_fuel).sum() };
     let status = Status::faulted_if(records().any(|record| record.fault.is_some()));
-    view::keep(&replay.into(), &args.output)?;
+    kept?;
     Ok((status, figures))
 }
 

@@ -78,6 +78,7 @@ fn play(game: &TimingGame, output: &OutputFlags, worker: &mut Worker) -> Result<
         diagnostic::show(fault, game.walkers().map(|(_, plugin)| plugin), &diagnostic::own_command());
     }
     let replay = game.replay(record);
+    let kept = view::keep_copy(&replay, output);
     let report = profile.map(|profile| profile::Report::new(game.walkers().map(|(_, plugin)| plugin), &profile));
     if output.json {
         let mut object = to_json(&replay);
@@ -90,7 +91,7 @@ fn play(game: &TimingGame, output: &OutputFlags, worker: &mut Worker) -> Result<
     let record = &replay.record;
     let figures = Figures { turns: record.turns().into(), fuel: record.setup_fuel + record.fuel.iter().sum::<u64>() };
     let status = Status::faulted_if(record.fault.is_some());
-    view::keep(&replay.into(), output)?;
+    kept?;
     Ok((status, figures))
 }
 

@@ -67,6 +67,11 @@ pub fn keep(replay: &Replay, output: &OutputFlags) -> Result<()> {
     if output.view { open(&page(&title, &[replay])?) } else { Ok(()) }
 }
 
+/// [`keep`], for a result that is still to be printed: a closed pipe, as in `| head -1`, ends the process.
+pub fn keep_copy(replay: &(impl Clone + Into<Replay>), output: &OutputFlags) -> Result<()> {
+    if output.replay.is_some() || output.view { keep(&replay.clone().into(), output) } else { Ok(()) }
+}
+
 fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

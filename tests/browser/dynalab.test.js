@@ -58,8 +58,10 @@ test('the walked part of a route, the rest of it, changed walls and a bump are a
   await assertColour(page, fromRunner(0, -0.5), 'first');
   await assertColour(page, fromRunner(0, 0.6), 'blocked');
   await assertColour(page, fromRunner(-1, -1), 'second');
-  await assertColour(page, fromRunner(-1.3, -0.7), 'raised');
-  await assertColour(page, fromRunner(-1, 0), 'block');
+  await assertColour(page, fromRunner(-1.3, -0.7), 'block');
+  await assertColour(page, fromRunner(-0.58, -1.44), 'par');
+  await assertColour(page, fromRunner(-0.58, -0.44), 'block');
+  await assertColour(page, fromRunner(-2.58, 0.56), 'par');
   assert.match(await tooltipAt(page, fromRunner(-3, 1)), /^Cell 10 .*open · just changed/s);
 });
 
@@ -102,4 +104,26 @@ test('a keeper that faults before the game leaves a labyrinth that still opens',
   const page = await open(t, view(file), { hash: `#labyrinth=${number}` });
   assert.equal(await fact(page, 'Outcome'), 'keeper fault on turn 0');
   assert.match(await page.innerText('.fault'), /broken\.lua:1/);
+});
+
+test('a duel of the built-ins opens on its longest labyrinth, under the standings’ own order', async (t) => {
+  const { file, result } = play('duel', 'naive+rings', 'sleuth+life', 'odds+gates', '--max-turns', 20);
+  const page = await open(t, view(file));
+  const longest = result.labyrinths.find(({ turn }) => result.labyrinths.every((other) => other.turn <= turn));
+  assert.equal(await page.innerText('#panel h2'), `${longest.runner} in ${longest.keeper} · seed 0`);
+  assert.equal(await shownTurn(page), longest.turn);
+  assert.deepEqual(await page.locator('.chip span').allInnerTexts(), result.standings.map(({ player }) => player));
+});
+
+test('an overdraft and refused changes are events', async (t) => {
+  const hasty = write('hasty.lua', `
+    function step() while turn() == 2 and fuel_left() > 0 do end end
+    function initiate() end
+    function transform() if turn() == 4 then set_wall_on(2) set_wall_on(4) end end`);
+  const { file } = play('duel', hasty, hasty, '--max-turns', 6, '--changes-per-turn', 1, '--step-fuel', '9k');
+  const page = await open(t, view(file), { hash: '#turn=0' });
+  await page.keyboard.press(']');
+  assert.deepEqual([await shownTurn(page), await fact(page, 'Route')], [2, 'idle: overdraft']);
+  await page.keyboard.press(']');
+  assert.deepEqual([await shownTurn(page), await fact(page, 'Walls')], [4, '2 changes refused']);
 });

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { copyFileSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { fileURLToPath } from 'node:url';
 
 import { play, scratch, view, write } from './minos.js';
 import { fifths, thirds, wanderer } from './players.js';
@@ -126,4 +127,10 @@ test('nothing spills off a phone’s screen', async (t) => {
     const page = await open(t, path, { viewport: { width: 375, height: 700 } });
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375);
   }
+});
+
+test('the stored samples of each version are shown', async (t) => {
+  const sample = (name) => view(fileURLToPath(new URL(`../formats/replay-${name}.minos`, import.meta.url)));
+  assert.match(await (await open(t, sample('timing-v1'))).innerText('#results'), /faulted on turn 7/);
+  assert.match(await (await open(t, sample('dynalab-v1'))).innerText('#subtitle'), /6 labyrinths/);
 });

@@ -54,6 +54,7 @@ test('colours that share a lane or a board stay apart under each kind of colour 
     ['second', 'floor'],
     ['par', 'floor'],
     ['block', 'raised', 'floor'],
+    ['block', 'par'],
   ];
   const pairs = groups.flatMap((group) => group.flatMap((one, at) => group.slice(at + 1).map((other) => [one, other])));
   const tooClose = [];

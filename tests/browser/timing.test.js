@@ -71,7 +71,7 @@ test('par’s route runs beside the trail, and can be hidden', async (t) => {
   const page = await open(t, view(onGate(dawdler).file));
   const point = await mazePoints(page, 9);
   await page.keyboard.press('v');
-  const [x, y] = point(5.2, 4.5);
+  const [x, y] = point(5, 4.5);
   await assertColour(page, [x, y], 'first');
   await assertColour(page, [x, y + 8], 'par');
   await page.keyboard.press('p');
@@ -155,4 +155,32 @@ test('a par too late to count is said to be so', async (t) => {
   const slow = writeMap('slow.json', { size: 5, start: [0, 0], target: [4, 4], periodOf });
   const page = await open(t, view(play('run', wanderer, '--maze', slow, '--max-turns', 5).file));
   assert.equal(await fact(page, 'Best arrival'), 'beyond 2⁵³');
+});
+
+test('a swap that waits for an overdraft is shown from the turn on which it happened', async (t) => {
+  const slow = write('slow.lua', 'function step() while fuel_left() > 0 do end return WAIT end');
+  const flags = ['--maze', gate, '--step-fuel', '9k', '--max-turns', 6];
+  const { file, replay } = play('run', slow, '--swap', `4:${annotator}`, ...flags);
+  assert.equal(replay.record.moves, '~.~...');
+  const page = await open(t, view(file), { hash: '#turn=4' });
+  assert.equal(await fact(page, 'Strategy'), 'slow');
+  await goTo(page, 5);
+  assert.deepEqual([await fact(page, 'Strategy'), await page.innerText('.log')], ['annotator', 'this is turn 5']);
+});
+
+test('on each built-in map, the turns lost add up to the arrival less par', async (t) => {
+  for (const map of ['easy', 'medium', 'difficult']) {
+    const { file, result } = play('run', 'explorer', '--maze', map);
+    assert.equal(result.outcome, 'reached');
+    const page = await open(t, view(file));
+    assert.equal(await fact(page, 'Position'), result.position.join(', '));
+    const lost = (result.turns - result.par).toLocaleString('en-GB');
+    assert.match(await page.innerText('#panel'), new RegExp(`\\s${lost} turns in \\d+ rises`));
+  }
+});
+
+test('a log that reached its cap says so', async (t) => {
+  const chatty = write('chatty.lua', 'function step() for _ = 1, 9 do print(("x"):rep(60000)) end return WAIT end');
+  const page = await open(t, view(onGate(chatty, 3).file));
+  assert.match(await page.innerText('.notice'), /^the log was cut on turn 2/);
 });

@@ -93,6 +93,16 @@ fn a_replay_replaces_an_older_one_whole_and_leaves_nothing_else() {
 }
 
 #[test]
+fn a_replay_is_written_even_if_nobody_reads_the_result() {
+    for command in [RUN, DUEL] {
+        let (folder, (reader, writer)) = (folder(), std::io::pipe().unwrap());
+        drop(reader);
+        Ran::from(folder.command(&format!("{command} --replay game.minos")).stdout(writer)).expect(0, &[]);
+        folder.minos("verify game.minos").expect(0, &[]);
+    }
+}
+
+#[test]
 fn a_forgotten_file_name_costs_no_plugin_and_no_replay() {
     let folder = folder();
     folder

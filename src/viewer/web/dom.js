@@ -2,7 +2,7 @@
 
 /**
  * @typedef {Node | string} Child
- * @typedef {'block' | 'line' | 'dashes' | 'outline' | 'ring' | 'disc' | 'diamond'} SwatchShape
+ * @typedef {'block' | 'line' | 'dashes' | 'tab' | 'ring' | 'disc' | 'diamond'} SwatchShape
  * @typedef {[shape: SwatchShape, colour: string, label: string]} LegendEntry
  */
 

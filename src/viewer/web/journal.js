@@ -35,7 +35,7 @@ export class Journal {
       else if (typeof shape.plot.value === 'number') this.addPoint(shape.plot.name, turn, shape.plot.value);
     }
     this.loggedTurns = [...this.lines.keys()];
-    this.text = element('pre', 'log');
+    this.text = element('pre', 'log printed');
     this.turn = -1;
   }
 
@@ -59,11 +59,11 @@ export class Journal {
     const suffix = this.owner && ` · ${this.owner}`;
     const notices = this.notices.map((notice) => element('p', 'notice', notice));
     const sections = [];
-    if (this.plots.size > 0) sections.push(section(`Plots${suffix}`, ...this.plotList()));
     if (this.lines.size + notices.length > 0) {
       const steps = element('div', 'group corner', this.logStep('Earlier', -1), this.logStep('Later', 1));
       sections.push(section(`Log${suffix}`, steps, this.text, ...notices));
     }
+    if (this.plots.size > 0) sections.push(section(`Plots${suffix}`, ...this.plotList()));
     return sections;
   }
 

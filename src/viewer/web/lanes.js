@@ -39,12 +39,12 @@ export class Chart {
     return ((turn + 0.5) / (this.lastTurn + 1)) * this.width;
   }
 
-  /** A column for each turn or, in a long game, for each run of turns that share `leastPx` pixels. */
-  columns(leastPx = 2) {
+  /** A column for each turn or, in a long game, for each run of turns that share `sharedPx` pixels. */
+  columns(sharedPx = 2) {
     const turns = this.lastTurn + 1;
-    const count = Math.max(1, Math.min(turns, Math.floor(this.width / leastPx)));
+    const count = 2 * turns <= this.width ? turns : Math.max(1, Math.floor(this.width / sharedPx));
     const pitch = this.width / count;
-    const gap = pitch >= 6 ? Math.max(Math.ceil(pitch / 8), Math.round(pitch) - WIDEST_BAR_PX) : 0;
+    const gap = pitch >= 6 && count === turns ? Math.max(Math.ceil(pitch / 8), Math.round(pitch) - WIDEST_BAR_PX) : 0;
     return Array.from({ length: count }, (_, index) => {
       const left = Math.round((index * this.width) / count);
       const width = Math.round(((index + 1) * this.width) / count) - left - gap;

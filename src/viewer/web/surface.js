@@ -7,6 +7,8 @@ import { colour, pixel } from './theme.js';
 /**
  * @import { Point } from './replay.js'
  * @typedef {{colour: string, width: number, dashed?: boolean, halo?: boolean, alpha?: number}} Pen
+ * @typedef {{colour: string, size: number, bold?: boolean, halo?: boolean, align?: CanvasTextAlign, room?: number}}
+ *   TextStyle
  */
 
 /** Places are in cells, and lengths in the screen's own pixels. */
@@ -235,9 +237,9 @@ export class Surface {
   /**
    * @param {string} text
    * @param {Point} at In pixels.
-   * @param {{colour: string, size: number, bold?: boolean, align?: CanvasTextAlign, room?: number}} style
+   * @param {TextStyle} style
    */
-  text(text, at, { colour: name, size, bold = false, align = 'left', room = Infinity }) {
+  text(text, at, { colour: name, size, bold = false, halo = false, align = 'left', room = Infinity }) {
     const { context } = this;
     context.font = `${bold ? 600 : 400} ${size * this.ratio}px ${colour('font')}`;
     context.fillStyle = colour(name);
@@ -245,6 +247,11 @@ export class Surface {
     context.textBaseline = 'middle';
     const needed = room === Infinity ? 0 : context.measureText(text).width;
     const kept = Math.max(0, Math.floor((text.length * room) / needed) - 2);
-    context.fillText(needed > room ? `${text.slice(0, kept)}…` : text, ...at);
+    const shown = needed > room ? `${text.slice(0, kept)}…` : text;
+    if (halo) {
+      Object.assign(context, { strokeStyle: colour('floor'), lineWidth: 4 * this.ratio, lineJoin: 'round' });
+      context.strokeText(shown, ...at);
+    }
+    context.fillText(shown, ...at);
   }
 }

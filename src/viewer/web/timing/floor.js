@@ -135,7 +135,8 @@ export class FloorPainter {
       if (!known || period === 0 || period > 999) return;
       const at = surface.project([x + STEP_X[side] * 0.3, y + STEP_Y[side] * 0.31]);
       const open = isOpen(period, this.turn);
-      surface.text(String(period), at, { colour: open ? 'ink' : 'muted', bold: open, size: 10, align: 'center' });
+      const colour = open ? 'ink' : 'muted';
+      surface.text(String(period), at, { colour, bold: open, halo: true, size: 10, align: 'center' });
     });
   }
 

@@ -155,8 +155,8 @@ export class TimingScene {
     return [
       section('This turn', this.readout),
       ...faultPanel(this.walk.replay.record.fault, this.host),
-      this.lossLists[chosen].node,
       ...this.journals[chosen].panel(),
+      this.lossLists[chosen].node,
     ];
   }
 
