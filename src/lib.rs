@@ -33,6 +33,7 @@ mod runtime;
 mod seed;
 mod text;
 mod timing;
+mod tournament;
 mod viewer;
 
 pub use api::{Language, Plugin};

@@ -4,17 +4,24 @@
 mod terminal;
 
 mod api;
+mod check;
+mod compare;
+mod contest_flags;
 mod diagnostic;
 mod duel;
 mod flags;
 mod list;
 mod map;
+mod merge;
 mod new;
 mod play;
 mod playthrough;
 mod profile;
 mod run;
+mod sweep;
+mod tournament;
 mod verify;
+mod verify_results;
 mod view;
 mod watch;
 
@@ -50,6 +57,11 @@ enum Command {
     Duel(duel::Args),
     #[command(subcommand)]
     Play(play::Args),
+    Check(check::Args),
+    Compare(compare::Args),
+    Sweep(sweep::Args),
+    Tournament(tournament::Args),
+    Merge(merge::Args),
     List(list::Args),
     #[command(subcommand)]
     Map(map::Args),
@@ -74,6 +86,11 @@ pub fn main() -> ExitCode {
         Command::Run(args) => run::run(args),
         Command::Duel(args) => duel::run(args),
         Command::Play(args) => play::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Compare(args) => compare::run(args),
+        Command::Sweep(args) => sweep::run(args),
+        Command::Tournament(args) => tournament::run(args),
+        Command::Merge(args) => merge::run(args),
         Command::List(args) => list::run(args),
         Command::Map(args) => map::run(args),
         Command::View(args) => view::run(args),

@@ -1,6 +1,7 @@
 //! `minos verify`
 
 use super::terminal::{self, BAD, GOOD, Status};
+use super::verify_results;
 use crate::api::{Plugin, PluginId};
 use crate::dynalab::{self, Turn};
 use crate::fault::Fault;
@@ -17,21 +18,25 @@ Examples:
   minos verify game.minos                  Check the moves against the rules
   minos verify game.minos mine.lua         Also play the strategy again
   minos verify duel.minos a.lua b.rhai     The same for a duel, with the players in its order
+  minos verify results                     Check every game of a contest, and its standings
+  minos verify results contest.toml        Also check the commitment, and play every game again
 
 Exit status: 0 for a true replay, 1 for an untrue one, 2 for a file that is cut, edited or newer.";
 
-/// Check that a replay obeys the rules, and that given plugins play it again
+/// Check that a replay or a contest obeys the rules, and that given plugins play it again
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A file written by --replay
+    /// A file written by --replay, or a results folder
     file: PathBuf,
-    /// The strategies or players, to play them again
+    /// The strategies or players, or the contest file, to play them again
     #[arg(value_name = "PLUGIN")]
     plugins: Vec<String>,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    contest: verify_results::Flags,
 }
 
 /// Where a second playing parts from the record.
@@ -47,6 +52,10 @@ struct Played {
 }
 
 pub fn run(args: Args) -> Result<Status> {
+    if args.file.is_dir() {
+        return verify_results::run(&args.file, &args.plugins, &args.contest, args.json);
+    }
+    ensure!(args.contest.seed.is_none(), "--seed is for a contest's results folder");
     let replay = Replay::load(&args.file)?;
     let broken_rule = replay.verify().err().map(|error| error.to_string());
     let rerun = broken_rule.is_none() && !args.plugins.is_empty();

@@ -28,17 +28,22 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
 
 /// Replaces a file atomically: a reader sees the old content or the new.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    write_with(path, |out| out.write_all(bytes))
+}
+
+/// [`write`], for content that need not be in memory all at once.
+pub fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
     let attempt = || -> io::Result<()> {
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         // Renaming over a device or a pipe would destroy it.
         if fs::metadata(&target).is_ok_and(|found| !found.is_file()) {
-            return fs::write(target, bytes);
+            return fill(&mut File::create(target)?);
         }
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
         let mut file = builder.prefix(".minos").tempfile_in(folder_of(&target))?;
-        file.write_all(bytes)?;
+        fill(&mut file)?;
         file.persist(target)?;
         Ok(())
     };

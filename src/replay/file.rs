@@ -34,6 +34,10 @@ struct Heading {
 impl Replay {
     /// The content of a replay file. The same game always gives the same bytes.
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
+        self.packed(Compression::default())
+    }
+
+    pub(crate) fn packed(&self, level: Compression) -> Result<Vec<u8>, Error> {
         let mut json =
             serde_json::to_string(&Versioned { format: FORMAT, version: VERSION, replay: self }).map_err(Error::new)?;
         let entry = format!(r#","{}":"{}""#, checksum::KEY, checksum::of(&json).map_err(Error::new)?);
@@ -41,7 +45,7 @@ impl Replay {
         if json.len() as u64 > MAX_BYTES {
             return Err(Error::new("the replay would unpack to over the limit of 512MiB; play fewer seeds or turns"));
         }
-        let mut packer = GzEncoder::new(Vec::new(), Compression::default());
+        let mut packer = GzEncoder::new(Vec::new(), level);
         packer.write_all(json.as_bytes()).and_then(|()| packer.finish()).map_err(Error::new)
     }
 

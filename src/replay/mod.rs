@@ -119,10 +119,15 @@ impl From<DuelReplay> for Replay {
 impl TimingReplay {
     fn verify(&self) -> Result<(), Error> {
         self.map.validate()?;
-        self.rules.check(&self.map)?;
         if self.par != self.map.par() {
             return Err(Error::new("par is not the map's"));
         }
+        self.verify_moves()
+    }
+
+    /// For a map and a par that are known to be right.
+    pub(crate) fn verify_moves(&self) -> Result<(), Error> {
+        self.rules.check(&self.map)?;
         let first_turns = || self.walkers.iter().map(|stint| stint.from_turn);
         if first_turns().next() != Some(1) || !first_turns().is_sorted() {
             return Err(Error::new("the walkers are not in order of turn, from turn 1"));
