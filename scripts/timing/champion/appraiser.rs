@@ -2,11 +2,18 @@
 
 use crate::geometry::Point;
 use crate::knowledge::Knowledge;
+use crate::landmark::Landmark;
 use crate::router::Visit;
 
 /// The current destination is favoured by this factor, which stops the walker dithering between equals.
 const LOYALTY: f32 = 1.03;
-/// A route whose pace is below this share of the usual wait is taken to be on a lane.
+/// The landmark may scale what a viewpoint uncovers only within these factors, or scraps on the way would win.
+const LEAST_SWAY: f32 = 0.3;
+const MOST_SWAY: f32 = 2.0;
+/// The ceiling allows for this much sway: the most is rare, and allowing for it would lengthen every search.
+const LIKELY_SWAY: f32 = 1.5;
+/// A route is on a lane if it ends with this many quick crossings, at a pace below this share of the usual wait.
+const LANE_STREAK: u32 = 6;
 const LANE_PACE: f32 = 0.8;
 /// How strongly the unexplored end of a lane attracts. Divided by the radius: a far-seeing drone needs few hints.
 const LANE_LURE: f32 = 250.0;
@@ -14,10 +21,11 @@ const LANE_LURE: f32 = 250.0;
 pub struct Appraiser<'a> {
     known: &'a Knowledge,
     destination: Option<Point>,
+    landmark: Landmark,
     /// A route is charged for this many more moves at its final pace, so that it ends somewhere good to go on from.
     moves_onward: f32,
     lane_pace: f32,
-    most_uncovered: u32,
+    most_uncovered: f32,
 }
 
 impl<'a> Appraiser<'a> {
@@ -25,17 +33,24 @@ impl<'a> Appraiser<'a> {
         Self {
             known,
             destination,
+            landmark: Landmark::strongest(known),
             moves_onward: 3.0 + 0.15 * known.radius as f32,
             lane_pace: LANE_PACE * known.usual_wait(),
-            most_uncovered: known.prospects.most_uncovered(),
+            most_uncovered: known.prospects.most_uncovered() as f32,
         }
     }
 
     pub fn worth(&self, &Visit { cell, turns, pace }: &Visit) -> f32 {
-        let mut worth = self.per_turn(self.known.prospects.uncovered_from(cell), turns, pace);
+        let uncovered = self.known.prospects.uncovered_from(cell) as f32;
+        if uncovered == 0.0 {
+            return 0.0;
+        }
+        let gain = (uncovered + self.landmark.credit(cell)).clamp(LEAST_SWAY * uncovered, MOST_SWAY * uncovered);
+        let mut worth = gain / (turns + self.moves_onward * pace.turns_a_move);
         // Designers' lanes lead somewhere, so one that runs on into the unknown is worth a long walk back.
-        if pace < self.lane_pace && self.known.chart.may_lead_on(cell, (2.0 * pace + 1.0) as u32) {
-            worth *= self.lure(pace);
+        let on_a_lane = pace.streak >= LANE_STREAK && pace.turns_a_move < self.lane_pace;
+        if on_a_lane && self.known.chart.may_lead_on(cell, (2.0 * pace.turns_a_move + 1.0) as u32) {
+            worth *= self.lure(pace.turns_a_move);
         }
         if self.destination.is_some_and(|destination| destination.steps_to(cell) <= self.known.radius / 2) {
             worth *= LOYALTY;
@@ -43,16 +58,13 @@ impl<'a> Appraiser<'a> {
         worth
     }
 
-    /// About the most that a viewpoint this many turns away could be worth.
+    /// About the most that a viewpoint this many turns away could be worth, lanes aside.
     pub fn ceiling(&self, turns: f32) -> f32 {
-        self.per_turn(self.most_uncovered, turns, 1.0) * self.lure(1.0) * LOYALTY
+        LIKELY_SWAY * LOYALTY * self.most_uncovered / (turns + self.moves_onward)
     }
 
-    fn per_turn(&self, uncovered: u32, turns: f32, pace: f32) -> f32 {
-        uncovered as f32 / (turns + self.moves_onward * pace)
-    }
-
-    fn lure(&self, pace: f32) -> f32 {
-        1.0 + LANE_LURE / self.known.radius as f32 * (self.lane_pace / pace - 1.0).max(0.0)
+    /// The factor by which the end of a lane with this pace is favoured.
+    pub fn lure(&self, turns_a_move: f32) -> f32 {
+        1.0 + LANE_LURE / self.known.radius as f32 * (self.lane_pace / turns_a_move - 1.0).max(0.0)
     }
 }

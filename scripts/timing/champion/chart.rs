@@ -49,6 +49,12 @@ impl Chart {
         &self.cells[self.neighbour(index, direction)].doors[opposite(direction)]
     }
 
+    /// The period of the crossing between two neighbours, once proved; otherwise 0.
+    pub fn crossing(&self, from: Point, to: Point) -> u32 {
+        let direction = (0..4).find(|&direction| from.neighbour(direction) == to);
+        direction.map_or(0, |direction| self.cells[self.window.index(from)].crossings[direction])
+    }
+
     pub fn has_seen(&self, cell: Point) -> bool {
         self.cells[self.window.index(cell)].doors.iter().any(Door::was_seen)
     }

@@ -18,6 +18,10 @@ impl Point {
     pub fn steps_to(self, other: Self) -> i32 {
         (self.x - other.x).abs() + (self.y - other.y).abs()
     }
+
+    pub fn distance_to(self, other: Self) -> f32 {
+        (((self.x - other.x).pow(2) + (self.y - other.y).pow(2)) as f32).sqrt()
+    }
 }
 
 pub fn opposite(direction: usize) -> usize {

@@ -8,34 +8,29 @@ const CENTRE_ODDS: f32 = 0.06;
 /// The share of its chance that the start's side of the maze loses, fading to nothing over a share of the side.
 const NEAR_DISCOUNT: f32 = 0.8;
 const NEAR_REACH: f32 = 0.7;
-/// The ground right around the start gains instead: it is quick to rule out, and dear to come back for.
-const DOORSTEP_BONUS: f32 = 2.0;
 
 /// A band of columns or of rows, with the chance that each kind of target lies in it.
 pub struct Strip {
     anywhere: f32,
     at_an_end: f32,
     in_the_middle: f32,
-    /// Each falls from 1 at the start to 0, the second within about a fifth of the side.
+    /// Falls from 1 at the start to 0.
     nearness: f32,
-    on_the_doorstep: f32,
 }
 
 impl Strip {
     /// The `width` cells from `first`. Its chances are averaged over all the places where the maze may begin.
     pub fn new(axis: Axis, first: i32, width: i32) -> Self {
-        let share = |cells: i32| cells as f32 / axis.length as f32;
-        let (low, high) = (share(first - axis.first_max), share(first + width - axis.first_min));
+        let (low, high) = (axis.share(first - axis.first_max), axis.share(first + width - axis.first_min));
         let dilution = width as f32 / (axis.first_max - axis.first_min + width) as f32;
         // For a target spread evenly between two shares of the side.
         let chance = |from: f32, to: f32| dilution * (high.min(to) - low.max(from)).max(0.0) / (to - from);
-        let nearness = (1.0 - (share(first) / NEAR_REACH).powi(2)).max(0.0).powi(2);
+        let nearness = (1.0 - (axis.share(first) / NEAR_REACH).powi(2)).max(0.0).powi(2);
         Self {
             anywhere: chance(0.0, 1.0),
             at_an_end: (chance(0.0, 0.01) + chance(0.0, 0.1) + chance(0.9, 1.0) + chance(0.99, 1.0)) / 4.0,
             in_the_middle: chance(0.45, 0.55),
             nearness,
-            on_the_doorstep: nearness.powi(12),
         }
     }
 
@@ -44,7 +39,6 @@ impl Strip {
         let placed = self.anywhere * other.anywhere
             + CORNER_ODDS * self.at_an_end * other.at_an_end
             + CENTRE_ODDS * self.in_the_middle * other.in_the_middle;
-        let discount = NEAR_DISCOUNT * self.nearness * other.nearness;
-        placed * (1.0 - discount + DOORSTEP_BONUS * self.on_the_doorstep * other.on_the_doorstep)
+        placed * (1.0 - NEAR_DISCOUNT * self.nearness * other.nearness)
     }
 }

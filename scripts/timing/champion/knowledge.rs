@@ -3,10 +3,11 @@
 use crate::census::Census;
 use crate::chart::Chart;
 use crate::geometry::Point;
+use crate::minos;
+use crate::pace::{Pace, mean_wait};
 use crate::perimeter::Perimeter;
 use crate::prospects::Prospects;
 use crate::view::View;
-use crate::{minos, pace};
 
 const MOST_TURNS_BETWEEN_CENSUSES: u32 = 32;
 
@@ -15,7 +16,7 @@ pub struct Knowledge {
     pub here: Point,
     pub target: Option<Point>,
     /// The walker's own recent pace.
-    pub pace: f32,
+    pub pace: Pace,
     pub perimeter: Perimeter,
     pub chart: Chart,
     pub census: Census,
@@ -33,7 +34,7 @@ impl Knowledge {
             radius,
             here: Point::default(),
             target: None,
-            pace: 2.0,
+            pace: Pace { turns_a_move: 2.0, streak: 0 },
             perimeter: Perimeter::new(width, height),
             chart: Chart::new(width, height),
             census: Census::new(minos::max_frequency() as u32),
@@ -48,7 +49,8 @@ impl Knowledge {
     pub fn look(&mut self, turn: u32) -> bool {
         let here = Point { x: -minos::start_dx(), y: -minos::start_dy() };
         if here != self.here {
-            self.pace = pace::after_move(self.pace, (turn - self.arrived_on) as f32, 0);
+            let (wait, period) = ((turn - self.arrived_on) as f32, self.chart.crossing(self.here, here));
+            self.pace = self.pace.after_move(wait, period, self.usual_wait());
             (self.here, self.arrived_on) = (here, turn);
         }
         self.view.read(here);
@@ -69,6 +71,6 @@ impl Knowledge {
 
     /// The mean wait at a crossing of which nothing has been seen.
     pub fn usual_wait(&self) -> f32 {
-        pace::mean_wait(self.census.unseen_rate())
+        mean_wait(self.census.unseen_rate())
     }
 }

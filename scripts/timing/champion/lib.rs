@@ -6,27 +6,31 @@ mod minos;
 
 mod agenda;
 mod appraiser;
+mod approach;
 mod census;
 mod chart;
 mod door;
 mod geometry;
 mod habits;
 mod knowledge;
+mod landmark;
 mod pace;
 mod perimeter;
-mod planner;
 mod prospects;
 mod router;
+mod scout;
 mod thrift;
 mod view;
 
 use knowledge::Knowledge;
 use router::{Move, Router};
+use scout::Scout;
 use thrift::Thrift;
 
 struct Champion {
     known: Knowledge,
     router: Router,
+    scout: Scout,
     thrift: Thrift,
     /// The moves still to make, last first.
     route: Vec<Move>,
@@ -38,11 +42,14 @@ impl Champion {
     fn new() -> Self {
         let known = Knowledge::new();
         let router = Router::new(known.chart.window);
-        Self { known, router, thrift: Thrift::new(), route: Vec::new(), news: false }
+        Self { known, router, scout: Scout::default(), thrift: Thrift::new(), route: Vec::new(), news: false }
     }
 
     fn step(&mut self) -> i32 {
         let (fuel, turn) = (minos::fuel_left(), minos::turn() as u32);
+        if self.thrift.is_spent(fuel) {
+            return minos::WAIT;
+        }
         let target_was_hidden = self.known.target.is_none();
         self.news |= self.known.look(turn);
         if target_was_hidden && self.known.target.is_some() {
@@ -63,10 +70,9 @@ impl Champion {
     }
 
     fn plan(&mut self, turn: u32) {
-        let destination = self.route.first().map(|last| last.from.neighbour(last.direction));
         self.route = match self.known.target {
-            Some(target) => planner::approach(&mut self.router, &self.known, target),
-            None => planner::explore(&mut self.router, &mut self.known, destination),
+            Some(target) => approach::approach(&mut self.router, &self.known, target),
+            None => self.scout.explore(&mut self.router, &mut self.known, &self.route),
         };
         self.news = false;
         self.thrift.planned(turn, self.router.visits);

@@ -15,6 +15,16 @@ impl Axis {
         Self { length, first_min: 1 - length, first_max: 0 }
     }
 
+    /// A number of cells, as a share of the length.
+    pub fn share(self, cells: i32) -> f32 {
+        cells as f32 / self.length as f32
+    }
+
+    /// The best guess at the coordinate that lies this share of the way from the first cell to the last.
+    pub fn estimate(self, share: f32) -> i32 {
+        (self.first_min + self.first_max) / 2 + (share * (self.length - 1) as f32) as i32
+    }
+
     /// The view spans `low..=high`. Where that falls short of the radius, an edge has cut it off.
     fn narrow(&mut self, here: i32, radius: i32, low: i32, high: i32) {
         self.first_max = self.first_max.min(low);

@@ -9,7 +9,7 @@ use crate::perimeter::Perimeter;
 /// A maze with a longer side than this is tracked in square blocks of several cells.
 const MOST_BLOCKS: i32 = 128;
 /// Chances are scaled by this to whole weights, which keeps their sums exact.
-const WEIGHT_SCALE: f32 = 1e8;
+pub const WEIGHT_SCALE: f32 = 1e8;
 
 pub struct Prospects {
     /// The side of a block, in cells, and the drone's radius, in blocks.
@@ -40,6 +40,10 @@ impl Prospects {
 
     fn block(&self, cell: Point) -> Point {
         Point { x: cell.x.div_euclid(self.scale), y: cell.y.div_euclid(self.scale) }
+    }
+
+    pub fn is_unsearched(&self, cell: Point) -> bool {
+        self.unsearched[self.frame.index(self.block(cell))]
     }
 
     pub fn mark_searched(&mut self, here: Point) {

@@ -6,7 +6,8 @@ use crate::agenda::Agenda;
 use crate::census::Guess;
 use crate::geometry::{Point, Rect, opposite};
 use crate::knowledge::Knowledge;
-use crate::{minos, pace};
+use crate::minos;
+use crate::pace::{Pace, mean_wait};
 
 /// Time is kept in fractions of a turn, since guessed waits are not whole.
 const TICKS_A_TURN: u32 = 8;
@@ -28,7 +29,7 @@ pub struct Query {
 pub struct Visit {
     pub cell: Point,
     pub turns: f32,
-    pub pace: f32,
+    pub pace: Pace,
 }
 
 pub struct Move {
@@ -43,7 +44,7 @@ pub struct Move {
 struct Label {
     arrival: u32,
     direction: usize,
-    pace: f32,
+    pace: Pace,
 }
 
 pub struct Router {
@@ -70,12 +71,13 @@ impl Router {
     pub fn search(&mut self, known: &Knowledge, query: Query, mut visit: impl FnMut(Visit) -> bool) {
         let chart = &known.chart;
         let (origin, now) = (chart.window.index(known.here), (chart.turn - 1).saturating_mul(TICKS_A_TURN));
-        let unseen_wait = ticks(query.unseen_caution * known.usual_wait());
+        let usual_wait = known.usual_wait();
+        let unseen_wait = ticks(query.unseen_caution * usual_wait);
         let guess_arrival = |index, direction, time| match known.census.crossing(chart, index, direction) {
             None => after(time, unseen_wait),
             Some(Guess::Period(period)) => next_opening(time, period),
             Some(Guess::Rate(0.0)) => NEVER,
-            Some(Guess::Rate(rate)) => after(time, ticks(query.glimpsed_caution * pace::mean_wait(rate))),
+            Some(Guess::Rate(rate)) => after(time, ticks(query.glimpsed_caution * mean_wait(rate))),
         };
 
         self.reset(chart.window, query.area.overlap(chart.window.grown(-1)));
@@ -102,7 +104,7 @@ impl Router {
                     guess_arrival(index, direction, if index == origin { after(time, TICKS_A_TURN) } else { time })
                 };
                 if arrival < self.labels[beyond].arrival {
-                    let pace = pace::after_move(pace, turns(arrival - time), period);
+                    let pace = pace.after_move(turns(arrival - time), period, usual_wait);
                     self.reach(beyond, Label { arrival, direction, pace }, now);
                 }
             }
