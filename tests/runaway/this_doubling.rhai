@@ -1,1 +1,2 @@
-fn grow() { loop { this += this; } } let a = [0]; a.grow();
+fn grow() { loop { this += this; } }
+let a = [0]; a.grow();

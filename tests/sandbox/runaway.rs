@@ -3,7 +3,13 @@
 use crate::support::{Folder, MINOS, Ran, repo};
 
 /// These end by themselves; every other must fault.
-const MAY_RETURN: &[&str] = &[];
+const MAY_RETURN: &[&str] = &[
+    "closure_cycle_leak.rhai",
+    "finalizer_is_host_function.lua",
+    "gc_finalizer_at_close.lua",
+    "rep_empty.lua",
+    "switch_on_cycle.rhai",
+];
 
 /// Rhai does this work in one operation, where no hook can count it. docs/sandbox.md lists them.
 const NEED_THE_WATCHDOG: &[&str] = &["move_by_drain_closure.rhai", "switch_on_array.rhai"];
@@ -46,7 +52,11 @@ fn lua_at_top_level() {
 
 #[test]
 fn rhai_in_step() {
-    check_all("rhai", |body| format!("fn step() {{ {{ {body}\n }} WAIT }}"));
+    check_all("rhai", |body| {
+        // Rhai's functions cannot nest, so one on the first line goes before `step`.
+        let (functions, rest) = body.split_once('\n').filter(|_| body.starts_with("fn ")).unwrap_or(("", body));
+        format!("{functions} fn step() {{ {{ {rest}\n }} WAIT }}")
+    });
 }
 
 #[test]

@@ -4,6 +4,7 @@ use crate::run;
 use crate::support::Folder;
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Read};
+use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
@@ -12,6 +13,8 @@ fn spinning(folder: &Folder) -> (Child, i32) {
     folder
         .write("a.lua", "function step() if turn() == 3 then print('spinning') while true do end end return WAIT end");
     let mut command = folder.command("run a.lua --step-fuel unlimited --total-fuel unlimited --json");
+    // SAFETY: `signal` is safe to call after a fork. A background job would otherwise pass on an ignored SIGINT.
+    unsafe { command.pre_exec(|| Ok(_ = libc::signal(libc::SIGINT, libc::SIG_DFL))) };
     let mut parent = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut line = String::new();
     BufReader::new(parent.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();

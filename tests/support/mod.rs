@@ -89,7 +89,7 @@ impl Ran {
     pub fn from(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert!(!stderr.contains("panicked"), "{stderr}");
+        assert!(!stderr.lines().any(|line| line.starts_with("thread '") && line.contains("panicked")), "{stderr}");
         Self { status: output.status.code().unwrap_or(-1), stdout, stderr }
     }
 

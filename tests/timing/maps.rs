@@ -10,12 +10,15 @@ use serde_json::{Value, json};
 fn a_seed_gives_the_same_map_in_every_release() {
     let folder = Folder::new();
     let small = folder.minos("map new --size 3x2 -m 5 -s golden").json();
-    assert_eq!(json!([small["frequencies"], small["start_pos"], small["end_pos"]]).to_string(), "GOLDEN_SMALL");
+    assert_eq!(
+        json!([small["frequencies"], small["start_pos"], small["end_pos"]]).to_string(),
+        "[[[[0,0,0,3],[0,1,5,0]],[[0,0,5,0],[2,0,5,0]],[[4,0,0,3],[3,5,0,0]]],[2,0],[2,1]]"
+    );
     let figures = ["-s 0", "-m 1 -s a", "-m 100000000 --size 9x9", "--closed 0.3 -s 7"].map(|flags| {
         let made = folder.json(&format!("map new {flags} -o map.json"));
         json!([made["par"], made["redrawn"]])
     });
-    assert_eq!(json!(figures).to_string(), "GOLDEN_FIGURES");
+    assert_eq!(json!(figures).to_string(), "[[394,113],[162,5055],[370079110509240,0],[720,1214]]");
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn journey(lang: &str) {
         assert_ne!(first, edited);
         folder.write(&format!("edited.{lang}"), edited);
         let compared = folder.json(&format!("compare edited.{lang} mine"));
-        assert_eq!(compared["better"], "mine", "{compared}");
+        assert_eq!(compared["verdict"], "better", "{compared}");
 
         folder.minos(&format!("tournament mine edited.{lang} --out results")).expect(0, &["mine", "edited"]);
         let standings = folder.read("results/standings.csv");

@@ -9,7 +9,7 @@ use std::cell::Cell;
 use std::ptr;
 
 /// Strings from this size up make every operation dearer, since one operation can scan them whole.
-pub const LONG_STRING_BYTES: usize = 4096;
+pub const LONG_STRING_BYTES: usize = 1024;
 /// Rhai's strings, alone among its values, ask for this alignment.
 const STRING_ALIGN: usize = 2;
 /// The size of an entry that the function caches box.
