@@ -40,13 +40,24 @@ impl<'a> Appraiser<'a> {
         }
     }
 
-    pub fn worth(&self, &Visit { cell, turns, pace }: &Visit) -> f32 {
-        let uncovered = self.known.prospects.uncovered_from(cell) as f32;
-        if uncovered == 0.0 {
-            return 0.0;
+    /// The viewpoint's worth, if that is above `rival`.
+    pub fn worth_above(&self, visit: &Visit, rival: f32) -> Option<f32> {
+        let prospects = &self.known.prospects;
+        // Most viewpoints fail on this bound, at a sixth of the price of the real figure.
+        let at_most = prospects.in_square_around(visit.cell);
+        if at_most == 0 {
+            return None;
         }
-        let gain = (uncovered + self.landmark.credit(cell)).clamp(LEAST_SWAY * uncovered, MOST_SWAY * uncovered);
-        let mut worth = gain / (turns + self.moves_onward * pace.turns_a_move);
+        let (credit, worth_of_gain) = (self.landmark.credit(visit.cell), self.worth_of_gain(visit));
+        let worth = |weight: f32| (weight + credit).clamp(LEAST_SWAY * weight, MOST_SWAY * weight) * worth_of_gain;
+        if worth(at_most as f32) <= rival {
+            return None;
+        }
+        Some(worth(prospects.uncovered_from(visit.cell) as f32)).filter(|&worth| worth > rival)
+    }
+
+    fn worth_of_gain(&self, &Visit { cell, turns, pace }: &Visit) -> f32 {
+        let mut worth = 1.0 / (turns + self.moves_onward * pace.turns_a_move);
         // Designers' lanes lead somewhere, so one that runs on into the unknown is worth a long walk back.
         let on_a_lane = pace.streak >= LANE_STREAK && pace.turns_a_move < self.lane_pace;
         if on_a_lane && self.known.chart.may_lead_on(cell, (2.0 * pace.turns_a_move + 1.0) as u32) {

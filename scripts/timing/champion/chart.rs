@@ -5,10 +5,12 @@ use crate::geometry::{Point, Rect, opposite};
 use crate::minos;
 use crate::view::{Expectation, Glimpse, View};
 
-/// How far the chart extends from its centre. In a maze with a longer side, it may have to start afresh.
+/// How far the chart extends from its centre, or farther along a thin maze. In a larger maze it may start afresh.
 const REACH: i32 = 200;
 /// It does so when it has no room for something seen this close to the walker.
 const CLEARANCE: i32 = 32;
+/// Cells are compared with what is expected of them this many at a time.
+const BATCH: usize = 10;
 
 #[derive(Clone, Copy, Default)]
 pub struct Cell {
@@ -33,7 +35,8 @@ pub struct Chart {
 impl Chart {
     pub fn new(width: i32, height: i32) -> Self {
         // A spare cell on every side gives each charted cell four neighbours.
-        let window = Rect::around(Point::default(), width.min(REACH), height.min(REACH));
+        let reach = |side: i32, other: i32| side.min(REACH * REACH / other.min(REACH));
+        let window = Rect::around(Point::default(), reach(width, height), reach(height, width));
         let cells = vec![Cell::default(); window.area()];
         let expectations = vec![Expectation::default(); window.area()];
         Self { window, charted: Rect::default(), cells, expectations, turn: 0, followed: Rect::default() }
@@ -77,19 +80,32 @@ impl Chart {
         self.lose_sight((turn == self.turn + 1).then_some(followed));
         (self.turn, self.followed, self.charted) = (turn, followed, self.charted.hull(followed));
 
-        let mut surprising = Vec::new();
+        let mut surprised = false;
         for y in followed.top..=followed.bottom {
             let first = Point { x: followed.left, y };
-            let start = self.window.index(first);
-            let expectations = &self.expectations[start..start + followed.width()];
-            for (offset, (expected, glimpse)) in expectations.iter().zip(view.row(first)).enumerate() {
-                if expected.surprises(glimpse).is_some() {
-                    surprising.push((start + offset, glimpse));
+            let mut index = self.window.index(first);
+            let (batches, rest) = view.row(first, followed.width()).as_chunks::<BATCH>();
+            for batch in batches {
+                if !self.expectations[index..].first_chunk().is_some_and(|each| Expectation::all_met(each, batch)) {
+                    surprised |= self.compare(index, batch);
                 }
+                index += BATCH;
+            }
+            surprised |= self.compare(index, rest);
+        }
+        surprised
+    }
+
+    /// Records whatever is unexpected in a run of cells, and says whether anything was.
+    fn compare(&mut self, first: usize, cells: &[[u8; 4]]) -> bool {
+        let mut surprised = false;
+        for (index, &states) in (first..).zip(cells) {
+            if self.expectations[index].surprises(states.into()).is_some() {
+                self.update(index, states.into(), self.turn);
+                surprised = true;
             }
         }
-        surprising.iter().for_each(|&(index, glimpse)| self.update(index, glimpse, turn));
-        !surprising.is_empty()
+        surprised
     }
 
     fn update(&mut self, index: usize, glimpse: Glimpse, turn: u32) {

@@ -6,7 +6,7 @@ use crate::geometry::{Point, Rect};
 use crate::habits::Strip;
 use crate::perimeter::Perimeter;
 
-/// A maze with a longer side than this is tracked in square blocks of several cells.
+/// A maze with more cells than a square of this side is tracked in square blocks of several cells.
 const MOST_BLOCKS: i32 = 128;
 /// Chances are scaled by this to whole weights, which keeps their sums exact.
 pub const WEIGHT_SCALE: f32 = 1e8;
@@ -27,7 +27,7 @@ pub struct Prospects {
 
 impl Prospects {
     pub fn new(width: i32, height: i32, radius: i32) -> Self {
-        let scale = (width.max(height) + MOST_BLOCKS - 1) / MOST_BLOCKS;
+        let scale = (width * height - 1).isqrt() / MOST_BLOCKS + 1;
         // The walker may stand anywhere in its block, and a block is searched only if its far side is in range.
         let radius = ((radius + 1 - scale).max(0) / scale).min(2 * MOST_BLOCKS);
         // In half cells, the nearest point of a cell n away is 2n - 1 away.
@@ -39,6 +39,9 @@ impl Prospects {
     }
 
     fn block(&self, cell: Point) -> Point {
+        if self.scale == 1 {
+            return cell;
+        }
         Point { x: cell.x.div_euclid(self.scale), y: cell.y.div_euclid(self.scale) }
     }
 
@@ -96,12 +99,14 @@ impl Prospects {
         blocks.map(|block| self.within(block, self.radius.max(3), self.radius.max(3))).max().unwrap_or(0)
     }
 
+    /// The weight in the square that holds the drone's disc.
+    pub fn in_square_around(&self, cell: Point) -> u32 {
+        self.within(self.block(cell), self.radius, self.radius)
+    }
+
     /// The weight that the drone would uncover from a cell. Its disc is taken as three rectangles that fit inside it.
     pub fn uncovered_from(&self, cell: Point) -> u32 {
         let centre = self.block(cell);
-        if self.within(centre, self.radius, self.radius) == 0 {
-            return 0;
-        }
         let (narrow, middle) = (self.radius * 2 / 5, self.radius * 3 / 4);
         let (wide, middle_width) = (self.half_widths[narrow as usize], self.half_widths[middle as usize]);
         self.within(centre, middle_width, middle)

@@ -67,8 +67,7 @@ fn best_viewpoint(router: &mut Router, known: &mut Knowledge, route: &[Move], sc
     let hope = if scope == Scope::Wide { appraiser.lure(1.0) } else { 1.0 };
     let (mut best, mut best_worth, mut visits) = (None, 0.0, 0);
     router.search(known, query, |visit| {
-        let worth = appraiser.worth(&visit);
-        if worth > best_worth {
+        if let Some(worth) = appraiser.worth_above(&visit, best_worth) {
             (best, best_worth) = (Some(visit.cell), worth);
         }
         visits += 1;

@@ -14,6 +14,12 @@ const NARROWED_REACH: i32 = 50;
 #[derive(Clone, Copy, Default)]
 pub struct Glimpse(u32);
 
+impl From<[u8; 4]> for Glimpse {
+    fn from(states: [u8; 4]) -> Self {
+        Self(u32::from_le_bytes(states))
+    }
+}
+
 impl Glimpse {
     pub fn get(self, direction: usize) -> i32 {
         (self.0 >> (8 * direction) & 0xff) as i32
@@ -38,8 +44,17 @@ impl Expectation {
 
     /// Non-zero for each door that is not as expected.
     pub fn surprises(self, glimpse: Glimpse) -> Option<Glimpse> {
-        let differences = (glimpse.0 ^ self.glimpse.0) & !self.ignored.0;
+        let differences = self.differences(glimpse);
         (differences != 0).then_some(Glimpse(differences))
+    }
+
+    /// Whether a batch of cells is all as expected. It saves fuel by not branching on each cell.
+    pub fn all_met<const N: usize>(batch: &[Self; N], states: &[[u8; 4]; N]) -> bool {
+        batch.iter().zip(states).fold(0, |all, (expected, &states)| all | expected.differences(states.into())) == 0
+    }
+
+    fn differences(self, glimpse: Glimpse) -> u32 {
+        (glimpse.0 ^ self.glimpse.0) & !self.ignored.0
     }
 }
 
@@ -76,9 +91,8 @@ impl View {
         }
     }
 
-    /// The cells from `first` rightward. The caller must stop at the edge of `followed`.
-    pub fn row(&self, first: Point) -> impl Iterator<Item = Glimpse> {
-        let (cells, _) = self.states[4 * self.stored.index(first)..].as_chunks();
-        cells.iter().map(|&states| Glimpse(u32::from_le_bytes(states)))
+    /// The door states of `length` cells from `first` rightward, which must lie in `followed`.
+    pub fn row(&self, first: Point, length: usize) -> &[[u8; 4]] {
+        &self.states.as_chunks().0[self.stored.index(first)..][..length]
     }
 }
