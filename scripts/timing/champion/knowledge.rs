@@ -57,7 +57,7 @@ impl Knowledge {
         self.perimeter.narrow(here, self.radius, self.view.visible);
         if minos::target_visible() {
             self.target = Some(here.shifted(minos::target_dx(), minos::target_dy()));
-        } else if turn == self.arrived_on {
+        } else if self.target.is_none() {
             self.prospects.mark_searched(here);
         }
         let (surprised, census_due) = (self.chart.record(&self.view, here, turn), turn >= self.next_census);
