@@ -1,10 +1,12 @@
-// Keeper: learns the runner's habits from its past path, and shuts every side of its cell but the one it uses least.
+// Keeper: learns from the runner's past path which directions it favours, and walls its likely way two steps ahead.
 // Legal in hardcore: it needs set_wall, memory and path.
+
+const EXIT = cell_count() - 1;
 
 let uses = []; // how often the runner has stepped in each direction
 uses.pad(2 * dimensions(), 0);
 let studied = 1; // how much of the path has been counted
-let ambush = []; // the walls that were put up on the last turn
+let ambush = 0; // the wall that was put up on the last turn
 
 fn initiate() {
     for throws in 0..cell_count() / 2 {
@@ -22,20 +24,24 @@ fn study() {
     studied = runner_path_len();
 }
 
+// Of the steps from a cell that lead nearer to the exit, the one in the runner's favourite direction.
+fn likely_step(cell) {
+    let nearer = distance(cell, EXIT) - 1;
+    let favourite = -1;
+    for dir in 0..uses.len() {
+        let side = neighbor(cell, dir);
+        if side < 0 || distance(side, EXIT) != nearer { continue; }
+        if favourite < 0 || uses[dir] > uses[favourite] { favourite = dir; }
+    }
+    neighbor(cell, favourite)
+}
+
 fn transform() {
     study();
-    for cell in ambush { set_wall_off(cell); }
-    ambush.clear();
-
-    let here = runner_path(studied - 1);
-    let rarest = -1;
-    for dir in 0..uses.len() {
-        let side = neighbor(here, dir);
-        if side < 0 { continue; }
-        if rarest < 0 || uses[dir] < uses[rarest] { rarest = dir; }
-        if !is_wall(side) { ambush.push(side); }
-        set_wall_on(side);
-    }
-    set_wall_off(neighbor(here, rarest));
+    let ahead = likely_step(runner_path(studied - 1));
+    if ahead != EXIT { ahead = likely_step(ahead); }
+    set_wall_off(ambush);
+    ambush = ahead;
+    set_wall_on(ambush);
     fill_holes();
 }

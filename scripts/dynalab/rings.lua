@@ -1,4 +1,4 @@
--- Keeper: the square rings of each x-y slice turn by one cell, each ring against its neighbours.
+-- Keeper: the square rings of each x-y slice turn by two cells, each ring against its neighbours.
 -- Legal in every preset, but hunter and stepwise refuse so many changes, so there it stands still.
 
 function initiate()
@@ -23,7 +23,7 @@ end
 
 function transform()
   for cell = 0, cell_count() - 1 do
-    local ahead, ring = clockwise(cell)
+    local ahead, ring = clockwise((clockwise(cell)))
     -- Switching is all that newcomer allows.
     if was_wall(cell) ~= was_wall(ahead) then switch_wall(ring % 2 == 0 and ahead or cell) end
   end

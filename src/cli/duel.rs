@@ -4,9 +4,9 @@ use super::flags::{BudgetFlags, OutputFlags, ParamFlags, RuleFlags};
 use super::terminal::{self, BOLD, GOOD, Status};
 use super::watch::{self, Figures};
 use super::{diagnostic, playthrough, profile, view};
-use crate::api::Profile;
+use crate::api::{Plugin, Profile};
 use crate::dynalab::{Outcome, Record, Scoring, Standing, Turn};
-use crate::referee::{Duel, Player, Worker};
+use crate::referee::{Duel, Player, Worker, builtin};
 use crate::replay::{DuelReplay, LabyrinthReplay};
 use crate::seed;
 use crate::text::{self, counted};
@@ -73,10 +73,8 @@ fn play(duel: &Duel, args: &Args, worker: &mut Worker) -> Result<(Status, Figure
         bar.suspend(|| {
             note_logs(&record, &roles);
             // The same fault on a hundred seeds is worth reading once.
-            if let Some(fault) =
-                record.fault.as_ref().filter(|fault| shown.insert((fault.file.clone(), fault.message.clone())))
-            {
-                diagnostic::show(fault, [&game.runner, &game.keeper], &diagnostic::own_command());
+            if record.fault.as_ref().is_some_and(|fault| shown.insert((fault.file.clone(), fault.message.clone()))) {
+                show_fault(&record, [&game.runner, &game.keeper]);
             }
         });
         for ((role, plugin), profile) in roles.into_iter().zip([&game.runner, &game.keeper]).zip(new_profiles) {
@@ -116,6 +114,22 @@ fn play(duel: &Duel, args: &Args, worker: &mut Worker) -> Result<(Status, Figure
     let status = Status::faulted_if(records().any(|record| record.fault.is_some()));
     kept?;
     Ok((status, figures))
+}
+
+/// Shows a labyrinth's fault, if it has one. A built-in cannot be given the role that it lacks, so it gets other advice.
+pub fn show_fault(record: &Record, [runner, keeper]: [&Plugin; 2]) {
+    let Some(mut fault) = record.fault.clone() else { return };
+    let (role, plugin) = if record.outcome == Outcome::KeeperFault { ("keeper", keeper) } else { ("runner", runner) };
+    if let Some(miscast) = builtin::PLUGINS.iter().find(|each| each.path == plugin.origin && each.kind != role) {
+        let fitting: Vec<_> = builtin::PLUGINS.iter().filter(|each| each.kind == role).map(|each| each.name).collect();
+        fault.hint = Some(format!(
+            "`{}` is only a {}. A player is RUNNER+KEEPER, such as sleuth+rows; the built-in {role}s are {}",
+            miscast.name,
+            miscast.kind,
+            fitting.join(", ")
+        ));
+    }
+    diagnostic::show(&fault, [plugin], &diagnostic::own_command());
 }
 
 fn note_logs(record: &Record, [runner, keeper]: &[String; 2]) {
@@ -222,22 +236,18 @@ fn describe(replay: &DuelReplay) {
         );
         return;
     }
-    let races = counted(
-        (replay.players.len() - 1) * replay.labyrinths.len() / (replay.players.len() * (replay.players.len() - 1)),
-        "race",
-    );
-    match (leaders(&replay.standings, |standing| standing.points), &replay.labyrinths[..]) {
-        ((names, points), _) if names.len() > 1 => {
-            say!("{BOLD}A draw{BOLD:#}: {} each took {points} from {races}.", names.join(" and "))
-        }
-        ((names, _), [one, other]) => {
+    let races = counted(replay.labyrinths.len() / replay.players.len(), "race");
+    let (names, points) = leaders(&replay.standings, |standing| standing.points);
+    let score = format!("{points} point{} from {races}", if points == 1.0 { "" } else { "s" });
+    match (&names[..], &replay.labyrinths[..]) {
+        ([winner], [one, other]) => {
             let (won, lost) = if one.record.time < other.record.time { (one, other) } else { (other, one) };
             let [fast, slow] = [won, lost].map(|each| format!("{} ({})", each.record.time, ending(&each.record)));
-            say!("{GOOD}{} wins{GOOD:#} with a time of {fast} against {slow}.", names[0]);
+            say!("{GOOD}{winner} wins{GOOD:#} with a time of {fast} against {slow}.");
         }
-        ((names, points), _) => {
-            say!("{GOOD}{} wins{GOOD:#}: its runner took {points} of the points from {races}.", names[0])
-        }
+        ([winner], _) => say!("{GOOD}{winner} wins{GOOD:#}, with {score}."),
+        (_, [one, _]) => say!("{BOLD}A draw{BOLD:#}: both runners have a time of {}.", one.record.time),
+        _ => say!("{BOLD}A draw{BOLD:#}: {} each have {score}.", names.join(" and ")),
     }
 }
 

@@ -30,8 +30,8 @@ pub fn run(args: Args) -> Result<Status> {
         let found = all().find(|each| each.name == name);
         let found =
             found.ok_or_else(|| anyhow!("there is no built-in `{name}`; {}", text::suggestion(name, &names)))?;
-        let source = str::from_utf8(found.bytes)
-            .map_err(|_| anyhow!("{name} is compiled; its source is beside {}", found.path))?;
+        let source =
+            found.source().ok_or_else(|| anyhow!("{name} is compiled; its source is beside {}", found.path))?;
         say!("{}", source.trim_end());
     } else if args.json {
         let entry =

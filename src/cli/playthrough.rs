@@ -8,7 +8,7 @@ use crate::text::{self, counted};
 
 const LINE_WIDTH: usize = 110;
 pub const AXES: [char; 6] = ['x', 'y', 'z', 'w', 'v', 'u'];
-const KEY: &str = "## wall  +# new wall  - just opened  @ runner  A exit  <^>v* walked  ! bumped from here";
+const KEY: &str = "## wall  ++ new wall  - just opened  @ runner  A exit  <^>v* walked  x stopped by  ! bumped from";
 
 /// One cell, as it is after a turn.
 #[derive(Clone, Copy)]
@@ -25,8 +25,10 @@ pub enum Mark {
     Runner,
     /// The runner left it in this direction.
     Walked(u8),
-    /// A route enters it in this direction, but has not been walked so far.
-    Planned(u8),
+    /// It was the wall that ended the walk.
+    Stopped,
+    /// A route that is being drafted leaves it in this direction, or ends there.
+    Planned(Option<u8>),
     Bumped,
 }
 
@@ -91,6 +93,10 @@ pub fn tiles(geometry: &Geometry, walls: &[bool], origin: u32, order: Order, tur
         mark(at, Mark::Walked(direction));
         at = geometry.neighbor(at, direction).unwrap_or(at);
     }
+    let next = turn.route.get(turn.walked as usize).and_then(|&direction| geometry.neighbor(at, direction));
+    // A fault can end a turn before its walk.
+    let was_wall = |cell: &u32| walls[*cell as usize] != (order == Order::WalkFirst && turn.changes.contains(cell));
+    next.filter(|cell| at != geometry.exit() && was_wall(cell)).into_iter().for_each(|cell| mark(cell, Mark::Stopped));
     if turn.bump.is_some() {
         mark(if order == Order::Foresight { origin } else { at }, Mark::Bumped);
     }
@@ -101,11 +107,12 @@ pub fn tiles(geometry: &Geometry, walls: &[bool], origin: u32, order: Order, tur
 fn characters(Tile { is_wall, changed, mark }: Tile) -> [char; 2] {
     let ground = [['.', '-'], ['#', '+']][usize::from(is_wall)][usize::from(changed)];
     let over = match mark {
-        Mark::Nothing | Mark::Planned(_) if is_wall => '#',
+        Mark::Nothing | Mark::Planned(_) if is_wall => ground,
         Mark::Nothing | Mark::Planned(_) => ' ',
         Mark::Exit => 'A',
         Mark::Runner => '@',
         Mark::Walked(direction) => *['<', '^', '>', 'v'].get(usize::from(direction)).unwrap_or(&'*'),
+        Mark::Stopped => 'x',
         Mark::Bumped => '!',
     };
     [ground, over]

@@ -78,17 +78,44 @@ mod tests {
     use super::*;
     use proptest::prelude::*;
 
+    const SAMPLE: &[u8] = include_bytes!("../../tests/formats/rules-v1.toml");
+
+    fn check_read_or_refused_with_a_line(file: &[u8]) {
+        match Settings::from_toml(file, None) {
+            Ok(Settings { rules, .. }) => assert!(rules.check().is_err() || rules.longest_route() > 0),
+            Err(error) => assert!(error.to_string().starts_with("line "), "{error}"),
+        }
+    }
+
+    fn lines() -> impl Strategy<Value = String> {
+        let keys = [&["version", "preset", "é", "a.b", "[size]"][..], &Rules::KEYS, &Budgets::KEYS].concat();
+        let value =
+            r#"-?[0-9]{1,22}|[0-9]\.[0-9]e?[0-9]{0,3}|"[0-9a-zé,. ]{0,30}"|\[\[?1?\]\]?|nan|true|\{\}?|1979-05-27"#;
+        (prop::sample::select(keys), value).prop_map(|(key, value)| format!("{key} = {value}\n"))
+    }
+
     proptest! {
-        #![proptest_config(crate::seeded_cases(300))]
+        #![proptest_config(crate::seeded_cases(1000))]
 
         #[test]
-        fn any_rules_file_is_read_or_refused_with_its_line(
-            file in "((size|dimensions|stride|keeper_may|preset|overdraft|é) ?= ?(-?[0-9]{1,22}|[0-9]\\.[0-9]|\"[a-zé,]{0,8}\"|\\[\\]|nan|\\{)\n){0,4}"
-        ) {
-            match Settings::from_toml(file.as_bytes(), None) {
-                Ok(settings) => prop_assert!(settings.rules.check().is_err() || settings.rules.longest_route() > 0),
-                Err(error) => prop_assert!(error.to_string().starts_with("line "), "{error}"),
-            }
+        fn any_value_for_any_key_is_read_or_refused(lines in prop::collection::vec(lines(), 1..3)) {
+            check_read_or_refused_with_a_line(lines.concat().as_bytes());
         }
+
+        #[test]
+        fn a_damaged_file_is_read_or_refused(at in 0..SAMPLE.len(), lost in 0..20usize, noise: [u8; 3], kept in 0..4usize) {
+            let rest = SAMPLE.get(at + lost..).unwrap_or_default();
+            check_read_or_refused_with_a_line(&[&SAMPLE[..at], &noise[..kept], rest].concat());
+        }
+
+        #[test]
+        fn any_bytes_are_read_or_refused(file: Vec<u8>) {
+            check_read_or_refused_with_a_line(&file);
+        }
+    }
+
+    #[test]
+    fn deep_nesting_is_refused() {
+        assert!(Settings::from_toml(format!("size = {}", "[".repeat(100_000)).as_bytes(), None).is_err());
     }
 }

@@ -10,16 +10,19 @@ pub struct BuiltIn {
     pub path: &'static str,
     pub summary: &'static str,
     pub bytes: &'static [u8],
+    /// The paths and text of a Lua folder's other files, each after those that it requires.
+    pub modules: &'static [(&'static str, &'static str)],
 }
 
 macro_rules! built_in {
-    ($($name:literal $kind:ident $path:literal $summary:literal)*) => {
+    ($($name:literal $kind:ident $path:literal $summary:literal $([$($module:literal)*])?)*) => {
         &[$(BuiltIn {
             name: $name,
             kind: stringify!($kind),
             path: $path,
             summary: $summary,
             bytes: include_bytes!(concat!("../../", $path)),
+            modules: &[$($(($module, include_str!(concat!("../../", $module)))),*)?],
         }),*]
     };
 }
@@ -30,14 +33,17 @@ pub const PLUGINS: &[BuiltIn] = built_in! {
     "champion" walker "scripts/timing/champion.wasm" "The standard to beat: Rust, with no helpers"
     "naive" runner "scripts/dynalab/naive.wat" "Takes today's shortest path"
     "odds" runner "scripts/dynalab/odds.rhai" "Takes the route that has been open most often"
-    "sleuth" runner "scripts/dynalab/sleuth.lua" "Infers the keeper's rule, and walks the next grid"
+    "sleuth" runner "scripts/dynalab/sleuth/main.lua" "Infers the keeper's rule, and walks the next grid" [
+        "scripts/dynalab/sleuth/geometry.lua" "scripts/dynalab/sleuth/paths.lua" "scripts/dynalab/sleuth/clues.lua"
+        "scripts/dynalab/sleuth/belief.lua" "scripts/dynalab/sleuth/plan.lua"
+    ]
     "switch" keeper "scripts/dynalab/switch.wat" "Switches every cell on every turn"
     "rows" keeper "scripts/dynalab/rows.rhai" "Slides the rows in opposite directions"
     "rings" keeper "scripts/dynalab/rings.lua" "Turns the rings in opposite directions"
     "life" keeper "scripts/dynalab/life.lua" "A life-like automaton, mended by fill_holes"
     "gates" keeper "scripts/dynalab/gates.rhai" "Barriers whose gates take turns to open"
     "blocker" keeper "scripts/dynalab/blocker.lua" "Watches the runner and shuts its shortest way"
-    "learner" keeper "scripts/dynalab/learner.rhai" "Shuts the directions that the runner has favoured"
+    "learner" keeper "scripts/dynalab/learner.rhai" "Learns the runner's habits, and walls its likely way"
 };
 
 pub const MAPS: &[BuiltIn] = built_in! {
@@ -49,7 +55,28 @@ pub const MAPS: &[BuiltIn] = built_in! {
 pub fn plugin(name: &str) -> Option<Plugin> {
     let found = PLUGINS.iter().find(|each| each.name == name)?;
     let language = Language::of_path(Path::new(found.path))?;
-    Some(Plugin::new(name, found.path, language, vec![(language.main_file().into(), found.bytes.into())]))
+    let modules = found.modules.iter().map(|&(path, text)| (file_name(path).to_owned(), text.into()));
+    let files = modules.chain([(language.main_file().into(), found.bytes.into())]);
+    Some(Plugin::new(name, found.path, language, files.collect()))
+}
+
+impl BuiltIn {
+    /// Its source as one file that runs, or `None` if it is compiled.
+    pub fn source(&self) -> Option<String> {
+        let main = str::from_utf8(self.bytes).ok()?;
+        if self.modules.is_empty() {
+            return Some(main.to_owned());
+        }
+        let module = |&(path, text): &(&str, &str)| {
+            format!("modules.{} = (function()\n{text}end)()\n\n", file_name(path).trim_end_matches(".lua"))
+        };
+        let modules: String = self.modules.iter().map(module).collect();
+        Some(format!("local modules = {{}}\nlocal function require(name) return modules[name] end\n\n{modules}{main}"))
+    }
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
 }
 
 pub fn map(name: &str) -> Option<&'static [u8]> {

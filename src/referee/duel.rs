@@ -36,6 +36,9 @@ impl Player {
         if Path::new(spec).exists() {
             return Plugin::load(spec).map(Self::new);
         }
+        if spec.ends_with('+') || spec.rfind('+') == Some(0) {
+            return Err(Error::new(format!("`{spec}` lacks a role; write RUNNER+KEEPER, such as sleuth+rows")));
+        }
         // A path may hold a `+` of its own, so each is tried; the error is that of the split that got furthest.
         let mut failure = None;
         for (at, _) in spec.match_indices('+') {

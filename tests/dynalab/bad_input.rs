@@ -86,3 +86,11 @@ fn only_the_plugin_at_fault_loses() {
     check(&result["labyrinths"][0], json!({"runner": "sleuth+clumsy", "outcome": "escaped"}));
     check(&result["standings"][0], json!({"player": "naive+switch", "points": 1.0}));
 }
+
+#[test]
+fn a_built_in_without_its_other_half_is_shown_how_to_pair() {
+    let folder = Folder::new();
+    folder.minos("duel sleuth naive").expect(1, &["`sleuth` is only a runner", "RUNNER+KEEPER", "keepers are switch"]);
+    folder.minos("duel rows+life naive+life").expect(1, &["`rows` is only a keeper", "runners are naive"]);
+    folder.minos("duel sleuth+ naive+life").expect(2, &["`sleuth+` lacks a role"]);
+}

@@ -1,7 +1,7 @@
 //! The rules that the worked examples leave out, and the ways of setting them.
 
 use crate::harness::*;
-use crate::support::Folder;
+use crate::support::{Folder, repo};
 use serde_json::{Value, json};
 
 #[test]
@@ -136,4 +136,18 @@ fn a_rules_file_sets_what_the_flags_do_and_flags_win() {
     assert_eq!(rules_of(&folder, "--rules rules.toml"), expected);
     assert_eq!(rules_of(&folder, "--rules windows.toml"), expected);
     assert_eq!(rules_of(&folder, "--size 6 --rules rules.toml"), rules_of(&folder, &format!("{flags} --size 6")));
+}
+
+#[test]
+fn the_sample_rules_file_of_version_1_is_read() {
+    let rules = json!({
+        "size": 4, "dimensions": 3, "initial_walls": 20, "changes_per_turn": 12, "change_stock": "unlimited",
+        "order": "walk-first", "stride": 2, "keeper_may": ["set_wall", "memory", "path"], "helpers": false,
+        "runner_memory": false, "max_turns": 30, "scoring": "eleusis"
+    });
+    let budgets = json!({
+        "setup_fuel": 50_000_000, "step_fuel": 2_000_000, "total_fuel": "unlimited", "overdraft": 1, "memory": 32 << 20
+    });
+    let read = rules_of(&Folder::new(), &format!("--rules '{}'", repo("tests/formats/rules-v1.toml")));
+    assert_eq!(read, json!({"rules": rules, "budgets": budgets}));
 }

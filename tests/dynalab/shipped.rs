@@ -5,12 +5,12 @@ use crate::support::{Folder, repo};
 use serde_json::Value;
 
 const PRESETS: [&str; 5] = ["newcomer", "classic", "hunter", "stepwise", "hardcore"];
-const RUNNERS: [&str; 3] = ["naive.wat", "odds.rhai", "sleuth.lua"];
+const RUNNERS: [&str; 3] = ["naive.wat", "odds.rhai", "sleuth/main.lua"];
 const KEEPERS: [&str; 7] =
     ["switch.wat", "rows.rhai", "rings.lua", "life.lua", "gates.rhai", "blocker.lua", "learner.rhai"];
 
 fn name(file: &str) -> &str {
-    file.split('.').next().unwrap()
+    file.split(['.', '/']).next().unwrap()
 }
 
 fn claims_to_be_legal(file: &str, preset: &str) -> bool {
@@ -85,6 +85,43 @@ fn sleuth_needs_no_helpers_in_three_dimensions() {
         &["switch", "rows", "rings", "life", "gates"],
         "--preset hardcore --seeds 2",
     );
+}
+
+#[test]
+fn sleuth_never_borrows_fuel_even_from_a_keeper_that_it_cannot_read() {
+    let folder = Folder::new();
+    folder.write(
+        "noise.lua",
+        "function initiate() end
+         function transform()
+           local hash = 0
+           for cell = 0, cell_count() - 1 do hash = (hash * 31 + (is_wall(cell) and 2 or 1)) % 1000003 end
+           for cell = 0, cell_count() - 1 do
+             hash = (hash * 7919 + 13) % 1000003
+             if is_wall(cell) ~= (hash % 10 < 6) and changes_left() > 2 then switch_wall(cell) end
+           end
+           fill_holes()
+         end",
+    );
+    for preset in PRESETS {
+        // A stride of 1 keeps it inside for long enough to try all its theories.
+        let flags = format!("--preset {preset} --overdraft 0 --stride 1 --max-turns 30 --json");
+        let result = duel(&folder, &format!("sleuth+noise.lua naive+noise.lua {flags}")).ran.json();
+        assert_ne!(result["labyrinths"][0]["outcome"], "runner-fault", "{preset}");
+        assert!(result["labyrinths"][0]["turn"].as_u64().unwrap() >= 5, "{preset}: {result}");
+    }
+}
+
+#[test]
+fn sleuth_plays_the_same_built_in_from_its_folder_and_as_one_listed_file() {
+    let folder = Folder::new();
+    folder.write("listed.lua", folder.minos("list sleuth").stdout);
+    let routes = |runner: &str| {
+        let Played { replay, .. } = duel(&folder, &format!("'{runner}+gates' naive+gates"));
+        each_turn(&replay["labyrinths"][0], "route")
+    };
+    assert!(list(&routes("sleuth")).len() > 2);
+    assert_eq!([routes("listed.lua"), routes(&repo("scripts/dynalab/sleuth"))], [routes("sleuth"), routes("sleuth")]);
 }
 
 #[test]

@@ -1,13 +1,13 @@
 //! What both games' screens share: the lines above and below the board, the colours and the arrow keys.
 //!
-//! Colours are the terminal's own sixteen, so that they suit its theme, and none is needed to tell two things apart.
+//! Colours are the terminal's own sixteen, so that they suit its theme.
 
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Paragraph, Widget, Wrap};
+use ratatui::widgets::{Block, BorderType, Paragraph, Widget, Wrap};
 
 const LEAST_WIDTH: u16 = 24;
 const LEAST_HEIGHT: u16 = 8;
@@ -69,6 +69,13 @@ fn key_line(mut keys: Vec<(String, &'static str)>, width: u16) -> Line<'static> 
         }
         keys.remove(keys.len() - 2);
     }
+}
+
+/// Draws a box, and gives its inside.
+pub fn boxed(title: Line, area: Rect, buffer: &mut Buffer) -> Rect {
+    let block = Block::bordered().border_type(BorderType::Rounded).border_style(FAINT);
+    block.title(title).title_style(Style::reset().bold()).render(area, buffer);
+    area.inner(Margin::new(1, 1))
 }
 
 /// Draws a character at an offset in an area, unless that is outside it.

@@ -47,8 +47,8 @@ pub struct Player {
     pub(super) route: Vec<u8>,
     /// The runner's guess at the next grid; empty until it is first used in a call.
     predicted: Vec<bool>,
-    /// The runner's earlier grids, as bits.
-    history: Vec<Vec<u64>>,
+    /// The runner's earlier grids, as bits. One that stands still is kept once.
+    history: Vec<Rc<[u64]>>,
     /// The keeper's grid as the call began.
     before: Vec<bool>,
     /// In how many cells the keeper's copy differs, and in how many it may.

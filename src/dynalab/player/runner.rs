@@ -5,6 +5,7 @@ use crate::api::{Binder, Host, LOOKUP, Meta};
 use crate::dynalab::grid::{START, UNREACHED};
 use crate::dynalab::labyrinth::Labyrinth;
 use crate::fault::Fallible;
+use std::rc::Rc;
 
 impl Player {
     /// Shows the runner a new turn, also one on which it idles.
@@ -14,7 +15,8 @@ impl Player {
         self.predicted.clear();
         if self.rules.helpers && self.rules.runner_memory {
             let bits = |cells: &[bool]| cells.iter().rev().fold(0, |word, &wall| word << 1 | u64::from(wall));
-            self.history.push(self.walls.chunks(64).map(bits).collect());
+            let grid: Rc<[u64]> = self.walls.chunks(64).map(bits).collect();
+            self.history.push(self.history.last().filter(|&last| *last == grid).cloned().unwrap_or(grid));
         }
     }
 

@@ -1,14 +1,14 @@
-//! One grid in a frame: its slices side by side, as large as they fit, and scrolled if they do not.
+//! One grid: its slices side by side, as large as they fit, and scrolled if they do not.
 
 use crate::cli::play::chrome::{ALARM, ARROWS, FAINT, GOAL, YOU, put};
 use crate::cli::playthrough::{self, Mark, Tile};
 use crate::dynalab::Geometry;
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use ratatui::layout::{Margin, Rect};
 use ratatui::style::{Color, Style};
-use ratatui::widgets::{Block, BorderType, Widget};
 
 const LARGEST_SCALE: i32 = 3;
+const LONGEST_SIDE: i32 = 30_000;
 /// The columns between slices.
 const GAP: i32 = 2;
 
@@ -21,28 +21,32 @@ pub struct Board<'a> {
 }
 
 impl<'a> Board<'a> {
-    fn new(geometry: &'a Geometry, scale: i32, area: Rect) -> Self {
+    pub fn new(geometry: &'a Geometry, scale: i32, width: u16) -> Self {
         let board = Self { geometry, scale, across: 1 };
-        let fitting = (i32::from(area.width) - 2 + GAP) / board.pitch()[0];
-        Self { across: fitting.clamp(1, board.slices().min(geometry.size as i32)), ..board }
+        let (slices, size) = (board.slices(), geometry.size as i32);
+        let fitting = ((i32::from(width) + GAP) / board.pitch()[0]).clamp(1, slices.min(size));
+        // As many bands as the z axis needs, evenly filled.
+        let bands = (size + fitting - 1) / fitting;
+        Self { across: ((size + bands - 1) / bands).min(fitting), ..board }
     }
 
-    pub fn small(geometry: &'a Geometry, area: Rect) -> Self {
-        Self::new(geometry, 1, area)
-    }
-
-    /// The largest that fits with `spare` columns left over, or else the smallest.
+    /// The largest that fits a frame in the area with `spare` columns left over, or else the smallest.
     pub fn largest(geometry: &'a Geometry, area: Rect, spare: u16) -> Self {
-        let room = Rect { width: area.width.saturating_sub(spare + 1), ..area };
-        let fits = |board: &Self| board.extent()[0] <= room.width.into() && board.extent()[1] <= room.height.into();
-        let mut boards = (2..=LARGEST_SCALE).rev().map(|scale| Self::new(geometry, scale, room));
-        boards.find(fits).unwrap_or_else(|| Self::small(geometry, area))
+        let inside = area.inner(Margin::new(1, 1));
+        let width = inside.width.saturating_sub(spare);
+        let fits = |board: &Self| board.extent()[0] <= width && board.extent()[1] <= inside.height;
+        let mut boards = (1..=LARGEST_SCALE).rev().map(|scale| Self::new(geometry, scale, width));
+        boards.find(fits).unwrap_or_else(|| Self::new(geometry, 1, inside.width))
     }
 
-    /// Its width and height, with the frame.
-    pub fn extent(&self) -> [i32; 2] {
+    /// Its width and height, as far as a screen could show them.
+    pub fn extent(&self) -> [u16; 2] {
+        self.full_extent().map(|length| length.min(LONGEST_SIDE) as u16)
+    }
+
+    fn full_extent(&self) -> [i32; 2] {
         let bands = (self.slices() + self.across - 1) / self.across;
-        [self.across * self.pitch()[0] - GAP + 2, bands * self.pitch()[1] + 2]
+        [self.across * self.pitch()[0] - GAP, bands * self.pitch()[1]]
     }
 
     fn slices(&self) -> i32 {
@@ -57,27 +61,21 @@ impl<'a> Board<'a> {
     }
 
     /// Draws in the top left of the area. If that is too small, the part around the `focus` cell is shown.
-    pub fn draw(&self, title: &str, tiles: &[Tile], focus: u32, area: Rect, buffer: &mut Buffer) {
-        let (extent, pitch, size) = (self.extent(), self.pitch(), self.geometry.size as i32);
-        let frame = Rect { height: extent[1].min(area.height.into()) as u16, ..area };
-        let block = Block::bordered().border_type(BorderType::Rounded).border_style(FAINT);
-        let block = block.title(format!(" {title} ")).title_style(Style::reset().bold());
-        let inside = block.inner(frame);
-        block.render(frame, buffer);
-
-        let (room, cell_size) = ([inside.width, inside.height].map(i32::from), [2 * self.scale, self.scale]);
+    pub fn draw(&self, tiles: &[Tile], focus: u32, area: Rect, buffer: &mut Buffer) {
+        let (extent, pitch, size) = (self.full_extent(), self.pitch(), self.geometry.size as i32);
+        let (room, cell_size) = ([area.width, area.height].map(i32::from), [2 * self.scale, self.scale]);
         let label_rows = pitch[1] - size * self.scale;
         let corner = |slice: i32| [slice % self.across * pitch[0], slice / self.across * pitch[1] + label_rows];
         let scroll = [0, 1].map(|axis| {
             let within = self.geometry.coord(focus, axis as u32) as i32 * cell_size[axis];
             let wanted = corner(focus as i32 / (size * size))[axis] + within - room[axis] / 2;
-            wanted.clamp(0, (extent[axis] - 2 - room[axis]).max(0))
+            wanted.clamp(0, (extent[axis] - room[axis]).max(0))
         });
         for (slice, tiles) in (0..).zip(tiles.chunks((size * size) as usize)) {
             let [left, top] = [0, 1].map(|axis| corner(slice)[axis] - scroll[axis]);
             let style = if focus as i32 / (size * size) == slice { Style::new().bold() } else { FAINT };
             for (x, letter) in (left..).zip(playthrough::slice_name(self.geometry, slice as u32).chars()) {
-                put(buffer, inside, [x, top - 1], letter, style);
+                put(buffer, area, [x, top - 1], letter, style);
             }
             for y in top.max(0)..(top + size * self.scale).min(room[1]) {
                 for x in left.max(0)..(left + size * cell_size[0]).min(room[0]) {
@@ -85,7 +83,7 @@ impl<'a> Board<'a> {
                     let tile = tiles[(dy / cell_size[1] * size + dx / cell_size[0]) as usize];
                     let is_middle = dx % cell_size[0] == self.scale - 1 && dy % cell_size[1] == (self.scale - 1) / 2;
                     let (symbol, style) = look(tile, is_middle);
-                    put(buffer, inside, [x, y], symbol, style);
+                    put(buffer, area, [x, y], symbol, style);
                 }
             }
         }
@@ -100,14 +98,16 @@ fn look(Tile { is_wall, changed, mark }: Tile, is_middle: bool) -> (char, Style)
     match mark {
         Mark::Runner => solid('@', YOU),
         Mark::Exit => solid('A', GOAL),
-        Mark::Planned(direction) if is_wall => solid(arrow(direction), Style::new().magenta().bold()),
-        Mark::Planned(direction) => solid(arrow(direction), Style::new().cyan().bold()),
-        Mark::Bumped if is_wall && is_middle => ('!', Style::new().fg(wall).reversed().bold()),
+        Mark::Planned(onward) => {
+            solid(onward.map_or('◆', arrow), Style::new().fg(if is_wall { Color::Magenta } else { Color::Cyan }).bold())
+        }
+        Mark::Stopped | Mark::Bumped if is_middle => {
+            let symbol = if matches!(mark, Mark::Stopped) { '×' } else { '!' };
+            (symbol, if is_wall { Style::new().fg(wall).reversed().bold() } else { ALARM })
+        }
         _ if is_wall => ('█', Style::new().fg(wall)),
         _ if !is_middle => (' ', FAINT),
-        Mark::Bumped => ('!', ALARM),
         Mark::Walked(direction) => (arrow(direction), Style::new().yellow()),
-        Mark::Nothing if changed => ('○', FAINT),
-        Mark::Nothing => ('·', FAINT),
+        _ => ('·', FAINT),
     }
 }

@@ -9,7 +9,7 @@ use crate::replay::DuelReplay;
 use crate::text::{self, counted};
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{KeyCode, KeyEvent};
-use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::layout::Rect;
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Widget, Wrap};
@@ -17,6 +17,8 @@ use ratatui::widgets::{Paragraph, Widget, Wrap};
 /// The status line shows this much of the end of a route.
 const SHOWN_STEPS: usize = 40;
 const LEAST_SIDE_WIDTH: u16 = 22;
+/// The columns between grids.
+const GAP: u16 = 2;
 
 pub struct Escape {
     keeper: String,
@@ -118,13 +120,14 @@ impl Escape {
 
     /// Fills the area with the grids before the one at `shown`, oldest first. False if there is none, or no room.
     fn draw_earlier(&self, shown: usize, area: Rect, buffer: &mut Buffer) -> bool {
-        let board = Board::small(&self.labyrinth.geometry, area);
-        let [width, height] = board.extent().map(|length| length.min(u16::MAX.into()) as u16);
-        let (across, down) = ((area.width + 1) / width.saturating_add(1), area.height / height);
+        let board = Board::new(&self.labyrinth.geometry, 1, area.width);
+        let [width, height] = board.extent();
+        let (across, down) = ((area.width + GAP) / (width + GAP), area.height / (height + 1));
         let first = shown.saturating_sub(usize::from(across) * usize::from(down));
         for (slot, index) in (0..).zip(first..shown) {
-            let place = Rect::new(area.x + slot % across * (width + 1), area.y + slot / across * height, width, height);
-            board.draw(&self.label(index), &self.grids[index], 0, place, buffer);
+            let (x, y) = (area.x + slot % across * (width + GAP), area.y + slot / across * (height + 1));
+            Line::from(self.label(index)).render(Rect::new(x, y, width, 1), buffer);
+            board.draw(&self.grids[index], 0, Rect::new(x, y + 1, width, height), buffer);
         }
         first < shown
     }
@@ -217,21 +220,24 @@ impl Scene for Escape {
         let shown = self.grids.len() - 1 - self.ago;
         let (mut tiles, mut focus) = (self.grids[shown].clone(), self.labyrinth.position);
         if self.ago == 0 {
-            let steps = self.route.iter().zip(self.drafted_cells());
-            for (&direction, cell) in steps.filter_map(|(direction, cell)| Some((direction, cell?))) {
-                let mark = &mut tiles[cell as usize].mark;
-                if !matches!(mark, Mark::Runner | Mark::Exit) {
-                    *mark = Mark::Planned(direction);
+            let onward = self.route.iter().skip(1).map(|&direction| Some(direction)).chain([None]);
+            for (cell, onward) in self.drafted_cells().into_iter().zip(onward) {
+                let Some(cell) = cell else { continue };
+                if !matches!(tiles[cell as usize].mark, Mark::Runner | Mark::Exit) {
+                    tiles[cell as usize].mark = Mark::Planned(onward);
                 }
                 focus = cell;
             }
         }
-        let board = Board::largest(&self.labyrinth.geometry, area, LEAST_SIDE_WIDTH);
-        let width = board.extent()[0].min(area.width.into()) as u16;
-        let [main, side] = Layout::horizontal([Constraint::Length(width), Constraint::Fill(1)]).spacing(1).areas(area);
-        board.draw(&self.label(shown), &tiles, focus, main, buffer);
+        let board = Board::largest(&self.labyrinth.geometry, area, LEAST_SIDE_WIDTH + GAP);
+        let [width, height] = board.extent();
+        let frame = Rect { width: width + 2, height: height + 2, ..area }.intersection(area);
+        board.draw(&tiles, focus, chrome::boxed(format!(" {} ", self.label(shown)).into(), frame, buffer), buffer);
+
+        let taken = (frame.width + GAP).min(area.width);
+        let side = Rect { x: area.x + taken, width: area.width - taken, ..area };
         if !self.draw_earlier(shown, side, buffer) && side.width >= LEAST_SIDE_WIDTH {
-            let column = Rect { x: side.x + 1, width: (side.width - 1).min(44), ..side };
+            let column = Rect { width: side.width.min(44), ..side };
             Paragraph::new(self.briefing()).wrap(Wrap { trim: true }).render(column, buffer);
         }
     }

@@ -6,7 +6,7 @@ mod escape;
 use super::session::Link;
 use super::{ReplayFlags, person};
 use crate::api::{Host, Unwatched, Value};
-use crate::cli::diagnostic;
+use crate::cli::duel;
 use crate::cli::flags::{BudgetFlags, ParamFlags, RuleFlags};
 use crate::cli::terminal::{GOOD, Status, WARN};
 use crate::dynalab::{self, Outcome, Record};
@@ -62,11 +62,13 @@ pub fn run(args: Args) -> Result<Status> {
     };
     super::play(scene, &args.output, play, |replay| {
         let record = record(replay);
-        let keepers_fault = record.fault.as_ref().filter(|_| record.outcome == Outcome::KeeperFault);
-        keepers_fault.inspect(|fault| diagnostic::show(fault, [&keeper], &diagnostic::own_command()));
+        let keeper_faulted = record.outcome == Outcome::KeeperFault;
+        if keeper_faulted {
+            duel::show_fault(record, [&person::plugin(), &keeper]);
+        }
         let style = if record.outcome == Outcome::Escaped { GOOD } else { WARN };
         say!("{style}{}{style:#}", verdict(record));
-        Status::faulted_if(keepers_fault.is_some())
+        Status::faulted_if(keeper_faulted)
     })
 }
 

@@ -10,8 +10,8 @@ use ratatui::style::Style;
 /// The columns and rows from one cell to the next.
 const PITCH: [i32; 2] = [4, 2];
 /// By a bit for each direction in which a wall leaves the corner.
-const CORNERS: [char; 16] = ['·', '╴', '╵', '┘', '╶', '─', '└', '┴', '╷', '┐', '│', '┤', '┌', '┬', '├', '┼'];
-const EDGE_CORNERS: [char; 16] = [' ', '━', '┃', '┛', '━', '━', '┗', '━', '┃', '┓', '┃', '┃', '┏', '━', '┃', '━'];
+const LIGHT_CORNERS: [char; 16] = ['·', '╴', '╵', '┘', '╶', '─', '└', '┴', '╷', '┐', '│', '┤', '┌', '┬', '├', '┼'];
+const HEAVY_CORNERS: [char; 16] = ['·', '╸', '╹', '┛', '╺', '━', '┗', '┻', '╻', '┓', '┃', '┫', '┏', '┳', '┣', '╋'];
 
 pub const TARGET: char = '◆';
 
@@ -47,14 +47,10 @@ impl Wall {
         match self {
             Self::Unseen | Self::Open | Self::Remembered => ([' ', ' '], FAINT),
             Self::OpensNext => (['┄', '┆'], Style::new().green()),
-            Self::OpensLater => (['─', '│'], Style::new().blue()),
+            Self::OpensLater => (['─', '│'], Style::new().cyan()),
             Self::Shut => (['━', '┃'], Style::new().blue()),
             Self::Edge => (['━', '┃'], Style::new()),
         }
-    }
-
-    fn is_solid(self) -> bool {
-        matches!(self, Self::OpensLater | Self::Shut | Self::Edge)
     }
 }
 
@@ -90,12 +86,11 @@ fn origin(chart: &Chart, axis: usize, room: i32) -> i32 {
 
 /// `arms` are the walls that meet, by direction.
 fn corner(arms: [Wall; 4]) -> (char, Style) {
-    let bits = |test: fn(Wall) -> bool| arms.iter().rev().fold(0, |bits, &arm| bits << 1 | usize::from(test(arm)));
-    match (bits(|arm| arm == Wall::Edge), bits(Wall::is_solid)) {
-        _ if arms == [Wall::Unseen; 4] => (' ', FAINT),
-        (0, 0) => (CORNERS[0], FAINT),
-        (0, solid) => (CORNERS[solid], Wall::OpensLater.look().1),
-        (edge, _) => (EDGE_CORNERS[edge], Wall::Edge.look().1),
+    let bits = |wall| arms.iter().rev().fold(0, |bits, &arm| bits << 1 | usize::from(arm == wall));
+    let by_weight = [(Wall::Edge, HEAVY_CORNERS), (Wall::Shut, HEAVY_CORNERS), (Wall::OpensLater, LIGHT_CORNERS)];
+    match by_weight.into_iter().find(|(wall, _)| arms.contains(wall)) {
+        Some((wall, corners)) => (corners[bits(wall)], wall.look().1),
+        None => (if arms == [Wall::Unseen; 4] { ' ' } else { '·' }, FAINT),
     }
 }
 

@@ -2,13 +2,13 @@
 
 use super::chart::{Chart, Door, Place};
 use super::floor::{TARGET, Wall};
-use crate::cli::play::chrome::{ARROWS, FAINT, GOAL, YOU, put};
+use crate::cli::play::chrome::{ARROWS, FAINT, GOAL, YOU, boxed, put};
 use crate::timing::Direction;
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span, Text};
-use ratatui::widgets::{Block, BorderType, Padding, Widget};
+use ratatui::widgets::Widget;
 
 pub const WIDTH: u16 = 28;
 
@@ -23,19 +23,11 @@ pub fn draw(chart: &Chart, area: Rect, buffer: &mut Buffer) {
     }));
     let rows = [Constraint::Length(lines.len() as u16 + 2), Constraint::Max(WIDTH / 2 + 1)];
     let [top, bottom] = Layout::vertical(rows).areas(area);
-    Text::from(lines).render(boxed(Line::from(" Door periods "), top, buffer), buffer);
+    let padding = Margin::new(1, 0);
+    Text::from(lines).render(boxed(" Door periods ".into(), top, buffer).inner(padding), buffer);
     if bottom.height > 2 {
-        overview(chart, boxed(bearing(chart), bottom, buffer), buffer);
+        overview(chart, boxed(bearing(chart), bottom, buffer).inner(padding), buffer);
     }
-}
-
-/// Draws a box, and gives its inside.
-fn boxed(title: Line, area: Rect, buffer: &mut Buffer) -> Rect {
-    let block = Block::bordered().border_type(BorderType::Rounded).border_style(FAINT).padding(Padding::horizontal(1));
-    let block = block.title(title).title_style(Style::reset().bold());
-    let inside = block.inner(area);
-    block.render(area, buffer);
-    inside
 }
 
 fn way_out(chart: &Chart, side: Direction) -> Line<'static> {
