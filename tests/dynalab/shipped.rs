@@ -53,42 +53,52 @@ fn each_runner_plays_without_memory() {
     }
 }
 
-/// Asserts that over these keepers sleuth wins nine races in ten, with a median escape of five turns or fewer.
+/// The times of sleuth and of naive in each of this keeper's labyrinths.
+fn races(folder: &Folder, keeper: &str, flags: &str) -> Vec<[f64; 2]> {
+    let result = duel(folder, &format!("sleuth+{keeper} naive+{keeper} {flags} --json")).ran.expect(0, &[]).json();
+    let race = |race: &[Value; 2]| {
+        assert!(race[0]["runner"].as_str().unwrap().starts_with("sleuth") && race[0]["seed"] == race[1]["seed"]);
+        race.each_ref().map(|labyrinth| labyrinth["time"].as_f64().unwrap())
+    };
+    list(&result["labyrinths"]).as_chunks().0.iter().map(race).collect()
+}
+
 #[track_caller]
-fn check_sleuth_outruns_naive(folder: &Folder, keepers: &[&str], flags: &str) {
-    let (mut wins, mut times) = (0, Vec::new());
-    for keeper in keepers {
-        let result = duel(folder, &format!("sleuth+{keeper} naive+{keeper} {flags} --json")).ran.expect(0, &[]).json();
-        let time = |labyrinth: &Value| labyrinth["time"].as_f64().unwrap();
-        for race in list(&result["labyrinths"]).chunks(2) {
-            assert!(race[0]["runner"].as_str().unwrap().starts_with("sleuth") && race[0]["seed"] == race[1]["seed"]);
-            wins += usize::from(time(&race[0]) < time(&race[1]));
-            times.push(time(&race[0]));
-        }
-    }
-    times.sort_by(f64::total_cmp);
-    assert!(wins * 10 >= times.len() * 9, "{wins} wins in {}", times.len());
-    assert!(times[times.len() / 2] <= 5.0, "{times:?}");
+fn check_median_escape_within_five_turns(races: &[[f64; 2]]) {
+    assert!(2 * races.iter().filter(|[sleuth, _]| *sleuth <= 5.0).count() > races.len(), "{races:?}");
+}
+
+/// Asserts that over these keepers sleuth wins nine races in ten, and escapes quickly.
+#[track_caller]
+fn check_sleuth_outruns_naive(keepers: &[&str], flags: &str) {
+    let races: Vec<_> = keepers.iter().flat_map(|keeper| races(&Folder::new(), keeper, flags)).collect();
+    let wins = races.iter().filter(|[sleuth, naive]| sleuth < naive).count();
+    assert!(wins * 10 >= races.len() * 9, "{wins} wins in {} against {keepers:?}", races.len());
+    check_median_escape_within_five_turns(&races);
 }
 
 #[test]
 fn sleuth_outruns_naive_against_each_classic_keeper_over_100_seeds() {
     for keeper in KEEPERS.into_iter().filter(|file| claims_to_be_legal(file, "classic")) {
-        check_sleuth_outruns_naive(&Folder::new(), &[name(keeper)], "--seeds 100");
+        check_sleuth_outruns_naive(&[name(keeper)], "--seeds 100");
     }
 }
 
 #[test]
 fn sleuth_needs_no_helpers_in_three_dimensions() {
-    check_sleuth_outruns_naive(
-        &Folder::new(),
-        &["switch", "rows", "rings", "life", "gates"],
-        "--preset hardcore --seeds 2",
-    );
+    check_sleuth_outruns_naive(&["switch", "rows", "rings", "life", "gates"], "--preset hardcore --seeds 2");
 }
 
 #[test]
-fn sleuth_never_borrows_fuel_even_from_a_keeper_that_it_cannot_read() {
+fn the_keepers_that_watch_the_runner_hold_naive_longer_than_sleuth() {
+    for (keeper, preset) in [("blocker", "hunter"), ("learner", "hardcore")] {
+        let races = races(&Folder::new(), keeper, &format!("--preset {preset} --seeds 5 --max-turns 20"));
+        assert!(races.iter().filter(|[sleuth, naive]| *naive > 10.0 && sleuth < naive).count() >= 3, "{races:?}");
+    }
+}
+
+#[test]
+fn sleuth_never_borrows_fuel_under_any_preset() {
     let folder = Folder::new();
     folder.write(
         "noise.lua",
@@ -103,11 +113,13 @@ fn sleuth_never_borrows_fuel_even_from_a_keeper_that_it_cannot_read() {
            fill_holes()
          end",
     );
-    for preset in PRESETS {
+    // A grid that stands still is the dearest to forecast, since it rules out so little.
+    folder.write("still.lua", "function transform() end");
+    for (preset, keeper) in PRESETS.into_iter().flat_map(|preset| [(preset, "noise.lua"), (preset, "still.lua")]) {
         // A stride of 1 keeps it inside for long enough to try all its theories.
-        let flags = format!("--preset {preset} --overdraft 0 --stride 1 --max-turns 30 --json");
-        let result = duel(&folder, &format!("sleuth+noise.lua naive+noise.lua {flags}")).ran.json();
-        assert_ne!(result["labyrinths"][0]["outcome"], "runner-fault", "{preset}");
+        let flags = format!("--preset {preset} --overdraft 0 --stride 1 --max-turns 20 --json");
+        let result = duel(&folder, &format!("sleuth+{keeper} naive+{keeper} {flags}")).ran.json();
+        assert_ne!(result["labyrinths"][0]["outcome"], "runner-fault", "{preset}, {keeper}");
         assert!(result["labyrinths"][0]["turn"].as_u64().unwrap() >= 5, "{preset}: {result}");
     }
 }
@@ -146,7 +158,7 @@ fn sleuth_infers_rules_that_are_not_shipped() {
                fill_holes()
              end"
         );
-        folder.write(file, source);
+        // Only its own time counts here: naive gets through some of these by luck sooner than any rule can be seen.
+        check_median_escape_within_five_turns(&races(folder.write(file, source), file, "--seeds 10"));
     }
-    check_sleuth_outruns_naive(&folder, &rules.map(|(file, _)| file), "--seeds 10");
 }

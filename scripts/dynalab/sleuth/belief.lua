@@ -1,7 +1,7 @@
 -- A theory cuts the grid into zones, and lets each zone follow its own clue. Theories, and the clues in each zone,
 -- are believed as far as they have foretold the grids so far.
 
----@alias Bet { clue: Clue, score: number, walls: number[], seen: number[] } one clue's record in one zone
+---@alias Bet { clue: Clue, score: number, walls: number[], seen: number[], misled: boolean? } a clue in one zone
 ---@alias Zone { cells: integer[], bets: Bet[] }
 ---@alias Theory { phases: Zone[][], score: number } its zones for each turn of a cycle
 
@@ -11,7 +11,7 @@ local log, exp = math.log, math.exp
 local EXIT = cell_count() - 1
 local FADE = 0.9 -- what a theory keeps of its record from turn to turn
 
-local effort = param("effort", 55000) -- cells times bets on each turn; this much fits the default step budget
+local effort = param("effort", 40000) -- cells times bets on each turn; this much fits the default step budget
 ---@type Cells[], Theory[], Clue[], table<integer, boolean>
 local grids, theories, clues, doubtful = {}, {}, {}, {}
 
@@ -61,6 +61,15 @@ local function normalise(rivals)
   return total
 end
 
+-- What a bet would score on these cells if it knew only how many of them are walls.
+---@type fun(grid: Cells, cells: integer[]): number
+local function blind_score(grid, cells)
+  local walls = 0
+  for _, cell in ipairs(cells) do walls = walls + grid[cell] end
+  local chance = (walls + 0.5) / (#cells + 1)
+  return walls * log(chance) + (#cells - walls) * log(1 - chance)
+end
+
 -- Scores every bet on the grid that has just arrived, cell by cell, learning as it goes.
 ---@param grid Cells
 local function learn(grid)
@@ -68,7 +77,10 @@ local function learn(grid)
     theory.score = theory.score * FADE
     for _, zone in ipairs(theory.phases[#grids % #theory.phases + 1]) do
       local cells = zone.cells
+      -- The first grid may owe nothing to the rule, so a bet that it only misled starts afresh.
+      local par = #grids == 1 and #cells > 1 and blind_score(grid, cells)
       for _, bet in ipairs(zone.bets) do
+        if bet.misled then bet.walls, bet.seen = {}, {} end
         local classes, hunch, walls, seen, score = bet.clue.classes, bet.clue.hunch, bet.walls, bet.seen, bet.score
         for index = 1, #cells do
           local cell = cells[index]
@@ -77,7 +89,7 @@ local function learn(grid)
           score = score + trust * log((wall == 1 and hits or tries - hits) / tries)
           walls[class], seen[class] = hits + wall, tries + trust
         end
-        bet.score = score
+        bet.score, bet.misled = score, par and score - bet.score < par
       end
       theory.score = theory.score + normalise(zone.bets)
     end
