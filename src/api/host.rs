@@ -50,6 +50,7 @@ impl<R: Role> Host<R> {
         self.charge(meta.price.into())?;
         let result = body(self);
         if let Some(profile) = &mut self.profile {
+            std::hint::cold_path();
             profile.add_host_call(meta, before - self.fuel);
         }
         result

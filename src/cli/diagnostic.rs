@@ -1,7 +1,7 @@
 //! A fault, shown as a compiler would show it.
 
 use crate::api::Plugin;
-use crate::fault::{Fault, Frame};
+use crate::fault::{Fault, FaultKind, Frame};
 use crate::text;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
@@ -16,8 +16,9 @@ pub fn show<'a>(fault: &Fault, plugins: impl IntoIterator<Item = &'a Plugin>, co
         .and_then(|(source, line)| source.lines().nth((line as usize).checked_sub(1)?))
         .map(clean);
 
-    let title = Level::ERROR.primary_title(clean(&fault.message)).id(fault.kind.to_string());
-    let mut group = Group::with_title(title);
+    let title = Level::ERROR.primary_title(clean(&fault.message));
+    let mut group =
+        Group::with_title(if fault.kind == FaultKind::Error { title } else { title.id(fault.kind.to_string()) });
     group = match &line {
         Some(line) if !line.trim().is_empty() => {
             let snippet = Snippet::source(line).path(&path).line_start(fault.line.unwrap_or(1) as usize);

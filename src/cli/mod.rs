@@ -50,7 +50,6 @@ struct CommandLine {
 }
 
 #[derive(Subcommand)]
-#[expect(clippy::large_enum_variant, reason = "there is one in a process")]
 enum Command {
     New(new::Args),
     Run(run::Args),

@@ -68,7 +68,7 @@ fn stem(path: &Path) -> String {
 }
 
 /// The language of a strategy folder.
-pub fn main_file(folder: &Path) -> Result<Language, Error> {
+fn main_file(folder: &Path) -> Result<Language, Error> {
     let entries = fs::read_dir(folder).map_err(|error| files::io_error(folder, &error))?;
     let names: Vec<_> = entries.flatten().map(|entry| entry.file_name().to_ascii_lowercase()).collect();
     let has = |file: &str| names.iter().any(|name| name == file);

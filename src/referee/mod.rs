@@ -10,7 +10,6 @@ mod serve;
 mod worker;
 
 pub use duel::{Duel, Player, distinct_names};
-pub use games::{DesignJob, Job, LabyrinthGame, TimingGame, deep_thread};
-pub use load::main_file;
+pub use games::{DesignJob, LabyrinthGame, TimingGame, deep_thread};
 pub use serve::{WORKER_ARGUMENT, serve};
 pub use worker::Worker;

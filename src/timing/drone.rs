@@ -1,6 +1,8 @@
 //! What the drone reports. The view is answered on demand, so a turn costs the host the same at any radius.
 
 use super::maze::{Cell, Direction, MAX_SIDE, Maze};
+use std::hint::select_unpredictable;
+use std::num::NonZeroU32;
 
 /// A lookup table of open periods is worth building up to this size.
 const MAX_TABLE: usize = 1024;
@@ -46,18 +48,21 @@ impl<'a> View<'a> {
         Self { maze, from, turn, radius }
     }
 
-    /// The offsets must be within ±2³⁰.
-    #[inline]
+    /// An offset that wraps round lands outside the maze.
+    #[inline(always)]
     pub fn door(&self, dx: i32, dy: i32, side: Direction) -> DoorState {
-        let cell = [self.from[0] + dx, self.from[1] + dy];
+        let cell = [self.from[0].wrapping_add(dx), self.from[1].wrapping_add(dy)];
         if !self.maze.contains(cell) || !self.reaches(dx, dy, side) {
             return DoorState::Unseen;
         }
-        match self.maze.period(cell, side) {
-            0 if self.maze.on_perimeter(cell, side) => DoorState::Boundary,
-            period if self.turn.is_multiple_of(period) => DoorState::Open,
-            _ => DoorState::Closed,
-        }
+        if self.maze.on_perimeter(cell, side) { DoorState::Boundary } else { self.state(self.maze.period(cell, side)) }
+    }
+
+    /// Periods follow no pattern, so this must not branch. A shut door gets a period that no turn reaches.
+    #[inline(always)]
+    fn state(&self, period: u32) -> DoorState {
+        let period = NonZeroU32::new(select_unpredictable(period == 0, u32::MAX, period)).unwrap_or(NonZeroU32::MAX);
+        select_unpredictable(self.turn % period == 0, DoorState::Open, DoorState::Closed)
     }
 
     /// In half cells: the door's line, and the nearest of its midpoint and two ends along that line.
@@ -98,8 +103,7 @@ impl<'a> View<'a> {
     /// Writes the state of every door of the window, row by row.
     pub fn read(&self, states: &mut [u8]) {
         let window = self.window();
-        let state =
-            |period: u32| if self.turn.is_multiple_of(period) { DoorState::Open } else { DoorState::Closed } as u8;
+        let state = |period: u32| self.state(period) as u8;
         let table_size = (self.maze.max_frequency as usize + 1).min(MAX_TABLE).min(states.len() / 8);
         let table: Vec<u8> = (0..table_size as u32).map(state).collect();
         let rows = states.chunks_exact_mut(4 * window.width.max(1) as usize);

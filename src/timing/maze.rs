@@ -26,7 +26,13 @@ impl Direction {
 
     #[inline]
     pub fn from_code(code: i64) -> Option<Self> {
-        Self::ALL.get(usize::try_from(code).ok()?).copied()
+        match code {
+            0 => Some(Self::Left),
+            1 => Some(Self::Up),
+            2 => Some(Self::Right),
+            3 => Some(Self::Down),
+            _ => None,
+        }
     }
 
     #[inline]
@@ -179,7 +185,8 @@ impl Maze {
 
     #[inline]
     pub(crate) fn on_perimeter(&self, cell: Cell, side: Direction) -> bool {
-        !self.contains(side.from(cell))
+        let edge = [0, 0, self.width - 1, self.height - 1][side as usize];
+        cell[side as usize % 2] == edge
     }
 
     /// The periods of the two touching doors, if both ever open.
@@ -273,22 +280,24 @@ impl Maze {
         )))
     }
 
-    /// Each cell's region, and each region's size.
+    /// Each cell's region, and each region's size. The perimeter must be shut.
     pub(super) fn regions(&self) -> (Vec<u32>, Vec<u32>) {
-        let mut labels = vec![u32::MAX; self.cell_count()];
+        let (cells, steps) = (self.doors.as_chunks::<4>().0, [-1, -self.width as isize, 1, self.width as isize]);
+        let mut labels = vec![u32::MAX; cells.len()];
         let (mut sizes, mut pending) = (Vec::new(), Vec::new());
-        for origin in self.cells() {
-            if labels[self.index(origin)] != u32::MAX {
+        for origin in 0..cells.len() {
+            if labels[origin] != u32::MAX {
                 continue;
             }
             let (label, mut size) = (sizes.len() as u32, 0);
-            labels[self.index(origin)] = label;
+            labels[origin] = label;
             pending.push(origin);
             while let Some(cell) = pending.pop() {
                 size += 1;
-                for next in Direction::ALL.into_iter().filter_map(|side| self.pair(cell, side).map(|_| side.from(cell)))
-                {
-                    if std::mem::replace(&mut labels[self.index(next)], label) != label {
+                for side in (0..4).filter(|&side| cells[cell][side] > 0) {
+                    let next = cell.wrapping_add_signed(steps[side]);
+                    if (labels[next] != label) & (cells[next][side ^ 2] > 0) {
+                        labels[next] = label;
                         pending.push(next);
                     }
                 }

@@ -16,6 +16,9 @@ pub const STEP: Entry = Entry { index: 1, name: "step", doc: "Runs every turn, a
 /// The permission to use the notebook and its routes.
 pub(super) const HELPERS: u32 = 2;
 
+/// Farther than every map, and near enough for sums not to overflow.
+const FAR: i32 = 1_000_000;
+
 pub struct Walker {
     pub(super) maze: Arc<Maze>,
     pub(super) rules: Rules,
@@ -38,7 +41,7 @@ impl Walker {
     }
 
     pub(super) fn cell_at(&self, Offset(dx): Offset, Offset(dy): Offset) -> Cell {
-        [self.position[0] + dx, self.position[1] + dy]
+        [self.position[0] + dx.clamp(-FAR, FAR), self.position[1] + dy.clamp(-FAR, FAR)]
     }
 
     fn target(&self, axis: usize) -> Fallible<i32> {
@@ -146,7 +149,7 @@ impl Arg for Offset {
 
     #[inline(always)]
     fn read(reader: &mut impl Reader) -> Result<Self, String> {
-        Ok(Self(reader.whole(Kind::Int)?.clamp(-1_000_000, 1_000_000) as i32))
+        Ok(Self(reader.whole(Kind::Int)?.clamp(i32::MIN.into(), i32::MAX.into()) as i32))
     }
 }
 

@@ -2,17 +2,32 @@
 //!
 //! Lua unwinds with `longjmp`, so nothing with a destructor may be alive across a call that can raise.
 
-use super::meter::{Session, meter, minos_throw};
+use super::meter::{Meter, Session, meter, minos_throw};
 use crate::api::{Args, Binder, Body, Bulk, Host, Kind, Meta, Output, Reader, Role, Value};
 use crate::fault::Fallible;
 use mlua::ffi::{self, lua_State};
 use std::any::Any;
 use std::ffi::{CStr, CString, c_int, c_void};
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 use std::ptr;
 
 /// What the VM adds for any C call and its one result. Host functions are spared it: they have one price everywhere.
 const C_CALL_FUEL: i64 = 6;
+
+/// `MinosCall` in vm/meter.c.
+#[repr(C)]
+struct Call {
+    meter: *mut Meter,
+    upvalue: *const c_void,
+    /// How many of the first arguments are integers.
+    integer_count: c_int,
+    integers: [MaybeUninit<i64>; 5],
+}
+
+unsafe extern "C" {
+    fn minos_begin_call(state: *mut lua_State, call: *mut Call);
+}
 
 /// A role's declarations, ready to be put in any number of instances.
 pub struct Bindings<R> {
@@ -83,15 +98,25 @@ pub unsafe fn with_host<R: Role, T>(
     state: *mut lua_State,
     work: impl FnOnce(&mut Host<R>, &mut Session) -> Fallible<T>,
 ) -> T {
+    // SAFETY: passed on from the caller.
+    unsafe { with_meter(state, meter(), work) }
+}
+
+#[inline(always)]
+unsafe fn with_meter<R: Role, T>(
+    state: *mut lua_State,
+    meter: *mut Meter,
+    work: impl FnOnce(&mut Host<R>, &mut Session) -> Fallible<T>,
+) -> T {
     // SAFETY: fuel is never positive without a lent session, whose host is alive for the call.
     unsafe {
-        let (left, session) = meter().loan();
+        let (left, session) = (*meter).loan();
         if left >= 0 {
             let session = &mut *session;
             let host = &mut *session.host.cast::<Host<R>>();
             host.fuel = left;
             let result = work(host, session);
-            meter().set_left(host.fuel);
+            (*meter).set_left(host.fuel);
             match result {
                 Ok(value) => return value,
                 Err(fault) => session.stop(state, fault),
@@ -106,15 +131,18 @@ unsafe extern "C-unwind" fn call_function<R: Role, A: Args, T: Output, F: Body<R
 ) -> c_int {
     // SAFETY: `Bindings::add` paired this instantiation with an upvalue of this type.
     unsafe {
-        let (meta, body) = &*ffi::lua_touserdata(state, ffi::lua_upvalueindex(1)).cast::<(Meta, F)>();
         if matches!(A::KINDS, [Kind::Words]) {
             join_arguments(state);
         }
-        let value = with_host::<R, _>(state, |host, _| {
-            host.invoke(meta, |host| body(host, A::read(&mut Stack { state, index: 0 }, meta)?))
+        let mut call = MaybeUninit::<Call>::uninit();
+        minos_begin_call(state, call.as_mut_ptr());
+        let call = call.assume_init_ref();
+        let (meta, body) = &*call.upvalue.cast::<(Meta, F)>();
+        let value = with_meter::<R, _>(state, call.meter, |host, _| {
+            host.invoke(meta, |host| body(host, A::read(&mut Stack { state, call, index: 0 }, meta)?))
         });
         let results = push(state, value.into_value());
-        meter().refund(C_CALL_FUEL + i64::from(results));
+        (*call.meter).refund(C_CALL_FUEL + i64::from(results));
         results
     }
 }
@@ -198,12 +226,13 @@ pub unsafe fn read(state: *mut lua_State, index: c_int) -> Value {
     }
 }
 
-struct Stack {
+struct Stack<'a> {
     state: *mut lua_State,
+    call: &'a Call,
     index: c_int,
 }
 
-impl Reader for Stack {
+impl Reader for Stack<'_> {
     fn value(&mut self, _kind: Kind) -> Result<Value, String> {
         self.index += 1;
         // SAFETY: no function has more parameters than a C function has acceptable indices.
@@ -213,13 +242,19 @@ impl Reader for Stack {
     #[inline(always)]
     fn whole(&mut self, _kind: Kind) -> Result<i64, String> {
         self.index += 1;
-        // SAFETY: as for `value`.
+        // SAFETY: the VM has written that many integers; otherwise as for `value`.
         unsafe {
-            if ffi::lua_isinteger(self.state, self.index) != 0 {
-                return Ok(ffi::lua_tointeger(self.state, self.index));
+            if self.index <= self.call.integer_count {
+                return Ok(self.call.integers[self.index as usize - 1].assume_init());
             }
-            let value = read(self.state, self.index);
-            value.as_whole().ok_or_else(|| value.mismatch("a whole number"))
+            read_whole(self.state, self.index)
         }
     }
+}
+
+#[cold]
+unsafe fn read_whole(state: *mut lua_State, index: c_int) -> Result<i64, String> {
+    // SAFETY: passed on from the caller.
+    let value = unsafe { read(state, index) };
+    value.as_whole().ok_or_else(|| value.mismatch("a whole number"))
 }

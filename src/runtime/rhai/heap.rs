@@ -33,6 +33,8 @@ pub struct Ledger {
     pub live: Cell<i64>,
     /// Bytes allocated since the meter last looked.
     pub fresh: Cell<u64>,
+    /// False while an operation costs just 1: nothing was allocated since the meter last looked, and no string is long.
+    pub needs_a_look: Cell<bool>,
     /// Bit n is set while a long string of about 2ⁿ bytes is held.
     pub string_sizes: Cell<u32>,
     string_counts: [Cell<u32>; 32],
@@ -51,6 +53,7 @@ impl Ledger {
             return;
         }
         self.live.set(self.live.get() + i64::from(change) * size as i64);
+        self.needs_a_look.set(self.needs_a_look.get() | (change > 0));
         if change > 0 && size != CACHE_ENTRY_BYTES {
             self.fresh.set(self.fresh.get() + size as u64);
         }

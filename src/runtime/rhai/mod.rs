@@ -92,13 +92,11 @@ impl<R: Role> Script<R> {
 
         let (meter, globals, bindings) = (session.clone(), Globals::default(), self.bindings.clone());
         #[expect(deprecated, reason = "Rhai marks its less stable hooks this way; the version is pinned")]
-        engine.on_var(move |name, local_index, mut context| {
-            meter.check()?;
-            if let Some(profiler) = &meter.profiler {
-                let _paused = heap::pause();
-                profiler.borrow_mut().reach_variable(name, meter.fuel.get());
+        engine.on_var(move |name, local_index, context| {
+            if local_index > 0 && meter.fuel.get() >= 0 && meter.profiler.is_none() {
+                return Ok(None);
             }
-            Ok(if local_index > 0 { None } else { globals.resolve(name, &mut context, &bindings.constants) })
+            read_variable(name, local_index, context, &meter, &globals, &bindings)
         });
 
         let meter = session.clone();
@@ -110,6 +108,24 @@ impl<R: Role> Script<R> {
         engine.on_print(print.clone()).on_debug(move |text, _, _| print(text));
         engine
     }
+}
+
+/// Out of line, so that reading a local variable stays a few instructions.
+#[inline(never)]
+fn read_variable<R>(
+    name: &str,
+    local_index: usize,
+    mut context: EvalContext,
+    session: &Session,
+    globals: &Globals,
+    bindings: &Bindings<R>,
+) -> session::RhaiResult<Option<rhai::Dynamic>> {
+    session.check()?;
+    if let Some(profiler) = &session.profiler {
+        let _paused = heap::pause();
+        profiler.borrow_mut().reach_variable(name, session.fuel.get());
+    }
+    Ok(if local_index > 0 { None } else { globals.resolve(name, &mut context, &bindings.constants) })
 }
 
 struct Machine {

@@ -36,7 +36,9 @@ pub struct Session {
 
 impl Session {
     pub fn new(memory_cap: i64, longest_literal: usize, profiler: Option<Profiler>) -> Self {
-        Self { memory_cap, longest_literal, profiler: profiler.map(RefCell::new), ..Self::default() }
+        let session = Self { memory_cap, longest_literal, profiler: profiler.map(RefCell::new), ..Self::default() };
+        session.ledger.needs_a_look.set(true);
+        session
     }
 
     /// Runs script code on the host's fuel.
@@ -90,19 +92,15 @@ impl Session {
     pub fn tick(&self) -> Option<Dynamic> {
         let fuel = self.fuel.get() - 1;
         self.fuel.set(fuel);
-        let fresh = self.ledger.fresh.take();
-        let plain = fuel >= 0
-            && fresh < BLOCK_BYTES
-            && self.ledger.live.get() <= self.memory_cap
-            && self.ledger.string_sizes.get() == 0
-            && self.longest_literal < LONG_STRING_BYTES;
-        if plain { None } else { self.slow_tick(fresh) }
+        if fuel >= 0 && !self.ledger.needs_a_look.get() { None } else { self.slow_tick() }
     }
 
-    #[cold]
-    fn slow_tick(&self, fresh: u64) -> Option<Dynamic> {
+    #[inline(never)]
+    fn slow_tick(&self) -> Option<Dynamic> {
+        let (fresh, surcharge) = (self.ledger.fresh.take(), self.string_surcharge());
+        self.ledger.needs_a_look.set(surcharge > 0);
         if self.stop.borrow().is_none() {
-            self.fuel.set(self.fuel.get() - self.string_surcharge() as i64);
+            self.fuel.set(self.fuel.get() - surcharge as i64);
             self.settle(fresh);
             return None;
         }

@@ -16,7 +16,7 @@ fn config() -> Config {
     let mut config = Config::new();
     config.consume_fuel(true).operator_cost(costs()).cranelift_nan_canonicalization(true);
     config.wasm_relaxed_simd(false).wasm_multi_memory(false).wasm_memory64(false);
-    config.max_wasm_stack(STACK_BYTES).wasm_backtrace_max_frames(NonZeroUsize::new(Fault::MAX_FRAMES));
+    config.max_wasm_stack(STACK_BYTES).wasm_backtrace_max_frames(NonZeroUsize::new(2 * Fault::MAX_FRAMES));
     if address_space_is_limited() {
         // Bounds are then checked by instructions and not by a 4 GiB reservation. Fuel is the same.
         config.memory_reservation(0).memory_guard_size(64 << 10).memory_reservation_for_growth(16 << 20);

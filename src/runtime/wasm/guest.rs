@@ -43,13 +43,19 @@ pub fn with_host<R: Role, T>(
     // SAFETY: guest code only runs inside `Instance::run`, which lends the host for that long.
     let host = unsafe { &mut *caller.data().host };
     if meta.reads_fuel {
-        settle(&mut *caller, host);
+        pay_up(caller, host)?;
     }
-    let result = host.invoke(meta, |host| body(host, caller));
+    let value = host.invoke(meta, |host| body(host, caller)).map_err(|fault| trap(caller, fault))?;
     if caller.data().settled - host.fuel > MAX_OWED_FUEL {
-        settle(&mut *caller, host);
+        pay_up(caller, host)?;
     }
-    result.and_then(|value| host.charge(0).map(|()| value)).map_err(|fault| trap(caller, fault))
+    Ok(value)
+}
+
+#[cold]
+fn pay_up<R: Role>(caller: &mut Caller<Guest<R>>, host: &mut Host<R>) -> wasmtime::Result<()> {
+    settle(&mut *caller, host);
+    host.charge(0).map_err(|fault| trap(caller, fault))
 }
 
 #[cold]

@@ -62,7 +62,14 @@ impl Unit {
     fn frames(&self, error: &wasmtime::Error) -> Vec<Frame> {
         let frames = error.downcast_ref::<WasmBacktrace>().map_or(&[][..], WasmBacktrace::frames);
         let name = |index: u32| self.outline.name(index - u32::from(self.instrumented));
-        frames.iter().map(|frame| Frame { function: name(frame.func_index()), file: None, line: None }).collect()
+        // A Rust guest's panic ends in several frames of its own machinery.
+        let is_machinery = |name: &String| {
+            ["__rustc::", "std::panicking::", "std::sys::", "core::panicking::"]
+                .iter()
+                .any(|path| name.starts_with(path))
+        };
+        let names = frames.iter().map(|frame| name(frame.func_index())).skip_while(is_machinery);
+        names.map(|function| Frame { function, file: None, line: None }).collect()
     }
 }
 

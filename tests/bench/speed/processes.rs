@@ -20,8 +20,13 @@ pub fn cache() {
 
 pub fn endless_loops() {
     let loops = [
-        ("a.lua", "function step() return -1 end", "while true do end", "function step() while true do end end"),
-        ("a.rhai", "fn step() { -1 }", "loop {}", "fn step() { loop {} }"),
+        (
+            "a.lua",
+            "function step() return -1 end",
+            "local n = 0 while n >= 0 do n = (n + 1) % 9 end",
+            "function step() BODY end",
+        ),
+        ("a.rhai", "fn step() { -1 }", "let n = 0; while n >= 0 { n = (n + 1) % 9; }", "fn step() { BODY }"),
         (
             "a.wat",
             "(func (export \"step\"))",
@@ -35,7 +40,7 @@ pub fn endless_loops() {
         };
         println!(
             "  {file:<7} in step {:>10}, before the game {:>10}",
-            time(step),
+            time(&step.replace("BODY", top_level)),
             time(&format!("{sound_step} {top_level}"))
         );
     }

@@ -14,6 +14,23 @@ MINOS_THREAD_LOCAL MinosMeter minos;
 
 MinosMeter *minos_meter(void) { return &minos; }
 
+/* All that most host functions need from Lua, for the price of one call. `Call` in ../binder.rs mirrors it. */
+typedef struct MinosCall {
+  MinosMeter *meter;
+  void *upvalue;
+  int integer_count;
+  lua_Integer integers[5];
+} MinosCall;
+
+void minos_begin_call(lua_State *L, MinosCall *call) {
+  StkId slot = L->ci->func.p, top = L->top.p;
+  int count = 0;
+  call->meter = &minos;
+  call->upvalue = pvalue(&clCvalue(s2v(slot))->upvalue[0]);
+  while (++slot < top && ttisinteger(s2v(slot)) && count < 5) call->integers[count++] = ivalue(s2v(slot));
+  call->integer_count = count;
+}
+
 void minos_throw(lua_State *L) { luaD_throw(L, LUA_ERRMEM); }
 
 /* Called before an instruction whenever `fuel` is negative. */
