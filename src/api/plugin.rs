@@ -89,6 +89,15 @@ impl Plugin {
         &self.sources
     }
 
+    pub(crate) fn content_bytes(&self) -> usize {
+        self.module.len() + self.sources.values().map(String::len).sum::<usize>()
+    }
+
+    /// Keeps its name and hash, and takes the content of a plugin with the same hash, or none.
+    pub(crate) fn take_content(&mut self, twin: Option<&Self>) {
+        (self.sources, self.module) = twin.map(|twin| (twin.sources.clone(), twin.module.clone())).unwrap_or_default();
+    }
+
     pub(crate) fn main_source(&self) -> &str {
         self.sources.get(self.language().main_file()).map_or("", String::as_str)
     }

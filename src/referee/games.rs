@@ -14,12 +14,17 @@ use std::sync::Arc;
 use std::thread;
 
 /// Work that a [`Worker`](super::Worker) can do.
-pub trait Job: Serialize + DeserializeOwned + Sync {
+pub trait Job: Clone + Serialize + DeserializeOwned + Sync {
     /// Tells the worker which job follows.
     const TAG: u8;
     type Output: Serialize + DeserializeOwned + Send;
 
     fn run(&self, monitor: Rc<dyn Monitor>) -> Self::Output;
+
+    /// The map and plugins that a worker may keep for later jobs.
+    fn bulk(&mut self) -> (Option<&mut Arc<Maze>>, Vec<&mut Plugin>) {
+        (None, Vec::new())
+    }
 }
 
 fn enter<R: Role>(plugin: &Plugin, terms: &Terms) -> Entrant<R> {
@@ -133,6 +138,10 @@ impl Job for TimingGame {
             self.swaps.iter().map(|(turn, plugin)| Swap { turn: *turn, entrant: enter(plugin, &terms) }).collect();
         timing::play(self.maze.clone(), self.rules, &terms, first, swaps)
     }
+
+    fn bulk(&mut self) -> (Option<&mut Arc<Maze>>, Vec<&mut Plugin>) {
+        (Some(&mut self.maze), vec![&mut self.walker])
+    }
 }
 
 /// One runner in one keeper's labyrinth, under rules that have been checked.
@@ -173,10 +182,14 @@ impl Job for LabyrinthGame {
     fn run(&self, monitor: Rc<dyn Monitor>) -> Self::Output {
         self.run_with(monitor, |terms| enter(&self.runner, terms))
     }
+
+    fn bulk(&mut self) -> (Option<&mut Arc<Maze>>, Vec<&mut Plugin>) {
+        (None, vec![&mut self.runner, &mut self.keeper])
+    }
 }
 
 /// A map made by a script.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct DesignJob {
     pub size: Size,
     pub max_frequency: Option<u32>,

@@ -7,6 +7,7 @@ pub mod files;
 mod games;
 mod load;
 mod serve;
+mod shelf;
 mod worker;
 
 pub use duel::{Duel, Player, distinct_names};

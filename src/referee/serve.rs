@@ -2,6 +2,7 @@
 
 use super::beacon::{self, Order, Page, Report};
 use super::games::{DesignJob, Job, LabyrinthGame, TimingGame, deep_thread};
+use super::shelf::Shelf;
 use crate::api::{Language, Monitor};
 use crate::fault::{Fallible, Fault};
 use crate::fuel::Amount;
@@ -34,7 +35,8 @@ pub fn serve() -> io::Result<()> {
     let (jobs, queue) = mpsc::channel::<(Order, Vec<u8>)>();
     deep_thread().spawn(move || {
         let served = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-            queue.iter().try_for_each(|(order, job)| dispatch(Rc::new(Watched { order, page, output }), &job))
+            let shelf = &mut Shelf::default();
+            queue.iter().try_for_each(|(order, job)| dispatch(Rc::new(Watched { order, page, output }), &job, shelf))
         }));
         process::exit(i32::from(!matches!(served, Ok(Ok(())))));
     })?;
@@ -47,18 +49,18 @@ pub fn serve() -> io::Result<()> {
     Ok(())
 }
 
-fn dispatch(monitor: Rc<Watched>, job: &[u8]) -> io::Result<()> {
+fn dispatch(monitor: Rc<Watched>, job: &[u8], shelf: &mut Shelf) -> io::Result<()> {
     JOBS.fetch_add(1, Relaxed);
     match monitor.order.tag {
-        TimingGame::TAG => perform::<TimingGame>(monitor, job),
-        LabyrinthGame::TAG => perform::<LabyrinthGame>(monitor, job),
-        DesignJob::TAG => perform::<DesignJob>(monitor, job),
+        TimingGame::TAG => perform::<TimingGame>(monitor, job, shelf),
+        LabyrinthGame::TAG => perform::<LabyrinthGame>(monitor, job, shelf),
+        DesignJob::TAG => perform::<DesignJob>(monitor, job, shelf),
         tag => Err(io::Error::other(format!("unknown job {tag}"))),
     }
 }
 
-fn perform<J: Job>(monitor: Rc<Watched>, job: &[u8]) -> io::Result<()> {
-    let output = beacon::decode::<J>(job)?.run(monitor.clone());
+fn perform<J: Job>(monitor: Rc<Watched>, job: &[u8], shelf: &mut Shelf) -> io::Result<()> {
+    let output = shelf.restore(beacon::decode::<J>(job)?).run(monitor.clone());
     monitor.page.beacon().allowed_ms.store(0, Relaxed);
     let done = Report::Done { retire: runtime::leaked_bytes() > MOST_LEAKED_BYTES };
     beacon::send(&mut { monitor.output }, &[&beacon::encode(&done)?, &beacon::encode(&output)?])

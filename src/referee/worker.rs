@@ -3,6 +3,7 @@
 use super::beacon::{self, Order, PAGE_BYTES, Page, Report};
 use super::games::Job;
 use super::serve::WORKER_ARGUMENT;
+use super::shelf::Shelf;
 use crate::error::Error;
 use crate::fault::FaultKind;
 use std::fs::File;
@@ -31,11 +32,11 @@ impl Worker {
     /// exactly, so this recovers all that came before, and the game's own rules decide what the fault means.
     pub fn run_printing<J: Job>(&mut self, job: &J, mut print: Option<Printer>) -> Result<J::Output, Error> {
         let failed = |error: io::Error| Error::new(format!("cannot run a worker process: {error}"));
-        let job = beacon::encode(job).map_err(failed)?;
         let mut order = Order { tag: J::TAG, stream: print.is_some(), doom: None };
         let mut last_words = String::new();
         for _ in 0..MOST_DEATHS {
             let mut process = self.process.take().map_or_else(Process::start, Ok).map_err(failed)?;
+            let job = beacon::encode(&process.shelf.lighten(job)).map_err(failed)?;
             if let Ok((output, retire)) = process.exchange::<J>(&order, &job, &mut print) {
                 self.process = (!retire).then_some(process);
                 return Ok(output);
@@ -58,6 +59,7 @@ struct Process {
     output: BufReader<ChildStdout>,
     shared: File,
     page: Page,
+    shelf: Shelf,
 }
 
 impl Process {
@@ -72,7 +74,7 @@ impl Process {
         command.arg(WORKER_ARGUMENT).env("RUST_BACKTRACE", "0").stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut child = command.stderr(shared.try_clone()?).spawn()?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
-        Ok(Self { child, input, output: BufReader::new(output), shared, page })
+        Ok(Self { child, input, output: BufReader::new(output), shared, page, shelf: Shelf::default() })
     }
 
     fn exchange<J: Job>(

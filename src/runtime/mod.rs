@@ -40,7 +40,8 @@ fn per_thread<T: Any>(make: impl FnOnce() -> T) -> Rc<T> {
 struct Compiled<T>(RefCell<HashMap<String, Rc<T>>>);
 
 impl<T: 'static> Compiled<T> {
-    const CAPACITY: usize = 64;
+    /// A contest goes round its entries, so this must hold a whole class.
+    const CAPACITY: usize = 256;
 
     fn get(key: &str, compile: impl FnOnce() -> T) -> Rc<T> {
         let cache = per_thread(|| Self(RefCell::default()));

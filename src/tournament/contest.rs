@@ -16,6 +16,8 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 const MOST_GAMES: usize = 10_000_000;
+/// Ends the key of a game that was kept with its logs.
+pub const LOGS_MARK: &str = "-logs";
 
 /// What a store says of its contest. It holds no secret, and no source unless that is to be published.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -117,14 +119,14 @@ pub struct Round {
 
 impl Contest {
     pub fn new(manifest: Manifest, mazes: Vec<Arc<Maze>>, seeds: Seeds) -> Result<Self, Error> {
-        let Manifest { rules, engine, publish, .. } = &manifest;
+        let Manifest { rules, engine, .. } = &manifest;
         rules.check()?;
         let shared = match &rules.format {
             Format::Timing(format) => json!([format.max_turns, format.helpers]),
             // Scoring changes no game.
             Format::Dynalab(format) => json!(dynalab::Rules { scoring: Scoring::Race, ..format.rules.clone() }),
         };
-        let terms = json!([engine, rules.budgets, rules.params, publish.logs, shared]).to_string();
+        let terms = json!([engine, rules.budgets, rules.params, shared]).to_string();
         let contest = Self { manifest, mazes, seeds, players: Vec::new(), terms: seed::hash_of(&[terms.as_bytes()]) };
         match contest.games_per_round().saturating_mul(contest.round_count()) {
             ..=MOST_GAMES => Ok(contest),
@@ -214,7 +216,8 @@ impl Contest {
         };
         let own = content(&self.manifest.entries[*entry].plugin);
         let parts = [self.terms.as_bytes(), round.seed.as_bytes(), own.as_bytes(), opposition.as_bytes()];
-        format!("{number:07}-{}", seed::digest_of(&parts))
+        let mark = if self.manifest.publish.logs { LOGS_MARK } else { "" };
+        format!("{number:07}-{}{mark}", seed::digest_of(&parts))
     }
 
     /// A Timing maze round's map and par.

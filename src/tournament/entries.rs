@@ -64,6 +64,13 @@ pub fn gather(specs: &[String], folder: &Path, contest_file: Option<&Path>) -> R
         1..=MOST_ENTRIES => found.extend(listed.iter().map(|path| read_path(path, folder))),
         count => return Err(Error::new(format!("{count} entries are over the limit of {MOST_ENTRIES}"))),
     }
+    // An error message or published source would show the secret seed.
+    let secret = contest_file.and_then(|path| fs::canonicalize(path).ok());
+    for each in
+        found.iter_mut().filter(|each| secret.is_some() && fs::canonicalize(folder.join(&each.path)).ok() == secret)
+    {
+        each.player = Err("this is a link to the contest file".into());
+    }
     tell_apart(&mut found);
     let mut field = Field::default();
     for Found { name, player, .. } in found {

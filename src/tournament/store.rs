@@ -3,7 +3,7 @@
 //! A writer holds SQLite's exclusive lock from opening to closing, which is also the lock on the folder's other files.
 //! The journal is the rollback kind, so a store at rest is one file that can be read from anywhere.
 
-use super::contest::{Contest, Manifest, Seeds};
+use super::contest::{Contest, LOGS_MARK, Manifest, Seeds};
 use super::game::{Record, Summary};
 use super::pool::lock;
 use super::rulebook::{Format, Kind, MapId};
@@ -79,7 +79,7 @@ impl Store {
         let store =
             Self { path: path.to_owned(), connection: connection.map_err(|error| explain(path, &error))?.into() };
         store.with(|connection| connection.busy_timeout(PATIENCE))?;
-        store.execute("PRAGMA trusted_schema = OFF; PRAGMA cache_size = -512")?;
+        store.execute("PRAGMA trusted_schema = OFF; PRAGMA secure_delete = ON; PRAGMA cache_size = -512")?;
         Ok(store)
     }
 
@@ -121,7 +121,8 @@ impl Store {
         json.map(|json| serde_json::from_str(&json).map_err(|error| self.damaged(error))).transpose()
     }
 
-    /// Makes this the store's contest. The games of earlier ones stay, in case they are wanted again.
+    /// Makes this the store's contest. The games of earlier ones stay, in case they are wanted again, unless
+    /// they hold logs that are no longer to be published.
     pub fn set_contest(&self, contest: &Contest) -> Result<(), Error> {
         if self.manifest().is_ok_and(|stored| stored.as_ref() == Some(&contest.manifest)) {
             return Ok(());
@@ -131,6 +132,9 @@ impl Store {
         self.with(|connection| {
             let batch = connection.transaction()?;
             batch.execute_batch("DELETE FROM contest; DELETE FROM rounds; DELETE FROM maps")?;
+            if !contest.manifest.publish.logs {
+                batch.execute("DELETE FROM games WHERE key LIKE '%' || ?", [LOGS_MARK])?;
+            }
             batch.execute("INSERT INTO contest VALUES (?)", [manifest])?;
             for (number, map) in (1..).zip(maps) {
                 batch.execute("INSERT INTO maps VALUES (?, ?)", params![number, map])?;

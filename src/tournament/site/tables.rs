@@ -21,12 +21,12 @@ pub fn line(standings: &Standings, line: &Line) -> Value {
     })
 }
 
-/// With its place, in percent, on a scale from 0 that holds every entry's interval.
+/// With its place, in percent, on a scale from 0 to 1 or more that holds every entry's interval.
 fn figure(measure: &Measure, line: &Line) -> Value {
     let Some(Figure { value, interval, rank }) = measure.of(line) else { return Value::Null };
     let tops =
         measure.figures.iter().flatten().map(|each| each.interval.map_or(each.value, |[_, high]| high.max(each.value)));
-    let top = tops.fold(f64::MIN_POSITIVE, f64::max);
+    let top = tops.fold(1.0, f64::max);
     let (shown, place) =
         (|value: f64| format!("{value:.0$}", measure.decimals), |value: f64| format!("{:.1}%", value / top * 100.0));
     json!({

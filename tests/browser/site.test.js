@@ -1,0 +1,95 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { after, before, test } from 'node:test';
+
+import { launchChromium, openFile } from './chromium.js';
+import { minos, scratch, write } from './minos.js';
+import { settled, shownTurn } from './viewer.js';
+
+const markup = '<img src=x onerror=alert(1)><b id=injected>&amp;';
+write('bots/<img src=x>.lua', `function step() error("${markup}") end -- </pre>${markup}`);
+write('bots/notes.txt', '');
+write('timing.toml', `name = "</title>${markup}"
+  game = "timing"
+  entries = ["bots", "greedy", "explorer"]
+  publish = ["source"]
+  [timing]
+  size = "12x12"
+  random_maps = 12
+  radius = [2, 9]
+  max_turns = 300`);
+const timing = JSON.parse(minos('tournament', 'timing.toml', '--out', 'timing', '--json'));
+const players = ['naive+switch', 'odds+rows', 'sleuth+rings'];
+const dynalab = JSON.parse(minos('tournament', ...players, '--size', 5, '--seeds', 3, '--out', 'dynalab', '--json'));
+
+let browser;
+before(async () => (browser = await launchChromium()));
+after(() => browser.close());
+
+/** Opens a site's front page. The test fails on any console error, or request beyond the site's own folder. */
+async function open(t, folder, options) {
+  const { page, errors, requests } = await openFile(browser, scratch(`${folder}/index.html`), options);
+  t.after(async () => {
+    await page.close();
+    assert.deepEqual(errors, []);
+    assert.deepEqual(requests.filter((url) => !url.startsWith(requests[0].replace('index.html', ''))), []);
+  });
+  return page;
+}
+
+for (const [folder, result, key] of [['timing', timing, 'score'], ['dynalab', dynalab, 'runner_mean_time']]) {
+  test(`the ${folder} site shows the standings and the commitment`, async (t) => {
+    const page = await open(t, folder);
+    const column = (selector) => page.locator(`#standings tbody ${selector}`).allInnerTexts();
+    assert.deepEqual(await column('a'), result.standings.map(({ entry }) => entry));
+    assert.deepEqual(await column('.rank'), result.standings.map(({ rank }) => String(rank)));
+    assert.ok(Math.abs((await column('.figure b'))[0] - result.standings[0][key]) < 0.006);
+    assert.equal(await page.innerText('#commitment'), result.commitment);
+  });
+
+  test(`a ${folder} entry’s page leads to its games in the viewer`, async (t) => {
+    const page = await open(t, folder);
+    const [{ entry, games }] = result.standings;
+    await page.click('#standings tbody a');
+    assert.equal(await page.innerText('h1'), entry);
+    assert.equal(await page.locator('.games').first().getByRole('link').count(), games);
+    await page.getByRole('link', { name: 'Watch' }).first().click();
+    await settled(page);
+    assert.ok((await page.innerText('h1')).startsWith(entry));
+    const [headings, ...rows] = readFileSync(scratch(`${folder}/games.csv`), 'utf8').split('\n').map((row) => row.split(','));
+    assert.equal(await shownTurn(page), Number(rows.find(([name]) => name === entry)[headings.indexOf('turns')]));
+  });
+
+  test(`the ${folder} site fits a phone`, async (t) => {
+    const page = await open(t, folder, { viewport: { width: 360, height: 700 } });
+    const width = () => page.evaluate('document.documentElement.scrollWidth');
+    assert.equal(await width(), 360);
+    await page.click('#standings tbody a');
+    assert.equal(await width(), 360);
+  });
+}
+
+for (const [colorScheme, sign] of [['light', -1], ['dark', 1]]) {
+  test(`a better score stands out more in the ${colorScheme} heat map`, async (t) => {
+    const page = await open(t, 'timing', { colorScheme });
+    const cells = await page.getByRole('region', { name: 'By map' }).locator('td[class]').evaluateAll((found) => {
+      const red = (cell) => Number(cell.computedStyleMap().get('background-color').toString().match(/[\d.]+/)[0]);
+      return found.map((cell) => ({ score: Number(cell.textContent), red: red(cell) }));
+    });
+    assert.equal(cells.length, 3 * 12);
+    const strengths = cells.toSorted((a, b) => a.score - b.score || sign * (a.red - b.red)).map(({ red }) => sign * red);
+    assert.deepEqual(strengths, strengths.toSorted((a, b) => a - b));
+    assert.ok(new Set(strengths).size > 3);
+  });
+}
+
+test('markup in a title, a name, a fault or source appears as text', async (t) => {
+  const page = await open(t, 'timing');
+  assert.equal(await page.title(), `</title>${markup}`);
+  assert.match(await page.innerText('#standings'), /notes\.txt\s+did not load: unknown suffix/);
+  assert.equal(await page.locator('img, #injected').count(), 0);
+  await page.getByRole('link', { name: '<img src=x>' }).first().click();
+  assert.ok((await page.innerText('header .fault')).includes(markup));
+  assert.ok((await page.innerText('pre')).endsWith(`</pre>${markup}`));
+  assert.equal(await page.locator('img, #injected').count(), 0);
+});
