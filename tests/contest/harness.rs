@@ -16,7 +16,7 @@ pub type Row = BTreeMap<String, String>;
 
 pub fn timing_file(entries: &str, keys: &str) -> String {
     format!(
-        "game = 'timing'\nseed = '{SECRET}'\nentries = {entries}\n[timing]\nsize = '8x8'\nmax_turns = 200\n{keys}\n"
+        "game = 'timing'\nseed = '{SECRET}'\nentries = {entries}\n[timing]\nsize = '5x5'\nmax_turns = 200\n{keys}\n"
     )
 }
 

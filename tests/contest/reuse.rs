@@ -40,7 +40,7 @@ fn only_the_games_whose_inputs_changed_are_played_again() {
     assert_eq!(play("--random-maps 7"), [12, GAMES]);
     assert_eq!(play("--radius 2,3,9"), [36, GAMES]);
     for change in
-        ["--seed other", "--step-fuel 9M", "--param a=1", "--max-turns 199", "--size 8x9", "-m 6", "--no-help"]
+        ["--seed other", "--step-fuel 9M", "--param a=1", "--max-turns 199", "--size 5x6", "-m 6", "--no-help"]
     {
         assert_eq!(play(change), [GAMES, 0], "{change}");
     }

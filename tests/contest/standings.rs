@@ -39,7 +39,7 @@ fn a_line_of_games_csv_is_enough_to_play_its_game_again() {
     folder.minos("tournament contest.toml").expect(0, &[]);
     for game in rows(&folder, "results/games.csv").iter().filter(|game| game["entry"] == "wanderer").step_by(5) {
         let [seed, radius, told] = ["seed", "radius", "max_frequency"].map(|column| &game[column]);
-        let flags = format!("--size 8x8 -m 5 --max-turns 200 -s {seed} -r {radius} --tell-max-frequency {told}");
+        let flags = format!("--size 5x5 -m 5 --max-turns 200 -s {seed} -r {radius} --tell-max-frequency {told}");
         assert_eq!(folder.json(&format!("run bots/wanderer.lua {flags}"))["digest"], game["digest"]);
         assert_eq!(seed.len(), 64);
     }
