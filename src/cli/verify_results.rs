@@ -4,7 +4,7 @@ use super::contest_flags::JobFlags;
 use super::terminal::{self, BAD, GOOD, Status};
 use crate::replay::ENGINE_VERSION;
 use crate::text::{self, counted};
-use crate::tournament::{Draft, Results, audit};
+use crate::tournament::{Draft, Results, Standings, audit};
 use anyhow::{Result, bail, ensure};
 use serde_json::json;
 use std::path::Path;
@@ -46,6 +46,12 @@ pub fn run(folder: &Path, contest_files: &[String], flags: &Flags, json: bool) -
         problem = audit::check_tables(folder, &stored, &store)?;
     }
     drop(bar);
+    if problem.is_none() && given.is_some() {
+        let trusted = Standings::new(&stored, &store)?.not_repeatable.len();
+        if trusted > 0 {
+            terminal::warn(&format!("the crash or watchdog fault in {} is taken on trust", counted(trusted, "game")));
+        }
+    }
 
     let (name, commitment) = (text::one_line(&folder.to_string_lossy()), text::one_line(&stored.manifest.commitment));
     match &problem {

@@ -124,6 +124,10 @@ impl Store {
     /// Makes this the store's contest. The games of earlier ones stay, in case they are wanted again, unless
     /// they hold logs that are no longer to be published.
     pub fn set_contest(&self, contest: &Contest) -> Result<(), Error> {
+        if !contest.manifest.publish.logs {
+            let query = "DELETE FROM games WHERE key IN (SELECT key FROM games WHERE key LIKE '%' || ?)";
+            self.with(|connection| connection.execute(query, [LOGS_MARK]))?;
+        }
         if self.manifest().is_ok_and(|stored| stored.as_ref() == Some(&contest.manifest)) {
             return Ok(());
         }
@@ -132,9 +136,6 @@ impl Store {
         self.with(|connection| {
             let batch = connection.transaction()?;
             batch.execute_batch("DELETE FROM contest; DELETE FROM rounds; DELETE FROM maps")?;
-            if !contest.manifest.publish.logs {
-                batch.execute("DELETE FROM games WHERE key LIKE '%' || ?", [LOGS_MARK])?;
-            }
             batch.execute("INSERT INTO contest VALUES (?)", [manifest])?;
             for (number, map) in (1..).zip(maps) {
                 batch.execute("INSERT INTO maps VALUES (?, ?)", params![number, map])?;

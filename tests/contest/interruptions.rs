@@ -101,5 +101,5 @@ fn a_crash_is_tried_once_more_and_then_counts_and_is_listed() {
     let game = &rows(&folder, "results/games.csv")[1];
     assert_eq!([&game["fault"], &game["repeatable"]], ["crash", "false"]);
     folder.minos("tournament contest.toml").expect(0, &["Not repeatable", "0 played"]);
-    folder.minos("verify results contest.toml").expect(0, &[]);
+    folder.minos("verify results contest.toml").expect(0, &["in 1 game is taken on trust"]);
 }

@@ -62,11 +62,13 @@ impl Site<'_> {
         render("index.html", "index.html", self.index())
     }
 
-    /// Removes the pages of earlier runs, which may show what is no longer to be published.
+    /// Removes the pages of earlier runs, which may show what is no longer to be published, and what a kill
+    /// left half written.
     fn sweep(&self, name: &str, wanted: HashSet<String>) -> Result<(), Error> {
         let folder = self.folder.join(name);
         for entry in fs::read_dir(&folder).map_err(|error| files::io_error(&folder, &error))?.flatten() {
-            if entry.file_name().to_str().is_some_and(|name| name.ends_with(".html") && !wanted.contains(name)) {
+            let is_stale = |name: &str| name.ends_with(".html") && !wanted.contains(name);
+            if entry.file_name().to_str().is_some_and(|name| is_stale(name) || name.starts_with(".minos")) {
                 fs::remove_file(entry.path()).map_err(|error| files::io_error(&entry.path(), &error))?;
             }
         }
