@@ -2,6 +2,7 @@
 
 use super::contest::{Contest, Fixture};
 use super::pool::Pool;
+use super::rulebook::Kind;
 use super::store::{Row, Store};
 use crate::error::Error;
 use crate::referee::Worker;
@@ -22,10 +23,17 @@ pub struct Shard {
 impl Shard {
     pub const MOST: u32 = 10_000;
 
-    /// Games are dealt by key, so that they stay in their shards when entries come and go.
-    fn index_of(key: &str, count: u32) -> u32 {
-        let [a, b, c, d, ..] = *seed::hash_of(&[key.as_bytes()]).as_bytes();
-        u32::from_le_bytes([a, b, c, d]) % count + 1
+    /// Each pairing's rounds are dealt out in turn, so a slow entry weighs on all shards alike. The first shard comes
+    /// from its content, so games stay in their shards when other entries come and go.
+    fn index_of(contest: &Contest, fixture: &Fixture, count: u32) -> u32 {
+        let entries = &contest.manifest.entries;
+        let against = match contest.rules().kind() {
+            Kind::Timing => &fixture.against.to_string(),
+            Kind::Dynalab => &entries[fixture.against].keeper().hash,
+        };
+        let [a, b, c, d, ..] =
+            *seed::hash_of(&[entries[fixture.entry].plugin.hash.as_bytes(), against.as_bytes()]).as_bytes();
+        (u32::from_le_bytes([a, b, c, d]) % count + fixture.round.number as u32) % count + 1
     }
 }
 
@@ -60,10 +68,10 @@ impl<'a> Backlog<'a> {
     pub fn new(contest: &'a Contest, shard: Option<Shard>, stores: &[&Store]) -> Result<Self, Error> {
         let mut backlog = Self { contest, is_missing: vec![false; contest.game_count()], missing: 0, stored: 0 };
         for fixture in contest.all_fixtures() {
-            let key = contest.key(&fixture);
-            if shard.is_some_and(|shard| Shard::index_of(&key, shard.count) != shard.index) {
+            if shard.is_some_and(|shard| Shard::index_of(contest, &fixture, shard.count) != shard.index) {
                 continue;
             }
+            let key = contest.key(&fixture);
             if stores.iter().try_fold(false, |found, store| Ok::<_, Error>(found || store.has(&key)?))? {
                 backlog.stored += 1;
             } else {
@@ -80,7 +88,7 @@ impl<'a> Backlog<'a> {
 
     /// Which of `count` shards have games to play.
     pub fn shards(&self, count: u32) -> BTreeSet<u32> {
-        self.fixtures().map(|fixture| Shard::index_of(&self.contest.key(&fixture), count)).collect()
+        self.fixtures().map(|fixture| Shard::index_of(self.contest, &fixture, count)).collect()
     }
 
     /// `progress` is told how many more games are safe on disk.

@@ -56,7 +56,8 @@ for (const [folder, result, key] of [['timing', timing, 'score'], ['dynalab', dy
     await page.getByRole('link', { name: 'Watch' }).first().click();
     await settled(page);
     assert.ok((await page.innerText('h1')).startsWith(entry));
-    const [headings, ...rows] = readFileSync(scratch(`${folder}/games.csv`), 'utf8').split('\n').map((row) => row.split(','));
+    const table = readFileSync(scratch(`${folder}/games.csv`), 'utf8');
+    const [headings, ...rows] = table.split('\n').map((row) => row.split(','));
     assert.equal(await shownTurn(page), Number(rows.find(([name]) => name === entry)[headings.indexOf('turns')]));
   });
 
@@ -77,7 +78,8 @@ for (const [colorScheme, sign] of [['light', -1], ['dark', 1]]) {
       return found.map((cell) => ({ score: Number(cell.textContent), red: red(cell) }));
     });
     assert.equal(cells.length, 3 * 12);
-    const strengths = cells.toSorted((a, b) => a.score - b.score || sign * (a.red - b.red)).map(({ red }) => sign * red);
+    cells.sort((a, b) => a.score - b.score || sign * (a.red - b.red));
+    const strengths = cells.map(({ red }) => sign * red);
     assert.deepEqual(strengths, strengths.toSorted((a, b) => a - b));
     assert.ok(new Set(strengths).size > 3);
   });
