@@ -73,7 +73,7 @@ fn param<R: Role>(host: &mut Host<R>, (name, fallback): (String, Value)) -> Fall
     let fallback_bytes = if let Value::Text(string) = &fallback { string.len() } else { 0 };
     host.charge((name.len() + given.as_ref().map_or(0, String::len) + fallback_bytes) as u64)?;
     if let Value::Nothing | Value::Other(_) = fallback {
-        let cause = fallback.mismatch("a number, a boolean or text");
+        let cause = fallback.mismatch("a number, a boolean or text").message;
         return Err(Fault::error(format!("param(name, fallback): `fallback` {cause}")));
     }
     let Some(given) = given else { return Ok(fallback) };

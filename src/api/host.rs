@@ -44,16 +44,16 @@ impl<R: Role> Host<R> {
     #[inline(always)]
     pub fn invoke<T>(&mut self, meta: &Meta, body: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
         if meta.needs & self.denied != 0 {
-            return Err(self.refusal(meta.name(), meta.needs));
+            return Err(self.refusal(meta.signature, meta.needs));
         }
         let before = self.fuel;
         self.charge(meta.price.into())?;
-        let result = body(self);
+        let result = body(self)?;
         if let Some(profile) = &mut self.profile {
             std::hint::cold_path();
             profile.add_host_call(meta, before - self.fuel);
         }
-        result
+        Ok(result)
     }
 
     #[inline(always)]
@@ -63,7 +63,8 @@ impl<R: Role> Host<R> {
     }
 
     #[cold]
-    fn refusal(&self, name: &str, needs: u32) -> Box<Fault> {
+    fn refusal(&self, signature: &str, needs: u32) -> Box<Fault> {
+        let name = signature.split('(').next().unwrap_or_default();
         let missing = R::PERMISSIONS.iter().find(|(bit, _)| bit & needs & self.denied != 0);
         Fault::new(FaultKind::Forbidden, format!("`{name}` needs {}", missing.map_or("permission", |(_, what)| what)))
     }

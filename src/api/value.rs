@@ -49,8 +49,8 @@ impl Value {
 
     /// Why this value is refused where `wanted` is needed.
     #[cold]
-    pub fn mismatch(&self, wanted: &str) -> String {
-        format!("must be {wanted}, not {self}")
+    pub fn mismatch(&self, wanted: &str) -> Box<Fault> {
+        Fault::error(format!("must be {wanted}, not {self}"))
     }
 }
 
@@ -67,14 +67,14 @@ impl fmt::Display for Value {
     }
 }
 
-/// A runtime's view of the arguments of one call, taken in order. An error is the cause, in words.
+/// A runtime's view of the arguments of one call, taken in order. An error's message is the cause alone.
 pub trait Reader {
     /// The next argument, which the function declares as `kind`.
-    fn value(&mut self, kind: Kind) -> Result<Value, String>;
+    fn value(&mut self, kind: Kind) -> Fallible<Value>;
 
     /// The same for an integer; runtimes override it with a fast path.
     #[inline(always)]
-    fn whole(&mut self, kind: Kind) -> Result<i64, String> {
+    fn whole(&mut self, kind: Kind) -> Fallible<i64> {
         let value = self.value(kind)?;
         value.as_whole().ok_or_else(|| value.mismatch("a whole number"))
     }
@@ -84,14 +84,14 @@ pub trait Reader {
 pub trait Arg: Sized {
     const KIND: Kind;
 
-    fn read(reader: &mut impl Reader) -> Result<Self, String>;
+    fn read(reader: &mut impl Reader) -> Fallible<Self>;
 }
 
 impl Arg for i64 {
     const KIND: Kind = Kind::Long;
 
     #[inline(always)]
-    fn read(reader: &mut impl Reader) -> Result<Self, String> {
+    fn read(reader: &mut impl Reader) -> Fallible<Self> {
         reader.whole(Kind::Long)
     }
 }
@@ -100,7 +100,7 @@ impl Arg for i32 {
     const KIND: Kind = Kind::Int;
 
     #[inline(always)]
-    fn read(reader: &mut impl Reader) -> Result<Self, String> {
+    fn read(reader: &mut impl Reader) -> Fallible<Self> {
         let whole = reader.whole(Kind::Int)?;
         Self::try_from(whole).map_err(|_| Value::Int(whole).mismatch("within ±2147483647"))
     }
@@ -109,7 +109,7 @@ impl Arg for i32 {
 impl Arg for bool {
     const KIND: Kind = Kind::Bool;
 
-    fn read(reader: &mut impl Reader) -> Result<Self, String> {
+    fn read(reader: &mut impl Reader) -> Fallible<Self> {
         match reader.value(Kind::Bool)? {
             Value::Bool(flag) => Ok(flag),
             other => Err(other.mismatch("true or false")),
@@ -120,7 +120,7 @@ impl Arg for bool {
 impl Arg for f64 {
     const KIND: Kind = Kind::Float;
 
-    fn read(reader: &mut impl Reader) -> Result<Self, String> {
+    fn read(reader: &mut impl Reader) -> Fallible<Self> {
         match reader.value(Kind::Float)? {
             Value::Float(float) => Ok(float),
             Value::Int(whole) => Ok(whole as f64),
@@ -132,7 +132,7 @@ impl Arg for f64 {
 impl Arg for String {
     const KIND: Kind = Kind::Text;
 
-    fn read(reader: &mut impl Reader) -> Result<Self, String> {
+    fn read(reader: &mut impl Reader) -> Fallible<Self> {
         match reader.value(Kind::Text)? {
             Value::Text(string) => Ok(string),
             other => Err(other.mismatch("text")),
@@ -146,7 +146,7 @@ pub struct Words(pub String);
 impl Arg for Words {
     const KIND: Kind = Kind::Words;
 
-    fn read(reader: &mut impl Reader) -> Result<Self, String> {
+    fn read(reader: &mut impl Reader) -> Fallible<Self> {
         String::read(reader).map(Self)
     }
 }
@@ -154,7 +154,7 @@ impl Arg for Words {
 impl Arg for Value {
     const KIND: Kind = Kind::Any;
 
-    fn read(reader: &mut impl Reader) -> Result<Self, String> {
+    fn read(reader: &mut impl Reader) -> Fallible<Self> {
         reader.value(Kind::Any)
     }
 }
@@ -167,8 +167,9 @@ pub trait Args: Sized {
 }
 
 #[cold]
-fn bad_argument(meta: &Meta, index: usize, cause: String) -> Box<Fault> {
-    Fault::error(format!("{}: `{}` {cause}", meta.signature, meta.parameters().nth(index).unwrap_or_default()))
+fn bad_argument(meta: &Meta, index: usize, cause: &Fault) -> Box<Fault> {
+    let parameter = meta.parameters().nth(index).unwrap_or_default();
+    Fault::error(format!("{}: `{parameter}` {}", meta.signature, cause.message))
 }
 
 macro_rules! tuple_args {
@@ -178,7 +179,7 @@ macro_rules! tuple_args {
 
             #[inline(always)]
             fn read(_reader: &mut impl Reader, _meta: &Meta) -> Fallible<Self> {
-                Ok(($($arg::read(_reader).map_err(|cause| bad_argument(_meta, $index, cause))?,)*))
+                Ok(($($arg::read(_reader).map_err(|cause| bad_argument(_meta, $index, &cause))?,)*))
             }
         }
     };

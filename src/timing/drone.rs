@@ -52,7 +52,21 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub fn door(&self, dx: i32, dy: i32, side: Direction) -> DoorState {
         let cell = [self.from[0].wrapping_add(dx), self.from[1].wrapping_add(dy)];
-        if !self.maze.contains(cell) || !self.reaches(dx, dy, side) {
+        // Most cells are off the perimeter, and so near that the midpoints of all their doors are in sight.
+        if self.maze.is_inland(cell) && dx * dx + dy * dy < self.radius * (self.radius - 1) {
+            self.state(self.maze.period(cell, side))
+        } else {
+            self.outlying_door(cell, side)
+        }
+    }
+
+    #[inline(never)]
+    fn outlying_door(self, cell: Cell, side: Direction) -> DoorState {
+        if !self.maze.contains(cell) {
+            return DoorState::Unseen;
+        }
+        let [dx, dy] = self.offset_of(cell);
+        if !self.reaches(dx, dy, side) {
             return DoorState::Unseen;
         }
         if self.maze.on_perimeter(cell, side) { DoorState::Boundary } else { self.state(self.maze.period(cell, side)) }

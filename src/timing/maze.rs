@@ -154,6 +154,12 @@ impl Maze {
         (x as u32) < self.width as u32 && (y as u32) < self.height as u32
     }
 
+    /// Whether a cell is in the map, and has no door on the perimeter.
+    #[inline]
+    pub(super) fn is_inland(&self, [x, y]: Cell) -> bool {
+        x > 0 && x < self.width - 1 && y > 0 && y < self.height - 1
+    }
+
     #[inline]
     pub(crate) fn index(&self, [x, y]: Cell) -> usize {
         (y * self.width + x) as usize
@@ -185,8 +191,7 @@ impl Maze {
 
     #[inline]
     pub(crate) fn on_perimeter(&self, cell: Cell, side: Direction) -> bool {
-        let edge = [0, 0, self.width - 1, self.height - 1][side as usize];
-        cell[side as usize % 2] == edge
+        !self.contains(side.from(cell))
     }
 
     /// The periods of the two touching doors, if both ever open.

@@ -51,7 +51,7 @@ impl Binder<Walker> for Api {
 }
 
 impl Reader for std::slice::Iter<'_, i64> {
-    fn value(&mut self, kind: Kind) -> Result<Value, String> {
+    fn value(&mut self, kind: Kind) -> Fallible<Value> {
         let number = *self.next().unwrap();
         Ok(if matches!(kind, Kind::Text | Kind::Words) { Value::Text(number.to_string()) } else { Value::Int(number) })
     }

@@ -148,7 +148,7 @@ impl Arg for Offset {
     const KIND: Kind = Kind::Int;
 
     #[inline(always)]
-    fn read(reader: &mut impl Reader) -> Result<Self, String> {
+    fn read(reader: &mut impl Reader) -> Fallible<Self> {
         Ok(Self(reader.whole(Kind::Int)?.clamp(i32::MIN.into(), i32::MAX.into()) as i32))
     }
 }
@@ -157,7 +157,7 @@ impl Arg for Direction {
     const KIND: Kind = Kind::Int;
 
     #[inline(always)]
-    fn read(reader: &mut impl Reader) -> Result<Self, String> {
+    fn read(reader: &mut impl Reader) -> Fallible<Self> {
         let code = reader.whole(Kind::Int)?;
         Self::from_code(code).ok_or_else(|| Value::Int(code).mismatch("LEFT, UP, RIGHT or DOWN (0 to 3)"))
     }

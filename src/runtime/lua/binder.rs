@@ -233,14 +233,14 @@ struct Stack<'a> {
 }
 
 impl Reader for Stack<'_> {
-    fn value(&mut self, _kind: Kind) -> Result<Value, String> {
+    fn value(&mut self, _kind: Kind) -> Fallible<Value> {
         self.index += 1;
         // SAFETY: no function has more parameters than a C function has acceptable indices.
         Ok(unsafe { read(self.state, self.index) })
     }
 
     #[inline(always)]
-    fn whole(&mut self, _kind: Kind) -> Result<i64, String> {
+    fn whole(&mut self, _kind: Kind) -> Fallible<i64> {
         self.index += 1;
         // SAFETY: the VM has written that many integers; otherwise as for `value`.
         unsafe {
@@ -253,7 +253,7 @@ impl Reader for Stack<'_> {
 }
 
 #[cold]
-unsafe fn read_whole(state: *mut lua_State, index: c_int) -> Result<i64, String> {
+unsafe fn read_whole(state: *mut lua_State, index: c_int) -> Fallible<i64> {
     // SAFETY: passed on from the caller.
     let value = unsafe { read(state, index) };
     value.as_whole().ok_or_else(|| value.mismatch("a whole number"))

@@ -120,7 +120,7 @@ pub fn read(value: &Dynamic) -> Value {
 
 impl Reader for std::slice::Iter<'_, &mut Dynamic> {
     #[inline(always)]
-    fn value(&mut self, _kind: Kind) -> Result<Value, String> {
+    fn value(&mut self, _kind: Kind) -> Fallible<Value> {
         Ok(self.next().map_or(Value::Nothing, |value| value.as_int().map_or_else(|_| read(value), Value::Int)))
     }
 }

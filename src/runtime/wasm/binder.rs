@@ -3,7 +3,7 @@
 use super::guest::{Guest, bytes, with_host};
 use super::{engine, profiler, toolchains};
 use crate::api::{Args, Binder, Body, Bulk, Kind, Meta, Output, Reader, Role, Value};
-use crate::fault::Fault;
+use crate::fault::{Fallible, Fault};
 use std::mem::MaybeUninit;
 use wasmtime::{Caller, FuncType, Linker, ValRaw, ValType};
 
@@ -62,7 +62,7 @@ impl<R: Role> Binder<R> for Bindings<R> {
     fn function<A: Args, T: Output>(&mut self, meta: Meta, body: impl Body<R, A, T>) {
         let call = move |mut caller: Caller<Guest<R>>, slots: &mut Slots| {
             let result = with_host(&mut caller, &meta, |host, caller| {
-                body(host, A::read(&mut Parameters { caller, slots: slots.iter() }, &meta)?)
+                body(host, A::read(&mut Parameters { caller, slot: slots.as_ptr() }, &meta)?)
             })?;
             let raw = match (T::KIND, result.into_value()) {
                 (Kind::Nothing, _) => return Ok(()),
@@ -102,33 +102,39 @@ impl<R: Role> Binder<R> for Bindings<R> {
 
 struct Parameters<'a, 'c, R: 'static> {
     caller: &'a mut Caller<'c, Guest<R>>,
-    slots: std::slice::Iter<'a, MaybeUninit<ValRaw>>,
+    slot: *const MaybeUninit<ValRaw>,
 }
 
 impl<R> Parameters<'_, '_, R> {
     #[inline(always)]
     fn next(&mut self) -> ValRaw {
         // SAFETY: wasmtime has written a slot for each parameter, and no more are read.
-        self.slots.next().map_or(ValRaw::i64(0), |slot| unsafe { slot.assume_init() })
+        unsafe {
+            let raw = (*self.slot).assume_init();
+            self.slot = self.slot.add(1);
+            raw
+        }
     }
 }
 
 impl<R: Role> Reader for Parameters<'_, '_, R> {
     #[inline(always)]
-    fn value(&mut self, kind: Kind) -> Result<Value, String> {
+    fn value(&mut self, kind: Kind) -> Fallible<Value> {
         Ok(match kind {
             Kind::Bool => Value::Bool(self.next().get_i32() != 0),
             Kind::Int | Kind::Long => Value::Int(self.whole(kind)?),
             Kind::Float | Kind::Any => Value::Float(f64::from_bits(self.next().get_f64())),
             _ => {
                 let (start, length) = (self.next().get_u32(), self.next().get_u32());
-                Value::Text(String::from_utf8_lossy(bytes(self.caller, start, length)?).into_owned())
+                Value::Text(
+                    String::from_utf8_lossy(bytes(self.caller, start, length).map_err(Fault::error)?).into_owned(),
+                )
             }
         })
     }
 
     #[inline(always)]
-    fn whole(&mut self, kind: Kind) -> Result<i64, String> {
+    fn whole(&mut self, kind: Kind) -> Fallible<i64> {
         Ok(if kind == Kind::Long { self.next().get_i64() } else { self.next().get_i32().into() })
     }
 }

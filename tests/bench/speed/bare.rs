@@ -2,7 +2,7 @@
 
 use crate::clock::seconds;
 use crate::support::{Ran, repo};
-use minos::Language;
+use minos::{Language, Maze, Plugin, TimingGame};
 use std::process::Command;
 use std::sync::OnceLock;
 
@@ -15,6 +15,11 @@ pub fn timer(language: Language, source: &[u8], calls: u32) -> Box<dyn FnMut() -
             Ran::from(Command::new(lua()).args([&text, &calls.to_string()])).expect(0, &[]).stdout.parse().unwrap()
         }),
         Language::Rhai => {
+            // Minos fixes Rhai's hashing seed for the process when it first plays, so that must come before this engine.
+            let walker = Plugin::from_bytes("first", language, source);
+            let mut game = TimingGame::new(Maze::random(2, 1, 1, "0").unwrap(), walker);
+            game.rules.max_turns = 1;
+            game.play().unwrap();
             let (mut engine, mut scope) = (rhai::Engine::new(), rhai::Scope::new());
             let script = engine.register_fn("door", |_: i64, _: i64, _: i64| 0i64).compile(text).unwrap();
             let mut step = move || {
