@@ -3,9 +3,7 @@
 use super::maze::{Cell, Direction, MAX_SIDE, Maze};
 use std::hint::select_unpredictable;
 use std::num::NonZeroU32;
-
-/// A lookup table of open periods is worth building up to this size.
-const MAX_TABLE: usize = 1024;
+use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DoorState {
@@ -13,6 +11,34 @@ pub enum DoorState {
     Closed,
     Open,
     Boundary,
+}
+
+impl DoorState {
+    /// Periods follow no pattern, so this must not branch. A shut door gets a period that no turn reaches.
+    #[inline(always)]
+    pub(super) fn of(period: u32, turn: u32) -> Self {
+        let period = NonZeroU32::new(period).unwrap_or(NonZeroU32::MAX);
+        select_unpredictable(turn % period == 0, Self::Open, Self::Closed)
+    }
+}
+
+/// A rectangle of a view whose doors are all in sight and none on the perimeter. Most questions are about these, and
+/// it answers them with two comparisons.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Core {
+    low: Cell,
+    span: [u32; 2],
+    centre: i32,
+    width: i32,
+}
+
+impl Core {
+    /// The index of the cell at this offset, if it is inside.
+    #[inline(always)]
+    pub fn index(&self, dx: i32, dy: i32) -> Option<usize> {
+        let is_within = |axis: usize, offset: i32| (offset.wrapping_sub(self.low[axis]) as u32) < self.span[axis];
+        (is_within(0, dx) && is_within(1, dy)).then(|| (self.centre + dy * self.width + dx) as u32 as usize)
+    }
 }
 
 /// The maze as seen from one cell on one turn. All places are offsets from that cell.
@@ -49,34 +75,25 @@ impl<'a> View<'a> {
     }
 
     /// An offset that wraps round lands outside the maze.
-    #[inline(always)]
     pub fn door(&self, dx: i32, dy: i32, side: Direction) -> DoorState {
         let cell = [self.from[0].wrapping_add(dx), self.from[1].wrapping_add(dy)];
-        // Most cells are off the perimeter, and so near that the midpoints of all their doors are in sight.
-        if self.maze.is_inland(cell) && dx * dx + dy * dy < self.radius * (self.radius - 1) {
-            self.state(self.maze.period(cell, side))
+        if !self.maze.contains(cell) || !self.reaches(dx, dy, side) {
+            DoorState::Unseen
+        } else if self.maze.on_perimeter(cell, side) {
+            DoorState::Boundary
         } else {
-            self.outlying_door(cell, side)
+            DoorState::of(self.maze.period(cell, side), self.turn)
         }
     }
 
-    #[inline(never)]
-    fn outlying_door(self, cell: Cell, side: Direction) -> DoorState {
-        if !self.maze.contains(cell) {
-            return DoorState::Unseen;
-        }
-        let [dx, dy] = self.offset_of(cell);
-        if !self.reaches(dx, dy, side) {
-            return DoorState::Unseen;
-        }
-        if self.maze.on_perimeter(cell, side) { DoorState::Boundary } else { self.state(self.maze.period(cell, side)) }
-    }
-
-    /// Periods follow no pattern, so this must not branch. A shut door gets a period that no turn reaches.
-    #[inline(always)]
-    fn state(&self, period: u32) -> DoorState {
-        let period = NonZeroU32::new(select_unpredictable(period == 0, u32::MAX, period)).unwrap_or(NonZeroU32::MAX);
-        select_unpredictable(self.turn % period == 0, DoorState::Open, DoorState::Closed)
+    #[inline]
+    pub(super) fn core(&self) -> Core {
+        // No door of a square this large is farther than the radius.
+        let half = self.radius * 7 / 10;
+        let low = self.from.map(|at| (1 - half).max(1 - at));
+        let span = |axis: usize, side: i32| (half.min(side - 1 - self.from[axis]) - low[axis]).max(0) as u32;
+        let (width, height) = (self.maze.width, self.maze.height);
+        Core { low, span: [span(0, width), span(1, height)], centre: self.maze.index(self.from) as i32, width }
     }
 
     /// In half cells: the door's line, and the nearest of its midpoint and two ends along that line.
@@ -117,34 +134,55 @@ impl<'a> View<'a> {
     /// Writes the state of every door of the window, row by row.
     pub fn read(&self, states: &mut [u8]) {
         let window = self.window();
-        let state = |period: u32| self.state(period) as u8;
-        let table_size = (self.maze.max_frequency as usize + 1).min(MAX_TABLE).min(states.len() / 8);
-        let table: Vec<u8> = (0..table_size as u32).map(state).collect();
-        let rows = states.chunks_exact_mut(4 * window.width.max(1) as usize);
-        for (dy, row) in (window.top..).zip(rows) {
-            let plain = self.plain_run(dy);
-            let slot = |dx: i32| 4 * (dx - window.left) as usize;
-            if !plain.is_empty() {
-                let first = 4 * self.maze.index([self.from[0] + plain.start, self.from[1] + dy]);
-                for (out, &period) in row[slot(plain.start)..slot(plain.end)].iter_mut().zip(&self.maze.doors[first..])
-                {
-                    *out = table.get(period as usize).copied().unwrap_or_else(|| state(period));
-                }
+        states.fill(DoorState::Unseen as u8);
+        for (dy, row) in (window.top..).zip(states.as_chunks_mut().0.chunks_exact_mut(window.width.max(1) as usize)) {
+            let slot = |dx: i32| (dx - window.left) as usize;
+            // The cells whose farthest corner is in sight, and those whose nearest may be.
+            let (whole, partly) = (self.run_in_sight(dy, 1), self.run_in_sight(dy, -1));
+            if !whole.is_empty() {
+                self.read_run(
+                    [self.from[0] + whole.start, self.from[1] + dy],
+                    &mut row[slot(whole.start)..slot(whole.end)],
+                );
             }
-            for dx in (window.left..plain.start).chain(plain.end..window.left + window.width) {
-                row[slot(dx)..][..4].copy_from_slice(&Direction::ALL.map(|side| self.door(dx, dy, side) as u8));
+            for dx in (partly.start..whole.start).chain(whole.end..partly.end) {
+                for side in Direction::ALL {
+                    row[slot(dx)][side as usize] = self.door(dx, dy, side) as u8;
+                }
             }
         }
     }
 
-    /// The cells of a row whose doors are all in sight and none on the perimeter.
-    fn plain_run(&self, dy: i32) -> std::ops::Range<i32> {
-        let room = 4 * self.radius * self.radius - (2 * dy.abs() + 1).pow(2);
-        if room < 1 || !(1..self.maze.height - 1).contains(&(self.from[1] + dy)) {
+    /// The cells of a row, inside the maze, whose corner `outward` half cells beyond their centre is in sight.
+    fn run_in_sight(&self, dy: i32, outward: i32) -> Range<i32> {
+        let room = 4 * self.radius * self.radius - (2 * dy.abs() + outward).max(0).pow(2);
+        if room < 1 {
             return 0..0;
         }
-        let half = (room.isqrt() - 1) / 2;
-        let run = (-half).max(1 - self.from[0])..(half + 1).min(self.maze.width - 1 - self.from[0]);
-        if run.is_empty() { 0..0 } else { run }
+        let half = (room.isqrt() - outward) / 2;
+        (-half).max(-self.from[0])..(half + 1).min(self.maze.width - self.from[0])
+    }
+
+    /// Reads cells that are wholly in sight, from `first` rightwards.
+    fn read_run(&self, first @ [x, y]: Cell, cells: &mut [[u8; 4]]) {
+        let periods = &self.maze.doors[4 * self.maze.index(first)..];
+        // Floats divide four at a time, and exactly enough: no turn reaches 2²⁴.
+        let turn = self.turn as f32;
+        for (state, &period) in cells.as_flattened_mut().iter_mut().zip(periods) {
+            let period = if period == 0 { i32::MAX } else { period as i32 } as f32;
+            // SAFETY: the quotient is finite and at most the turn.
+            let quotient = unsafe { (turn / period).to_int_unchecked::<i32>() } as f32;
+            *state = if quotient * period == turn { DoorState::Open } else { DoorState::Closed } as u8;
+        }
+        let (count, right, bottom) = (cells.len(), self.maze.width, self.maze.height - 1);
+        let edges = [
+            (x == 0, 0..1),
+            (y == 0, 0..count),
+            (x + count as i32 == right, count - 1..count),
+            (y == bottom, 0..count),
+        ];
+        for (side, (_, run)) in edges.into_iter().enumerate().filter(|(_, (is_perimeter, _))| *is_perimeter) {
+            cells[run].iter_mut().for_each(|cell| cell[side] = DoorState::Boundary as u8);
+        }
     }
 }

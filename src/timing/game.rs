@@ -31,6 +31,7 @@ pub struct Rules {
 impl Rules {
     pub(crate) const DEFAULT_RADIUS: u32 = 15;
     pub(crate) const DEFAULT_MAX_TURNS: u32 = 10_000;
+    /// Below 2²⁴, which the bulk read relies on.
     pub(crate) const MOST_TURNS: u32 = 10_000_000;
 
     /// The defaults, with the map's own L.
@@ -182,7 +183,7 @@ impl Game {
     }
 
     fn prepare(&mut self) -> Fallible<()> {
-        self.seat.host.role.turn = 0;
+        self.seat.host.role.look(0);
         let call = self.seat.prepare(Some(&SETUP), &STEP);
         self.setup_fuel += call.fuel;
         call.answer.map(drop)
@@ -197,7 +198,7 @@ impl Game {
             self.seat.replace(swap.entrant);
             self.prepare()?;
         }
-        self.seat.host.role.turn = turn;
+        self.seat.host.role.look(turn);
         let call = self.seat.take_turn(&STEP);
         self.fuel[turn as usize - 1] = call.fuel;
         let answer = call.answer?;

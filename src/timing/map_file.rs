@@ -19,6 +19,9 @@ impl Maze {
             Ok(()) => file.into_maze(),
             Err(_) if text.trim().is_empty() => Err(Error::new("the file is empty")),
             Err(error) if error.is_eof() => Err(Error::new(format!("the file is cut short: {error}"))),
+            Err(error) if error.is_syntax() => {
+                Err(Error::new(format!("{}this is not valid JSON: {error}", file.grid.place())))
+            }
             Err(error) => Err(Error::new(format!("{}{error}", file.grid.place()))),
         }
     }

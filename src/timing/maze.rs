@@ -154,12 +154,6 @@ impl Maze {
         (x as u32) < self.width as u32 && (y as u32) < self.height as u32
     }
 
-    /// Whether a cell is in the map, and has no door on the perimeter.
-    #[inline]
-    pub(super) fn is_inland(&self, [x, y]: Cell) -> bool {
-        x > 0 && x < self.width - 1 && y > 0 && y < self.height - 1
-    }
-
     #[inline]
     pub(crate) fn index(&self, [x, y]: Cell) -> usize {
         (y * self.width + x) as usize

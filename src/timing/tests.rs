@@ -204,6 +204,32 @@ proptest! {
         }
     }
 
+    #[test]
+    fn the_bulk_read_is_exact_on_the_latest_turns_and_the_longest_periods(turn in 8_000_000..=Rules::MOST_TURNS, seed: u32) {
+        let mut maze = random(12, 12, 40, seed);
+        for (x, period) in (1..).zip([turn, turn - 1, turn + 1, turn / 2, turn / 3, 1 << 24, i32::MAX as u32]) {
+            maze.set_period([x, 5], Direction::Up, period);
+        }
+        let (view, mut bulk) = (View::new(&maze, [0, 0], turn, 30), vec![9; maze.doors.len()]);
+        view.read(&mut bulk);
+        prop_assert_eq!(bulk, maze.all_doors().map(|([x, y], side)| view.door(x, y, side) as u8).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn the_host_function_gives_the_view_s_doors(width in 2..14u32, height in 1..14u32, radius in 1..20u32, seed: u32) {
+        let mut answer = wandering(seed);
+        walk(&random(width, height, 3, seed), radius, 6, move |api, host| {
+            for (dx, dy) in (-14..=14).flat_map(|dx| (-14..=14).map(move |dy| (dx, dy))) {
+                for side in Direction::ALL {
+                    let seen = host.role.view().door(dx, dy, side) as i64;
+                    assert_eq!(api.ask(host, "door", &[dx.into(), dy.into(), side as i64]), seen);
+                }
+            }
+            assert_eq!(api.ask(host, "door", &[i64::MAX, i64::MIN, 0]), 0);
+            answer()
+        });
+    }
+
     /// The second map has other doors out of sight, other periods in sight, another target and another perimeter.
     #[test]
     fn two_maps_with_one_history_of_views_give_the_same_answers_at_the_same_price(

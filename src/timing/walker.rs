@@ -1,6 +1,6 @@
 //! The walker's role: what a strategy can ask of the host.
 
-use super::drone::{DoorState, View};
+use super::drone::{Core, DoorState, View};
 use super::game::Rules;
 use super::maze::{Cell, Direction, Maze};
 use super::notebook::{self, Notebook};
@@ -24,7 +24,8 @@ pub struct Walker {
     pub(super) rules: Rules,
     pub(super) position: Cell,
     /// 0 during a pre-game call.
-    pub(super) turn: u32,
+    turn: u32,
+    core: Core,
     /// Where the walker looked from on each turn: all that the notebook needs to catch up, should it be opened.
     pub(super) trail: Vec<Cell>,
     pub(super) notebook: Option<Box<Notebook>>,
@@ -32,7 +33,7 @@ pub struct Walker {
 
 impl Walker {
     pub(super) fn new(maze: Arc<Maze>, rules: Rules) -> Self {
-        Self { position: maze.start, maze, rules, turn: 0, trail: Vec::new(), notebook: None }
+        Self { position: maze.start, maze, rules, turn: 0, core: Core::default(), trail: Vec::new(), notebook: None }
     }
 
     #[inline]
@@ -89,7 +90,7 @@ fn declare_drone(api: &mut impl Binder<Walker>) {
     let doc = "The state now of a door of the cell at this offset: UNSEEN, CLOSED, OPEN or BOUNDARY.";
     api.function(
         Meta::new("door(dx, dy, dir)", LOOKUP, doc),
-        |host: &mut Host<Walker>, (Offset(dx), Offset(dy), side)| Ok(host.role.view().door(dx, dy, side) as i32),
+        |host: &mut Host<Walker>, (Offset(dx), Offset(dy), side)| Ok(host.role.door(dx, dy, side) as i32),
     );
     let doc = "Whether your door and the neighbour's touching door are both open now.";
     api.function(Meta::new("can_move(dir)", LOOKUP, doc), |host: &mut Host<Walker>, (side,)| {

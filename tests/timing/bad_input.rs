@@ -26,6 +26,7 @@ fn a_missing_empty_or_cut_map() {
 
 #[test]
 fn a_misshapen_map() {
+    refused("// a map\n{}", "", &["not valid JSON", "line 1"]);
     refused("[1, 2]", "", &["an object with frequencies"]);
     refused(r#"{"start_pos": [0, 0]}"#, "", &["`frequencies` is missing"]);
     refused(edited("/frequencies/1/0", json!([1, 0, 1])), "", &["cell (1, 0)", "3 frequencies"]);

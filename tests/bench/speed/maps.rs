@@ -5,17 +5,17 @@ use minos::Maze;
 use serde::Serialize;
 use serde_json::{Serializer, Value, json, ser::PrettyFormatter};
 
-/// A random map as JSON, to be crossed from corner to corner.
-fn corner_to_corner(side: u32) -> Value {
+/// A random map as JSON, with its target in the last corner.
+pub fn random_map(side: u32, start: [u32; 2]) -> Value {
     let mut map: Value = serde_json::from_str(&Maze::random(side, side, 9, "0").unwrap().to_json()).unwrap();
-    (map["start_pos"], map["end_pos"]) = (json!([0, 0]), json!([side - 1, side - 1]));
+    (map["start_pos"], map["end_pos"]) = (json!(start), json!([side - 1, side - 1]));
     map
 }
 
 pub fn loading() {
     // Indented as the course's maps are.
     let mut file = Vec::new();
-    corner_to_corner(100)
+    random_map(100, [0, 0])
         .serialize(&mut Serializer::with_formatter(&mut file, PrettyFormatter::with_indent(b"    ")))
         .unwrap();
     compare(
@@ -28,7 +28,7 @@ pub fn loading() {
 
 pub fn scaling() {
     let [large, small] = [1000, 100].map(|side| {
-        let file = corner_to_corner(side).to_string();
+        let file = random_map(side, [0, 0]).to_string();
         (side, Maze::from_json(file.as_bytes()).unwrap(), file)
     });
     type Work = fn(&(u32, Maze, String)) -> f64;

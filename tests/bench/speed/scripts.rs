@@ -2,16 +2,19 @@
 
 use crate::bare;
 use crate::clock::{compare, seconds};
+use crate::maps::random_map;
 use crate::support::{Folder, Ran, repo};
 use minos::{Amount, Duel, Language, Maze, Player, Plugin, TimingGame};
 use std::hint::black_box;
 
 const LANGUAGES: [Language; 3] = [Language::Lua, Language::Rhai, Language::Wasm];
 
-/// A game in which the walker never moves.
+/// A game in which the walker stays in the middle of the map.
 fn game(language: Language, source: &[u8], radius: u32) -> TimingGame {
-    let mut game =
-        TimingGame::new(Maze::random(100, 100, 9, "0").unwrap(), Plugin::from_bytes("bench", language, source));
+    let mut game = TimingGame::new(
+        Maze::from_json(random_map(100, [50, 50]).to_string().as_bytes()).unwrap(),
+        Plugin::from_bytes("bench", language, source),
+    );
     (game.budgets.step_fuel, game.budgets.total_fuel) = (Amount::new(1 << 40), Amount::new(1 << 60));
     game.rules.radius = radius;
     game
