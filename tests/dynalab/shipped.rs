@@ -162,3 +162,13 @@ fn sleuth_infers_rules_that_are_not_shipped() {
         check_median_escape_within_five_turns(&races(folder.write(file, source), file, "--seeds 10"));
     }
 }
+
+#[test]
+fn sleuth_wins_most_races_under_rules_that_it_was_not_tuned_on() {
+    let folder = Folder::new();
+    folder.write("unseen.lua", include_str!("unseen.lua"));
+    let play = |rule| races(&folder, "unseen.lua", &format!("--param rule={rule} --seeds 4"));
+    let races: Vec<_> = (1..=15).flat_map(play).collect();
+    assert!(3 * races.iter().filter(|[sleuth, naive]| sleuth < naive).count() > 2 * races.len(), "{races:?}");
+    check_median_escape_within_five_turns(&races);
+}
