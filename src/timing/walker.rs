@@ -41,6 +41,24 @@ impl Walker {
         View::new(&self.maze, self.position, self.turn, self.rules.radius)
     }
 
+    /// Sets the turn of the next call.
+    #[inline]
+    pub(super) fn look(&mut self, turn: u32) {
+        self.turn = turn;
+        self.core = self.view().core();
+    }
+
+    #[inline(always)]
+    fn door(&self, dx: i32, dy: i32, side: Direction) -> DoorState {
+        let period = self.core.index(dx, dy).and_then(|cell| self.maze.doors.get(4 * cell + side as usize));
+        period.map_or_else(|| self.outlying_door(dx, dy, side), |&period| DoorState::of(period, self.turn))
+    }
+
+    #[inline(never)]
+    fn outlying_door(&self, dx: i32, dy: i32, side: Direction) -> DoorState {
+        self.view().door(dx, dy, side)
+    }
+
     pub(super) fn cell_at(&self, Offset(dx): Offset, Offset(dy): Offset) -> Cell {
         [self.position[0] + dx.clamp(-FAR, FAR), self.position[1] + dy.clamp(-FAR, FAR)]
     }
