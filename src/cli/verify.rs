@@ -2,7 +2,7 @@
 
 use super::terminal::{self, BAD, GOOD, Status};
 use super::verify_results;
-use crate::api::{Plugin, PluginId};
+use crate::api::{Language, Plugin, PluginId};
 use crate::dynalab::{self, Turn};
 use crate::fault::Fault;
 use crate::referee::{Duel, Player, TimingGame, Worker};
@@ -38,6 +38,8 @@ pub struct Args {
     #[command(flatten)]
     contest: verify_results::Flags,
 }
+
+const BY_HAND: &str = "a person played this game, so it cannot be played again; name no plugins to check its moves";
 
 /// Where a second playing parts from the record.
 struct Difference {
@@ -85,6 +87,7 @@ pub fn run(args: Args) -> Result<Status> {
 }
 
 fn rerun_timing(replay: &TimingReplay, paths: &[String], same_engine: bool) -> Result<Option<Difference>> {
+    ensure!(replay.walkers.iter().all(|stint| stint.plugin.language != Language::Human), BY_HAND);
     ensure!(paths.len() == replay.walkers.len(), "this game needs {}", counted(replay.walkers.len(), "plugin"));
     let mut walkers = Vec::new();
     for (stint, path) in replay.walkers.iter().zip(paths) {
@@ -117,6 +120,7 @@ fn move_in_words(letter: char) -> String {
 }
 
 fn rerun_duel(replay: &DuelReplay, specs: &[String], same_engine: bool) -> Result<Option<Difference>> {
+    ensure!(replay.players.iter().all(|player| player.runner.language != Language::Human), BY_HAND);
     ensure!(specs.len() == replay.players.len(), "this duel needs {}", counted(replay.players.len(), "player"));
     let mut duel = Duel::new(specs.iter().map(|spec| Player::load(spec)).collect::<Result<_, _>>()?);
     (duel.rules, duel.budgets, duel.params) = (replay.rules.clone(), replay.budgets, replay.params.clone());

@@ -1,8 +1,8 @@
 //! What the drone reports. The view is answered on demand, so a turn costs the host the same at any radius.
 
 use super::maze::{Cell, Direction, MAX_SIDE, Maze};
+use crate::number;
 use std::hint::select_unpredictable;
-use std::num::NonZeroU32;
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,11 +14,9 @@ pub enum DoorState {
 }
 
 impl DoorState {
-    /// Periods follow no pattern, so this must not branch. A shut door gets a period that no turn reaches.
     #[inline(always)]
     pub(super) fn of(period: u32, turn: u32) -> Self {
-        let period = NonZeroU32::new(period).unwrap_or(NonZeroU32::MAX);
-        select_unpredictable(turn % period == 0, Self::Open, Self::Closed)
+        select_unpredictable(number::divides(period, turn), Self::Open, Self::Closed)
     }
 }
 

@@ -11,10 +11,12 @@ mod par;
 mod picture;
 mod random;
 mod survey;
+mod validity;
 mod walker;
 
 pub use audit::audit;
 pub use designer::{Designer, design};
+pub use drone::{DoorState, View};
 pub use game::{Outcome, Record, Rules, Swap, Tally, play};
 pub use maze::{Direction, Maze, Size};
 pub use par::{Move, best_route};
@@ -22,8 +24,6 @@ pub use picture::Picture;
 pub use random::RandomMap;
 pub use survey::Survey;
 pub use walker::{WAIT, Walker};
-
-pub use drone::{DoorState, View};
 
 #[cfg(test)]
 mod tests;

@@ -72,7 +72,8 @@ impl<R: Role> Binder<R> for Bindings<R> {
                 (_, Value::Float(float)) => ValRaw::f64(float.to_bits()),
                 _ => ValRaw::i64(0),
             };
-            slots[0].write(raw);
+            // SAFETY: wasmtime gives a slot for the result.
+            unsafe { slots.get_unchecked_mut(0) }.write(raw);
             Ok(())
         };
         // SAFETY: `Parameters` reads by the same kinds that are flattened here.
