@@ -124,4 +124,9 @@ pub trait Agent<R: Role> {
     fn defines(&mut self, entry: &Entry) -> bool;
 
     fn call(&mut self, host: &mut Host<R>, entry: &Entry) -> Fallible<Value>;
+
+    /// Straight after a call: the file and line that gave its answer, where the language knows them.
+    fn place_of_answer(&self) -> Option<(String, u32)> {
+        None
+    }
 }

@@ -124,6 +124,12 @@ impl Plugin {
         self.sources.iter().find(|(file, _)| self.shown_path(file) == path).map(|(_, text)| text.as_str())
     }
 
+    /// Whether a text occurs anywhere in the source or the module.
+    pub(crate) fn mentions(&self, text: &str) -> bool {
+        self.sources.values().any(|source| source.contains(text))
+            || self.module.windows(text.len().max(1)).any(|bytes| bytes == text.as_bytes())
+    }
+
     /// Every word of the source, for suggesting what a misspelt name meant.
     pub(crate) fn words(&self) -> impl Iterator<Item = &str> {
         let words = self.sources.values().flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));

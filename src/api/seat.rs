@@ -134,6 +134,17 @@ impl<R: Role> Seat<R> {
         self.blame(fault)
     }
 
+    /// [`Self::blame_entry`], straight after a call, for its answer. `fault` is given the line that returned it.
+    pub fn blame_answer(&self, fault: impl FnOnce(&str) -> Box<Fault>, entry: &Entry) -> Box<Fault> {
+        let Some((file, line)) = self.agent.as_ref().and_then(|agent| agent.place_of_answer()) else {
+            return self.blame_entry(fault(""), entry);
+        };
+        let source = self.entrant.plugin.sources().get(&file);
+        let mut fault = fault(source.and_then(|text| text.lines().nth((line as usize).checked_sub(1)?)).unwrap_or(""));
+        (fault.file, fault.line) = (Some(file), Some(line));
+        self.blame(fault)
+    }
+
     fn start(&mut self) -> Fallible<Box<dyn Agent<R>>> {
         self.host.queues = Default::default();
         self.entrant.program.as_ref().map_err(Clone::clone)?.start(&mut self.host)

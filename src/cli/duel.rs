@@ -3,7 +3,7 @@
 use super::flags::{BudgetFlags, OutputFlags, ParamFlags, RuleFlags};
 use super::terminal::{self, BOLD, GOOD, Status};
 use super::watch::{self, Figures};
-use super::{diagnostic, playthrough, profile, view};
+use super::{advice, diagnostic, playthrough, profile, view};
 use crate::api::{Plugin, Profile};
 use crate::dynalab::{Outcome, Record, Scoring, Standing, Turn};
 use crate::referee::{Duel, Player, Worker, builtin};
@@ -59,6 +59,7 @@ pub fn run(args: Args) -> Result<Status> {
         (duel.rules, duel.budgets) = (settings.rules, args.budgets.over(settings.budgets));
         (duel.params, duel.profile) = (args.params.values(), args.output.profile);
         duel.seeds = (0..args.seeds).map(|index| seed::nth(&args.seed, index)).collect();
+        advice::before_play(duel.players.iter().flat_map(|player| [&player.runner, &player.keeper]), &duel.params);
         play(&duel, &args, worker)
     })
 }
@@ -69,9 +70,9 @@ fn play(duel: &Duel, args: &Args, worker: &mut Worker) -> Result<(Status, Figure
     let (mut profiles, mut shown) = (BTreeMap::new(), HashSet::new());
     let replay = duel.play_with(|game, [runner, keeper]| {
         let (record, new_profiles) = worker.run(game)?;
-        let roles = [format!("{} as runner", runner.name), format!("{} as keeper", keeper.name)];
+        let roles = [(runner.name.clone(), "runner"), (keeper.name.clone(), "keeper")];
         bar.suspend(|| {
-            note_logs(&record, &roles);
+            note_logs(&record, &roles.each_ref().map(|(name, role)| format!("{name} as {role}")));
             // The same fault on a hundred seeds is worth reading once.
             if record.fault.as_ref().is_some_and(|fault| shown.insert((fault.file.clone(), fault.message.clone()))) {
                 show_fault(&record, [&game.runner, &game.keeper]);
@@ -95,7 +96,10 @@ fn play(duel: &Duel, args: &Args, worker: &mut Worker) -> Result<(Status, Figure
         let scoring = replay.rules.scoring_for(replay.players.len());
         let mut object = json!({"labyrinths": labyrinths, "standings": replay.standings, "scoring": scoring});
         if duel.profile {
-            object["profiles"] = json!(reports);
+            let labelled = reports
+                .iter()
+                .map(|((player, role), report)| json!({"player": player, "role": role, "profile": report}));
+            object["profiles"] = labelled.collect();
         }
         terminal::say_json(object);
     } else {
@@ -105,7 +109,7 @@ fn play(duel: &Duel, args: &Args, worker: &mut Worker) -> Result<(Status, Figure
             .filter(|_| args.show)
             .for_each(|labyrinth| playthrough::show(labyrinth, &replay.rules));
         describe(&replay);
-        reports.iter().for_each(|(role, report)| report.show(&format!("Profile of {role}")));
+        reports.iter().for_each(|((name, role), report)| report.show(&format!("Profile of {name} as {role}")));
     }
     let records = || replay.labyrinths.iter().map(|labyrinth| &labyrinth.record);
     let turns = || records().flat_map(|record| &record.turns);

@@ -48,7 +48,7 @@ pub enum Args {
         /// A map file, or easy, medium or difficult
         map: PathBuf,
         /// A .svg or .png file [default: SVG on standard output]
-        #[arg(short, long, value_name = "FILE")]
+        #[arg(short, long = "out", alias = "output", value_name = "FILE")]
         output: Option<PathBuf>,
     },
 }
@@ -82,7 +82,7 @@ pub struct New {
     #[command(flatten)]
     params: ParamFlags,
     /// Where to write the map [default: standard output]
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long = "out", alias = "output", value_name = "FILE")]
     output: Option<PathBuf>,
     /// Print the summary as one JSON object
     #[arg(long, requires = "output")]
@@ -165,9 +165,14 @@ fn shown_par(par: Option<u64>) -> String {
 }
 
 fn check(input: &Input, max_frequency: Option<u32>) -> Result<()> {
-    let maze = Maze::load(&input.map)?;
-    maze.check_periods(max_frequency.unwrap_or(maze.max_frequency))
-        .map_err(|error| Error::in_file(&input.map, error))?;
+    let checked = Maze::load(&input.map).and_then(|maze| {
+        let within = maze.check_periods(max_frequency.unwrap_or(maze.max_frequency));
+        within.map(|()| maze).map_err(|error| Error::in_file(&input.map, error))
+    });
+    if let (Err(problem), true) = (&checked, input.json) {
+        terminal::say_json(json!({"valid": false, "problem": problem.to_string()}));
+    }
+    let maze = checked?;
     let (Maze { name, description, width, height, start, target, max_frequency, .. }, par) = (&maze, maze.par());
     let Survey { histogram, worst_wait, worst_crossing: ([x, y], side) } = Survey::of(&maze);
     if input.json {

@@ -3,6 +3,7 @@
 #[macro_use]
 mod terminal;
 
+mod advice;
 mod api;
 mod check;
 mod compare;

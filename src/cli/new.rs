@@ -1,8 +1,8 @@
 //! `minos new`
 
 use super::api::{self, Game, Lang};
-use super::terminal::{BOLD, GOOD, Status};
-use crate::referee::files;
+use super::terminal::{self, BOLD, GOOD, Status};
+use crate::referee::{builtin, files};
 use crate::text;
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -83,6 +83,9 @@ pub fn run(Args { name, game, lang }: Args) -> Result<Status> {
         written.map_err(|error| files::io_error(&path, &error))?;
     }
 
+    if name.to_str().is_some_and(|name| builtin::plugin(name).is_some()) {
+        terminal::warn(&format!("in this folder, `{}` now means yours and not the built-in", name.display()));
+    }
     let word = |path: PathBuf| text::one_line(&text::shell_word(&path.to_string_lossy()));
     let (folder, source) = (word(name.clone()), word(name.join(source)));
     say!("{GOOD}Made {folder}{GOOD:#}. Edit {BOLD}{source}{BOLD:#}, and try:\n");

@@ -3,7 +3,7 @@
 use super::flags::{BudgetFlags, MazeFlags, OutputFlags, ParamFlags};
 use super::terminal::{self, BAD, DIM, GOOD, Status, WARN};
 use super::watch::{self, Figures};
-use super::{diagnostic, profile, view};
+use super::{advice, diagnostic, profile, view};
 use crate::api::Plugin;
 use crate::fuel::{Amount, Budgets, rounded};
 use crate::referee::{TimingGame, Worker};
@@ -67,6 +67,7 @@ pub fn run(args: Args) -> Result<Status> {
             game.swaps.push((*turn, Plugin::load(path)?));
         }
         game.swaps.sort_by_key(|(turn, _)| *turn);
+        advice::before_play(game.walkers().map(|(_, plugin)| plugin), &game.params);
         play(&game, &args.output, worker)
     })
 }
@@ -76,6 +77,7 @@ fn play(game: &TimingGame, output: &OutputFlags, worker: &mut Worker) -> Result<
     record.journal.notices.iter().for_each(|notice| terminal::warn(notice));
     if let Some(fault) = &record.fault {
         diagnostic::show(fault, game.walkers().map(|(_, plugin)| plugin), &diagnostic::own_command());
+        advice::after_walker_fault(&game.walker);
     }
     let replay = game.replay(record);
     let kept = view::keep_copy(&replay, output);
@@ -114,7 +116,8 @@ fn to_json(TimingReplay { record, par, .. }: &TimingReplay) -> Value {
 
 /// The result, for people.
 pub fn describe(TimingReplay { record, par, map, rules, budgets, walkers, .. }: &TimingReplay) {
-    let names: Vec<_> = walkers.iter().map(|stint| text::one_line(&stint.plugin.name)).collect();
+    let played = walkers.iter().filter(|stint| stint.from_turn <= record.turns().max(1));
+    let names: Vec<_> = played.map(|stint| text::one_line(&stint.plugin.name)).collect();
     let (who, turns, [x, y]) = (names.join(" then "), record.turns(), record.position);
     let par_is = par.map_or("par is above 2^53".to_owned(), |par| format!("par is {par}"));
     match (record.outcome, par) {

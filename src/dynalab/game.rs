@@ -4,7 +4,7 @@ use super::grid;
 use super::labyrinth::{Labyrinth, Outcome, Turn};
 use super::player::{INITIATE, Player, SETUP, STEP, TRANSFORM};
 use super::rules::{Grant, Rules};
-use crate::api::{Call, Entrant, Host, Journal, Profile, Seat, Terms};
+use crate::api::{Call, Entrant, Host, Journal, Profile, Seat, Terms, Value};
 use crate::fault::{Fallible, Fault, FaultKind};
 use crate::seed;
 use serde::{Deserialize, Serialize};
@@ -82,6 +82,10 @@ pub fn play(
         Ok(()) => run(&mut labyrinth, &mut runner, &mut keeper, &mut turns),
         Err(fault) => (Outcome::KeeperFault, Some(fault)),
     };
+    if runner.has_answered && outcome == Outcome::TurnLimit && turns.iter().all(|turn| turn.route.is_empty()) {
+        let advice = "it never moved: what `step` returns is ignored, and route_add(dir) builds the route";
+        runner.seat.host.journal.notices.push(advice.to_owned());
+    }
     let mut record = Record {
         outcome,
         time: outcome.time(turns.len(), rules),
@@ -141,11 +145,13 @@ struct Side<T> {
     setup_fuel: u64,
     idle_turns: u32,
     answer: Vec<T>,
+    /// Whether a call has returned a value, as a walker's would.
+    has_answered: bool,
 }
 
 impl<T> Side<T> {
     fn new(seat: Seat<Player>) -> Self {
-        Self { seat, setup_fuel: 0, idle_turns: 0, answer: Vec::new() }
+        Self { seat, setup_fuel: 0, idle_turns: 0, answer: Vec::new(), has_answered: false }
     }
 
     fn prepared(&mut self, call: Call) -> Fallible<()> {
@@ -166,7 +172,7 @@ impl<T> Side<T> {
         } else {
             let (call, answer) = call(&mut self.seat);
             (*fuel, self.idle_turns, self.answer) = (call.fuel, call.idle_turns, answer);
-            call.answer?;
+            self.has_answered |= call.answer? != Value::Nothing;
         }
         *idle = self.idle_turns > 0;
         Ok(if *idle { Vec::new() } else { std::mem::take(&mut self.answer) })

@@ -205,7 +205,7 @@ impl Game {
         match answer.as_whole() {
             Some(code) if code == i64::from(WAIT) => Ok((call.idle_turns, None)),
             Some(code @ 0..4) => Ok((call.idle_turns, Direction::from_code(code))),
-            _ => Err(self.seat.blame_entry(bad_answer(&answer), &STEP)),
+            _ => Err(self.seat.blame_answer(|line| bad_answer(&answer, line), &STEP)),
         }
     }
 }
@@ -224,13 +224,19 @@ pub(super) fn attempt(maze: &Maze, position: &mut Cell, answer: Option<Direction
 }
 
 #[cold]
-fn bad_answer(answer: &Value) -> Box<Fault> {
+fn bad_answer(answer: &Value, line: &str) -> Box<Fault> {
     const NAMES: [&str; 5] = ["LEFT", "UP", "RIGHT", "DOWN", "WAIT"];
     let message =
         format!("`step` returned {answer}; the valid answers are LEFT (0), UP (1), RIGHT (2), DOWN (3) and WAIT (-1)");
     let fault = Fault::new(FaultKind::BadAnswer, message);
     let meant = |word: &str| NAMES.into_iter().find(|name| *name == word).or_else(|| text::nearest(word, NAMES));
+    let after_returns = line.split("return ").skip(1);
+    let mut returned_words = after_returns.filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric()).next());
     match answer {
+        // In Lua a misspelt name is nil.
+        Value::Nothing if let Some(name) = returned_words.find_map(|word| text::nearest(word, NAMES)) => {
+            fault.with_hint(format!("did you mean {name}?"))
+        }
         Value::Nothing => fault.with_hint("return WAIT to stay where you are"),
         Value::Text(word) if let Some(name) = meant(word) => {
             fault.with_hint(format!("did you mean {name}, without quotes?"))

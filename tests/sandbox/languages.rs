@@ -35,6 +35,26 @@ fn rhai_has_its_packages_and_no_way_out() {
     }
 }
 
+#[test]
+fn rhai_sorts_stably_by_any_comparison_and_hides_no_error_in_one() {
+    let sorted = |call: &str| {
+        run(
+            "a.rhai",
+            format!("fn step() {{\n let a = [31, 12, 35, 11, 20];\n {call}; print(a); WAIT }}"),
+            "--max-turns 1",
+        )
+    };
+    for comparison in ["x / 10 - y / 10", "(x / 10 - y / 10) * 0.5", "x / 10 < y / 10"] {
+        sorted(&format!("a.sort(|x, y| {comparison})")).expect(0, &["[12, 11, 20, 31, 35]"]);
+    }
+    sorted("print(a.order(|x, y| y - x))").expect(0, &["[35, 31, 20, 12, 11]", "[31, 12, 35, 11, 20]"]);
+    sorted("a.dedup(|x, y| x > y)").expect(0, &["[31, 35]"]);
+    for method in ["sort", "order", "dedup"] {
+        sorted(&format!("a.{method}(|x, y| [][x])")).expect(1, &["out of bounds", "a.rhai:3"]);
+    }
+    sorted("a.sort(|x, y| \"less\")").expect(1, &["a number or a boolean"]);
+}
+
 /// A folder whose main file takes its answer from the module `name`, with modules inside it and beside it.
 fn folder_using(suffix: &str, name: &str) -> Folder {
     let (main, module) = match suffix {

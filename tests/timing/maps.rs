@@ -36,7 +36,10 @@ fn check_and_solve_describe_a_map() {
     assert_eq!([&checked["par"], &checked["worst_wait"], &checked["histogram"][0]["doors"]], [8, 6, 8]);
     let route = json!([{"turn": 6, "move": 2, "to": [1, 0]}, {"turn": 8, "move": 2, "to": [2, 0]}]);
     assert_eq!(folder.json("map solve map.json")["route"], route);
-    folder.minos("map check map.json -m 3").expect(2, &["left door of cell (2, 0)"]);
+    assert_eq!(
+        folder.minos("map check map.json -m 3 --json").expect(2, &["left door of cell (2, 0)"]).json()["valid"],
+        false
+    );
 }
 
 #[test]

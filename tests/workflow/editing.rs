@@ -47,7 +47,8 @@ fn swap_hands_over_the_game_and_its_notebook() {
         "map.json",
         json!({"frequencies": [[[0, 0, 6, 0]], [[1, 0, 0, 0]]], "start_pos": [0, 0], "end_pos": [1, 0]}).to_string(),
     );
-    let ran = folder.minos("run first.wat --maze map.json -m 9 --swap 8:second.rhai --swap 9:greedy");
+    let ran =
+        folder.minos("run first.wat --maze map.json -m 9 --swap 8:second.rhai --swap 9:greedy --swap 99:explorer");
     ran.expect(0, &["8 knows 6", "first then second then greedy reached the target on turn 12"]);
     assert_eq!(ran.stderr.lines().count(), 1);
     folder.minos("run first.wat --swap greedy").expect(2, &["TURN:STRATEGY"]);

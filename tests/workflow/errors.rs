@@ -52,6 +52,42 @@ fn a_bad_answer_shows_the_value_the_turn_and_the_valid_answers() {
 }
 
 #[test]
+fn a_bad_answer_points_at_its_return() {
+    run("a.lua", "local function choose()\n  return 7\nend\nfunction step()\n  return choose()\nend")
+        .expect(1, &["a.lua:2"]);
+    run("a.lua", "function step()\n  if turn() > 1 then return RIHGT end\n  return WAIT\nend")
+        .expect(1, &["a.lua:2", "did you mean RIGHT?"]);
+    run("a.lua", "step = coroutine.wrap(function()\n  return 7\nend)").expect(1, &["a.lua:1", "returned 7"]);
+    run("a.rhai", "fn step() {\n  if turn() > 1 { return 7; }\n  WAIT\n}").expect(1, &["a.rhai:2"]);
+}
+
+#[test]
+fn rhai_s_locks_and_depth_are_explained() {
+    let reads_its_list = "let a = [1, 2];\nfn big(n) { n > a.len() }\nfn step() { a.filter(|n| big(n)); WAIT }";
+    run("a.rhai", reads_its_list).expect(1, &["`a` was used while", "on a copy"]);
+    run("a.rhai", "fn step() { let a = [1, 2]; a.filter(|n| n > a[0]); WAIT }").expect(1, &["on a copy"]);
+    run("a.rhai", "fn deep(n) { deep(n + 1) + 1 } fn step() { deep(0) }").expect(1, &["more than 200 deep"]);
+}
+
+#[test]
+fn quiet_mistakes_get_a_warning() {
+    let folder = Folder::new();
+    folder.minos("run explorer --size 5x5 --param pateince=2").expect(0, &["no strategy mentions `pateince`"]);
+    assert_eq!(folder.minos("run explorer --size 5x5 --param patience=2").stderr, "");
+    folder.minos("run sleuth").expect(1, &["minos duel"]);
+    folder.minos("new greedy").expect(0, &["not the built-in"]);
+    folder
+        .write("a.lua", "function step() return RIGHT end")
+        .minos("duel a.lua+rows naive+rows")
+        .expect(0, &["route_add"]);
+
+    folder.write("c/main.wasm", "(func (export \"step\") (result i32) i32.const -1)").write("c/main.c", "");
+    let module = std::fs::File::options().write(true).open(folder.path("c/main.wasm")).unwrap();
+    module.set_modified(std::time::UNIX_EPOCH).unwrap();
+    folder.minos("run c").expect(0, &["main.c is newer", "build.sh"]);
+}
+
+#[test]
 fn a_wrong_argument_is_named() {
     run("a.lua", "function step() door(0, 0) end")
         .expect(1, &["door(dx, dy, dir): `dir` must be a whole number, not nothing"]);

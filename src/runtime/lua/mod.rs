@@ -56,6 +56,7 @@ struct Instance<R> {
 impl<R: Role> Instance<R> {
     fn new(script: &Script<R>, host: &Host<R>) -> mlua::Result<Self> {
         meter().open();
+        trace::forget_last_return();
         let libraries = StdLib::STRING | StdLib::TABLE | StdLib::MATH | StdLib::UTF8 | StdLib::COROUTINE;
         let lua = Lua::new_with(libraries, LuaOptions::default())?;
         let mut state = ptr::null_mut();
@@ -108,6 +109,7 @@ impl<R: Role> Instance<R> {
                 profiler.begin(host.fuel);
             }
             meter().lend(self.session, host.fuel, host.profile.is_some());
+            trace::forget_last_return();
             let status = ffi::lua_pcall(self.state, 0, 1, HANDLER_SLOT);
             let left = meter().left();
             meter().shut();
@@ -157,12 +159,18 @@ impl<R: Role> Agent<R> for Instance<R> {
         self.push_entry(entry);
         self.run(host, entry.name)
     }
+
+    fn place_of_answer(&self) -> Option<(String, u32)> {
+        // SAFETY: any later call or drop on this thread has forgotten the place, or put its own there.
+        unsafe { trace::last_return() }
+    }
 }
 
 impl<R> Drop for Instance<R> {
     /// mlua closes the state after this; with the meter shut, no finaliser gets past its first instruction.
     fn drop(&mut self) {
         meter().shut();
+        trace::forget_last_return();
         // SAFETY: the session came from `Box::into_raw`, and nothing points into it once the allocator is restored.
         unsafe {
             let session = Box::from_raw(self.session);

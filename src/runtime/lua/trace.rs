@@ -3,9 +3,31 @@
 use crate::api::Plugin;
 use crate::fault::{Fault, FaultKind, Frame};
 use mlua::ffi::{self, lua_State};
-use std::ffi::CStr;
+use std::ffi::{CStr, c_char, c_int, c_void};
 
 pub const PRELUDE_CHUNK: &str = "=[minos]";
+
+unsafe extern "C" {
+    fn minos_note_return(function: *const c_void, instruction: *const c_void);
+    fn minos_last_return(line: &mut c_int) -> *const c_char;
+}
+
+#[inline]
+pub fn forget_last_return() {
+    // SAFETY: null stands for none.
+    unsafe { minos_note_return(std::ptr::null(), std::ptr::null()) }
+}
+
+/// The file and line at which the host's last call returned.
+///
+/// # Safety
+/// No Lua has run on this thread since, and the instance is alive.
+pub unsafe fn last_return() -> Option<(String, u32)> {
+    let mut line = 0;
+    // SAFETY: nothing has been collected since the function returned.
+    let chunk = unsafe { CStr::from_ptr(minos_last_return(&mut line).as_ref()?) };
+    Some((chunk.to_str().ok()?.strip_prefix('@')?.to_owned(), line as u32))
+}
 
 /// The script's functions on the stack, innermost first. Lua allocates nothing for this.
 ///

@@ -2,6 +2,7 @@
 
 use super::prices::{GUARDS, pay_for_move};
 use super::session::{RhaiResult, Session};
+use super::sorting;
 use crate::runtime::per_thread;
 use rhai::packages::{Package, StandardPackage};
 use rhai::{
@@ -12,7 +13,7 @@ use std::any::TypeId;
 use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
-const MAX_CALL_DEPTH: usize = 200;
+pub const MAX_CALL_DEPTH: usize = 200;
 const MAX_EXPRESSION_DEPTH: usize = 128;
 const MAX_VARIABLES: usize = 1000;
 const MAX_FUNCTIONS: usize = 2000;
@@ -93,6 +94,7 @@ fn overrides(standard: Shared<Module>) -> Module {
     FuncRegistration::new("pop")
         .with_purity(false)
         .set_into_module(&mut module, |array: &mut Array| pay_for_move(array.pop().unwrap_or_default()));
+    sorting::define(&mut module);
     portable_maths(&mut module);
     module
 }

@@ -8,6 +8,7 @@ mod modules;
 mod prices;
 mod profiler;
 mod session;
+mod sorting;
 mod trace;
 mod unit;
 
@@ -73,7 +74,8 @@ impl<R: Role> Program<R> for Rc<Script<R>> {
         let mut state = engine.new_global_runtime_state();
         state.lib.push(self.main.shared_lib().clone());
         state.source = Some(MAIN.into());
-        let machine = Some(Machine { engine, state, caches: Caches::new(), scope: Scope::new() });
+        let machine =
+            Some(Machine { engine, state, caches: Caches::new(), scope: Scope::new(), returned_at: Position::NONE });
         let mut instance = Instance { script: self.clone(), session, machine };
         instance.run(host, &self.top_level, None)?;
         Ok(Box::new(instance))
@@ -125,7 +127,12 @@ fn read_variable<R>(
         let _paused = heap::pause();
         profiler.borrow_mut().reach_variable(name, session.fuel.get());
     }
-    Ok(if local_index > 0 { None } else { globals.resolve(name, &mut context, &bindings.constants) })
+    let value = if local_index > 0 { None } else { globals.resolve(name, &mut context, &bindings.constants) };
+    // Rhai would find out later, with no place to show, or panic.
+    if value.as_ref().is_some_and(rhai::Dynamic::is_locked) {
+        return Err(EvalAltResult::ErrorDataRace(format!("`{name}`"), Position::NONE).into());
+    }
+    Ok(value)
 }
 
 struct Machine {
@@ -133,6 +140,8 @@ struct Machine {
     state: GlobalRuntimeState,
     caches: Caches,
     scope: Scope<'static>,
+    /// None if the last call ended without `return`.
+    returned_at: Position,
 }
 
 impl Machine {
@@ -141,8 +150,13 @@ impl Machine {
         #[expect(deprecated, reason = "Rhai marks its less stable hooks this way; the version is pinned")]
         let result = context.eval_expression_tree_raw(&block.into(), !top_level);
         self.scope.clear();
+        self.returned_at = Position::NONE;
         let answer = result.or_else(|error| match *error {
-            EvalAltResult::Return(value, _) | EvalAltResult::Exit(value, _) => Ok(value),
+            EvalAltResult::Return(value, position) => {
+                self.returned_at = position;
+                Ok(value)
+            }
+            EvalAltResult::Exit(value, _) => Ok(value),
             _ => Err(error),
         })?;
         let _paused = heap::pause();
@@ -177,7 +191,8 @@ impl<R: Role> Instance<R> {
             }
             (_, Some(stop)) => Err(stop),
             (Err(_), None) => {
-                Err(Fault::error("Rhai gave up, most likely on a variable that was changed while in use"))
+                Err(Fault::error("Rhai gave up, most likely on a variable that was in use")
+                    .with_hint(trace::IN_USE_HINT))
             }
         }
     }
@@ -191,6 +206,10 @@ impl<R: Role> Agent<R> for Instance<R> {
     fn call(&mut self, host: &mut Host<R>, entry: &Entry) -> Fallible<Value> {
         let script = self.script.clone();
         script.entries[entry.index].as_ref().map_or(Ok(Value::Nothing), |block| self.run(host, block, Some(entry)))
+    }
+
+    fn place_of_answer(&self) -> Option<(String, u32)> {
+        Some((MAIN.to_owned(), self.machine.as_ref()?.returned_at.line()? as u32))
     }
 }
 

@@ -1,12 +1,16 @@
 //! Turns Rhai's errors into faults.
 
 use super::binder::{self, Bindings};
+use super::library::MAX_CALL_DEPTH;
 use super::session::Session;
 use super::{MAIN, prices, unit};
 use crate::api::{Meta, Plugin};
 use crate::fault::{Fault, Frame};
 use crate::runtime::{MODULE_HINT, suggest_name};
 use rhai::{Dynamic, EvalAltResult};
+
+pub const IN_USE_HINT: &str =
+    "`list.filter(…)`, `sort`, `map` and the like lock `list` while they call back; call them on a copy of it";
 
 /// `stop` is the host's own reason for ending the call, if it had one; the error then only tells the place.
 pub fn fault_from<R>(
@@ -59,6 +63,12 @@ fn describe<R>(error: &EvalAltResult, bindings: &Bindings<R>, plugin: &Plugin) -
                 None => fault,
             }
         }
+        EvalAltResult::ErrorDataRace(what, _) => {
+            let what = if what.starts_with('`') { what } else { "a variable" };
+            Fault::error(format!("{what} was used while one of its own methods was running")).with_hint(IN_USE_HINT)
+        }
+        EvalAltResult::ErrorStackOverflow(_) => Fault::error(format!("calls nest more than {MAX_CALL_DEPTH} deep"))
+            .with_hint("if the recursion does end, use a loop and an array as its stack"),
         EvalAltResult::ErrorModuleNotFound(..) => Fault::error(error.to_string()).with_hint(MODULE_HINT),
         _ => Fault::error(error.to_string()),
     }

@@ -49,6 +49,11 @@ const COUNTER: &[Edit] = &[
         "if (temp == NULL && newsize > 0 && !minos_spent()) \
          { lua_gc(L, LUA_GCCOLLECT); temp = allocf(ud, box->box, box->bsize, newsize); }",
     )),
+    // So that a bad answer can be shown with its line.
+    Edit("lvm.c", "ret:  /* return from a Lua function */", 1, After(
+        "if (l_unlikely(ci->callstatus & CIST_FRESH) && ci->previous == &mainthread(G(L))->base_ci) \
+         minos_note_return(cl->p, pc);",
+    )),
     // Crafted bytecode escapes any sandbox.
     Edit("ldo.c", "const char *mode = p->mode ? p->mode : \"bt\";", 1, Replace("const char *mode = \"t\";")),
 ];

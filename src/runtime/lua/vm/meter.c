@@ -44,6 +44,22 @@ void minos_tick(lua_State *L) {
                 luaG_getfuncline(function, pcRel(L->ci->u.l.savedpc, function)));
 }
 
+/* Where the host's last call ended. Nothing keeps the function alive, so it is forgotten before each call. */
+static MINOS_THREAD_LOCAL const Proto *returned_from;
+static MINOS_THREAD_LOCAL const Instruction *returned_at;
+
+void minos_note_return(const void *function, const void *instruction) {
+  returned_from = function;
+  returned_at = instruction;
+}
+
+/* The chunk's name, or NULL if the call did not end in a Lua function. */
+const char *minos_last_return(int *line) {
+  if (returned_from == NULL) return NULL;
+  *line = luaG_getfuncline(returned_from, pcRel(returned_at, returned_from));
+  return getstr(returned_from->source);
+}
+
 /* Exact everywhere, but some C libraries take a step for each bit between the exponents. */
 double minos_fmod(double a, double b) {
   if (isfinite(a) && isfinite(b) && b != 0 && fabs(a) > fabs(b)) minos_charge(ilogb(a) - ilogb(b));

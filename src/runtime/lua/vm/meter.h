@@ -33,6 +33,7 @@ extern MINOS_THREAD_LOCAL MinosMeter minos;
 /* Unwinds as a memory error, for which Lua runs no message handler. */
 void minos_throw(struct lua_State *L);
 void minos_tick(struct lua_State *L);
+void minos_note_return(const void *function, const void *instruction);
 double minos_fmod(double a, double b);
 double minos_one_nan(double n);
 
