@@ -69,7 +69,7 @@ impl TestFlags {
             "verdict": comparison.verdict,
             "pairs": comparison.pairs.len(),
             "difference": new - old,
-            "interval": comparison.interval,
+            "difference_interval": comparison.interval,
             "alpha": self.alpha,
             "wins": wins,
             "losses": losses,

@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(value_name = "SOURCE", required = true)]
     sources: Vec<PathBuf>,
     /// The results folder [default: the source, if that is one folder; or else results]
-    #[arg(short, long, value_name = "FOLDER")]
+    #[arg(short, long, alias = "output", value_name = "FOLDER")]
     out: Option<PathBuf>,
     #[command(flatten)]
     jobs: JobFlags,

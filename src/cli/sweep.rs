@@ -87,6 +87,14 @@ pub fn run(args: Args) -> Result<Status> {
         });
         terminal::say_table(&[">Rank", "Setting", ">Score", "95% interval", ">Faults"], rows);
         say!("{DIM}{} for each setting. {}{DIM:#}", counted(args.games, "game"), contest_flags::score_legend(&arena));
+        if let Some((faulty, _)) = ranking.iter().find(|(_, (_, faults))| *faults > 0) {
+            let flags = faulty
+                .params
+                .iter()
+                .map(|(name, value)| format!(" --param {}", text::shell_word(&format!("{name}={value}"))));
+            let command = format!("minos check {}{}", text::shell_word(&faulty.spec), flags.collect::<String>());
+            say!("To look into the faults: {}", text::one_line(&command));
+        }
         say!("\n{BOLD}On fresh seeds, the winner is {}confirmed{BOLD:#}", if confirmed { "" } else { "not " });
         args.test.describe(&last, &finalists.each_ref().map(label));
     }

@@ -28,7 +28,7 @@ pub struct Args {
     #[arg(value_name = "CONTEST|ENTRY", required = true)]
     inputs: Vec<String>,
     /// The folder for the store, the tables and the site
-    #[arg(short, long, value_name = "FOLDER", default_value = "results")]
+    #[arg(short, long, alias = "output", value_name = "FOLDER", default_value = "results")]
     out: PathBuf,
     /// The secret from which every map and random number comes [default: 0]
     #[arg(short, long, allow_negative_numbers = true, conflicts_with = "slurm")]

@@ -22,7 +22,7 @@ impl Roles {
         let has = |plugin: &Plugin, function: &str, fault: Option<Fault>| {
             let missing =
                 |fault: &Fault| fault.kind == FaultKind::Load && fault.message.contains(&format!("`{function}`"));
-            fault.is_none_or(|fault| mentions(plugin, function) && !missing(&fault))
+            fault.is_none_or(|fault| plugin.mentions(function) && !missing(&fault))
         };
         let runner = has(&player.runner, "step", labyrinth_fault(&player.runner, false, worker)?);
         let keeper = has(&player.keeper, "transform", labyrinth_fault(&player.keeper, true, worker)?);
@@ -43,7 +43,7 @@ impl Kind {
 }
 
 fn vote(Player { runner: plugin, keeper, .. }: &Player, worker: &mut Worker) -> Result<Option<Kind>, Error> {
-    let may_keep = mentions(plugin, "transform");
+    let may_keep = plugin.mentions("transform");
     if plugin.id != keeper.id || (may_keep && labyrinth_fault(plugin, true, worker)?.is_none()) {
         return Ok(Some(Kind::Dynalab));
     }
@@ -63,10 +63,4 @@ fn labyrinth_fault(plugin: &Plugin, as_keeper: bool, worker: &mut Worker) -> Res
     let game = if as_keeper { duel.game(&partner, &own, "0") } else { duel.game(&own, &partner, "0") };
     let summary = Game::Labyrinth(game).play(worker)?.summary(None);
     Ok(summary.fault.clone().filter(|_| summary.keeper_faulted() == as_keeper))
-}
-
-/// Whether a word is anywhere in the plugin's source or module.
-pub fn mentions(plugin: &Plugin, word: &str) -> bool {
-    let in_module = || plugin.module().windows(word.len().max(1)).any(|window| window == word.as_bytes());
-    plugin.sources().values().any(|text| text.contains(word)) || in_module()
 }

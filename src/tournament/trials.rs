@@ -3,7 +3,7 @@
 use super::draft::{Draft, MapFile};
 use super::game::{Game, Record, Stage};
 use super::pool::Pool;
-use super::probe::{Roles, mentions};
+use super::probe::Roles;
 use super::rulebook::{Format, Rulebook};
 use super::sequential::{SequentialTest, Verdict};
 use super::statistics::{self, Figure};
@@ -37,7 +37,7 @@ impl Candidate {
     }
 
     pub fn mentions(&self, word: &str) -> bool {
-        mentions(&self.player.runner, word) || mentions(&self.player.keeper, word)
+        self.player.runner.mentions(word) || self.player.keeper.mentions(word)
     }
 }
 

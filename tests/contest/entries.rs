@@ -146,3 +146,17 @@ fn a_contest_in_which_nothing_loads_still_has_a_table() {
         folder.minos(&format!("verify {game}")).expect(0, &[]);
     }
 }
+
+#[test]
+fn a_role_that_does_not_load_moves_no_keeper_s_score_and_no_count_of_arrivals() {
+    let figures = |entries: &str, keys: &[&str]| {
+        let folder = Folder::new();
+        folder.write("broken.lua", "function step(").write("contest.toml", dynalab_file(entries, "seeds = 3"));
+        let result = folder.json("tournament contest.toml");
+        let of = |entry| keys.iter().map(|&key| line(&result, entry)[key].as_f64().unwrap()).collect::<Vec<_>>();
+        ["naive+switch", "odds+rows", "sleuth+rings"].map(of)
+    };
+    let with = |entry: &str| PLAYERS.replace(']', &format!(", '{entry}']"));
+    assert_eq!(figures(&with("broken.lua+life"), &["keeper_score"]), figures(PLAYERS, &["keeper_score"]));
+    assert_eq!(figures(&with("broken.lua"), &["games", "arrived"]), figures(PLAYERS, &["games", "arrived"]));
+}

@@ -8,7 +8,8 @@ const SMALL: &str = "--size 6x6 --max-turns 300";
 const LABYRINTH: &str = "--size 5 --max-turns 12";
 
 fn interval(result: &Value) -> [f64; 3] {
-    [&result["interval"][0], &result["difference"], &result["interval"][1]].map(|number| number.as_f64().unwrap())
+    [&result["difference_interval"][0], &result["difference"], &result["difference_interval"][1]]
+        .map(|number| number.as_f64().unwrap())
 }
 
 fn arguments(command: &Value) -> &str {

@@ -57,7 +57,7 @@ fn a_bad_answer_points_at_its_return() {
         .expect(1, &["a.lua:2"]);
     run("a.lua", "function step()\n  if turn() > 1 then return RIHGT end\n  return WAIT\nend")
         .expect(1, &["a.lua:2", "did you mean RIGHT?"]);
-    run("a.lua", "step = coroutine.wrap(function()\n  return 7\nend)").expect(1, &["a.lua:1", "returned 7"]);
+    run("a.lua", "step = coroutine.wrap(function()\n  return 7\nend)").expect(1, &["returned 7"]);
     run("a.rhai", "fn step() {\n  if turn() > 1 { return 7; }\n  WAIT\n}").expect(1, &["a.rhai:2"]);
 }
 

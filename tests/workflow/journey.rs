@@ -26,7 +26,7 @@ fn journey(lang: &str) {
         let standings = folder.read("results/standings.csv");
         assert!(standings.lines().nth(1).unwrap().contains("mine"), "{standings}");
         folder.minos("view game.minos -o game.html").expect(0, &[]);
-        assert!(folder.read("game.html").contains("<canvas"));
+        assert!(folder.read("game.html").contains("application/x-minos-replay"));
     }
 }
 

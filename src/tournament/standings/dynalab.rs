@@ -1,4 +1,4 @@
-//! Dynalab's standings under both scorings. They agree with a duel's, but need no list of the games.
+//! Dynalab's standings under both scorings. They agree with a duel's when every role loads.
 
 use super::{Figure, Grid, Measure, Tally};
 use crate::dynalab::Scoring;
@@ -44,9 +44,15 @@ pub fn measure(
     let as_runner = |own, sums: &[f64]| rivals(own).map(|rival| sums[pair(own, rival)]).sum::<f64>();
     let mean_time = |own, sums: &[f64]| as_runner(own, sums) / rival_count / rounds as f64;
     let keeper_score = |own: usize, sums: &[f64]| {
-        let times = || rivals(own).map(|rival| sums[pair(rival, own)]);
-        let best = times().fold(f64::INFINITY, f64::min);
-        if tallies[own].keeper_faults > 0 || best == 0.0 { 0.0 } else { times().sum::<f64>() / rival_count / best }
+        // A runner that does not load would make every rule look hard, and the easiest ones most of all.
+        let runners = rivals(own).filter(|&rival| tallies[rival].load_faults[0].is_none());
+        let times: Vec<_> = runners.map(|rival| sums[pair(rival, own)]).collect();
+        match times.iter().copied().reduce(f64::min) {
+            Some(best) if best > 0.0 && tallies[own].keeper_faults == 0 => {
+                times.iter().sum::<f64>() / times.len() as f64 / best
+            }
+            _ => 0.0,
+        }
     };
     let mut measures = vec![
         Measure { key: "points", title: "Points", decimals: 1, figures: ranked(&half_points, false, &as_runner) },

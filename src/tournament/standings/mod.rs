@@ -39,7 +39,7 @@ pub struct Line {
 
 #[derive(Clone, Default)]
 pub struct Tally {
-    /// As walker or runner.
+    /// As walker, or as runner against a keeper that loaded.
     pub games: usize,
     pub arrived: usize,
     pub faults: usize,
@@ -91,10 +91,12 @@ impl Standings {
             cells.push(
                 summary.time.map_or_else(|| statistics::score_units(summary.score()), |time| (time * 2.0) as u32),
             );
-            tallies[fixture.entry].games += 1;
+            let as_keeper = summary.keeper_faulted() && summary.time.is_some();
+            let had_no_labyrinth =
+                as_keeper && summary.fault.as_ref().is_some_and(|fault| fault.kind == FaultKind::Load);
+            tallies[fixture.entry].games += usize::from(!had_no_labyrinth);
             tallies[fixture.entry].arrived += usize::from(summary.arrived());
             if let Some(fault) = &summary.fault {
-                let as_keeper = summary.keeper_faulted() && summary.time.is_some();
                 let culprit = tallies.get_mut(if as_keeper { fixture.against } else { fixture.entry });
                 culprit.into_iter().for_each(|tally| tally.blame(fault, as_keeper));
                 not_repeatable.extend((!fault.repeatable).then_some(fixture.number));
