@@ -1,6 +1,9 @@
 //! CPU time, and the comparing of two times.
 
-const ROUNDS: usize = 9;
+use std::time::{Duration, Instant};
+
+const LEAST_ROUNDS: usize = 7;
+const LEAST_TIME: Duration = Duration::from_secs(4);
 
 /// The CPU seconds that this process spends on `work`.
 pub fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
@@ -17,18 +20,25 @@ pub fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
     spent
 }
 
-/// Takes turns between the two, so that both meet the same noise, and prints the median of each and of their ratios.
+/// Takes turns between the two for a few seconds, and prints the quickest of each: a shared machine only adds time.
 pub fn compare(name: &str, target: Option<f64>, mut ours: impl FnMut() -> f64, mut limit: impl FnMut() -> f64) {
-    let rounds: Vec<_> = (0..=ROUNDS).map(|_| [ours(), limit()]).skip(1).collect();
-    let median = |pick: fn(&[f64; 2]) -> f64| {
-        let mut values: Vec<_> = rounds.iter().map(pick).collect();
-        values.sort_by(f64::total_cmp);
-        values[ROUNDS / 2]
-    };
-    let (ours, limit, ratio) =
-        (median(|round| round[0]), median(|round| round[1]), median(|round| round[0] / round[1]));
+    let (start, mut best, mut rounds) = (Instant::now(), [f64::MAX; 2], 0);
+    while rounds < LEAST_ROUNDS || start.elapsed() < LEAST_TIME {
+        (best, rounds) = ([best[0].min(ours()), best[1].min(limit())], rounds + 1);
+    }
+    let ([ours, limit], ratio) = (best, best[0] / best[1]);
     let verdict = target.map(|most| format!("at most {most}{}", if ratio > most { ": MISSED" } else { "" }));
     println!("  {name:<44} {:>10} / {:>10} = {ratio:5.2}  {}", shown(ours), shown(limit), verdict.unwrap_or_default());
+}
+
+/// Gives the seconds that each of `more` turns adds to a game of one turn. `play` times a game of so many turns.
+pub fn per_turn(more: u32, mut play: impl FnMut(u32) -> f64) -> impl FnMut() -> f64 {
+    // Subtracting anything but the quickest would flatter the result.
+    let mut one_turn = (0..5).map(|_| play(1)).fold(f64::MAX, f64::min);
+    move || {
+        one_turn = one_turn.min(play(1));
+        (play(more + 1) - one_turn) / f64::from(more)
+    }
 }
 
 pub fn shown(seconds: f64) -> String {

@@ -14,6 +14,8 @@ mod scripts;
 static ALLOCATOR: minos::CountingAllocator = minos::CountingAllocator;
 
 const PARTS: [(&str, fn()); 10] = [
+    // First, while this process is small: a child's peak memory starts from its parent's.
+    ("course grid", processes::course_grid),
     ("kernels", scripts::kernels),
     ("doors", scripts::doors),
     ("idle turns", scripts::idle_turns),
@@ -23,7 +25,6 @@ const PARTS: [(&str, fn()); 10] = [
     ("map scaling", maps::scaling),
     ("cache", processes::cache),
     ("endless loops", processes::endless_loops),
-    ("course grid", processes::course_grid),
 ];
 
 fn main() {

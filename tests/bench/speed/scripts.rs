@@ -1,7 +1,7 @@
 //! What a script's work costs under the meter, inside a game.
 
 use crate::bare;
-use crate::clock::{compare, seconds};
+use crate::clock::{compare, per_turn, seconds};
 use crate::maps::random_map;
 use crate::support::{Folder, Ran, repo};
 use minos::{Amount, Duel, Language, Maze, Player, Plugin, TimingGame};
@@ -20,13 +20,12 @@ fn game(language: Language, source: &[u8], radius: u32) -> TimingGame {
     game
 }
 
-/// Gives the CPU seconds of one recorded turn: what `turns` more turns add to a game of one.
+/// Gives the CPU seconds of one recorded turn, as the mean of `turns`.
 fn timer(mut game: TimingGame, turns: u32) -> impl FnMut() -> f64 {
-    let mut play = move |turns| {
+    per_turn(turns, move |turns| {
         game.rules.max_turns = turns;
         seconds(|| assert_eq!(game.play().unwrap().record.turns(), turns))
-    };
-    move || (play(turns + 1) - play(1)) / f64::from(turns)
+    })
 }
 
 fn kernel(language: Language, name: &str, result: u32) -> Vec<u8> {
@@ -53,7 +52,7 @@ fn kernel(language: Language, name: &str, result: u32) -> Vec<u8> {
 pub fn kernels() {
     for (name, result) in [("bfs", 663356), ("dijkstra", 1195683), ("gcds", 139848)] {
         let mut fuels = Vec::new();
-        for (language, turns) in LANGUAGES.into_iter().zip([10, 1, 100]) {
+        for (language, turns) in LANGUAGES.into_iter().zip([10, 3, 200]) {
             let source = kernel(language, name, result);
             let mut game = game(language, &source, 5);
             game.rules.max_turns = 1;
@@ -75,8 +74,7 @@ pub fn doors() {
         "fn step() { for dx in -25..25 { for dy in -25..25 { for dir in 0..4 { door(dx, dy, dir); } } } -1 }",
         include_str!("doors.wat"),
     ];
-    for (((language, source), turns), most) in
-        LANGUAGES.into_iter().zip(sources).zip([100, 20, 500]).zip([1.3, 1.3, 2.0])
+    for (((language, source), turns), most) in LANGUAGES.into_iter().zip(sources).zip([50, 5, 300]).zip([1.3, 1.3, 2.0])
     {
         let mut ours = timer(game(language, source.as_bytes(), 150), turns);
         let mut empty = bare::timer(language, source.as_bytes(), turns);
@@ -136,11 +134,11 @@ pub fn dynalab() {
         let budgets = &mut duel.budgets;
         (budgets.setup_fuel, budgets.step_fuel) = (Amount::UNLIMITED, Amount::UNLIMITED);
         duel.rules.set("size", &size.to_string()).and(duel.rules.set("initial_walls", "unlimited")).unwrap();
-        let mut play = move |turns: u32| {
+        let mut time = per_turn(turns, move |turns| {
             duel.rules.set("max_turns", &turns.to_string()).unwrap();
             seconds(|| assert!(duel.play().unwrap().labyrinths.iter().all(|each| each.record.fault.is_none())))
-        };
-        move || (play(turns + 1) - play(1)) / f64::from(2 * turns * size * size)
+        });
+        move || time() / f64::from(2 * size * size)
     };
     compare("a turn per cell, 99,856 cells / 10,000", None, per_cell(316, 5), per_cell(100, 50));
     compare("a turn per cell, 1,000,000 cells / 10,000", None, per_cell(1000, 2), per_cell(100, 50));
