@@ -30,7 +30,10 @@ const RECIPROCALS: [u64; 256] = {
 pub fn divides(period: u32, turn: u32) -> bool {
     match RECIPROCALS.get(period as usize) {
         Some(&reciprocal) => reciprocal.wrapping_mul(turn.into()) % (1 << FRACTION_BITS) < reciprocal,
-        None => turn.is_multiple_of(period),
+        None => {
+            std::hint::cold_path();
+            turn.is_multiple_of(period)
+        }
     }
 }
 

@@ -2,7 +2,6 @@
 //!
 //! It is taken while parsing: a tree of the values would need up to a hundred times the text's memory.
 
-use blake3::Hasher;
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use std::fmt;
 
@@ -10,9 +9,37 @@ use std::fmt;
 pub const KEY: &str = "checksum";
 
 pub fn of(json: &str) -> serde_json::Result<String> {
-    let mut hasher = Hasher::new();
+    let mut hasher = Hasher::default();
     Feed { hasher: &mut hasher, top_level: true }.deserialize(&mut serde_json::Deserializer::from_str(json))?;
-    Ok(hasher.finalize().to_hex()[..32].to_owned())
+    Ok(hasher.finish().to_hex()[..32].to_owned())
+}
+
+/// Gathers a map's many small numbers first, since BLAKE3 is several times quicker on long inputs.
+#[derive(Default)]
+struct Hasher {
+    inner: blake3::Hasher,
+    pending: Vec<u8>,
+}
+
+impl Hasher {
+    const BATCH_BYTES: usize = 32 << 10;
+
+    #[inline]
+    fn update(&mut self, bytes: &[u8]) -> &mut Self {
+        self.pending.extend_from_slice(bytes);
+        if self.pending.len() >= Self::BATCH_BYTES {
+            let whole = self.pending.len() / Self::BATCH_BYTES * Self::BATCH_BYTES;
+            self.inner.update(self.pending.drain(..whole).as_slice());
+        }
+        self
+    }
+
+    /// Gives the hash, and starts again.
+    fn finish(&mut self) -> blake3::Hash {
+        let hash = self.inner.update(self.pending.drain(..).as_slice()).finalize();
+        self.inner.reset();
+        hash
+    }
 }
 
 /// Feeds one value to a hasher.
@@ -85,15 +112,15 @@ impl<'de> Visitor<'de> for Feed<'_> {
 
     /// The entries' hashes are added up, so their order does not count.
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
-        let (mut sum, mut entry) = (0u128, Hasher::new());
+        let (mut sum, mut entry) = (0u128, Hasher::default());
         while let Some(key) = entries.next_key::<String>()? {
             if self.top_level && key == KEY {
                 entries.next_value::<IgnoredAny>()?;
                 continue;
             }
-            Feed::nested(entry.reset()).visit_str::<A::Error>(&key)?;
+            Feed::nested(&mut entry).visit_str::<A::Error>(&key)?;
             entries.next_value_seed(Feed::nested(&mut entry))?;
-            sum = sum.wrapping_add(u128::from_le_bytes(entry.finalize().as_bytes().as_chunks().0[0]));
+            sum = sum.wrapping_add(u128::from_le_bytes(entry.finish().as_bytes().as_chunks().0[0]));
         }
         self.tagged(b'{', &sum.to_le_bytes())
     }

@@ -54,6 +54,7 @@ impl Walker {
         period.map_or_else(|| self.outlying_door(dx, dy, side), |&period| DoorState::of(period, self.turn))
     }
 
+    #[cold]
     #[inline(never)]
     fn outlying_door(&self, dx: i32, dy: i32, side: Direction) -> DoorState {
         self.view().door(dx, dy, side)

@@ -12,7 +12,7 @@ use support::Folder;
 
 type Row = std::collections::HashMap<String, String>;
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 5;
 const ENTRIES: usize = 4;
 const RADII: [u32; 4] = [5, 20, 40, 150];
 const TURNS: u32 = 1000;
@@ -79,18 +79,18 @@ fn bare_game(maze: &Arc<Maze>, script: &str, seed: &str, radius: u32) -> f64 {
     time(script, TURNS) - time("function step() return WAIT end", 1)
 }
 
-/// 800 games of about 10 ms on this machine, on 100x100 maps.
+/// 2,000 games of about 10 ms on this machine, on 100x100 maps.
 fn ten_millisecond_contest() -> (Folder, u32) {
     let maze = Arc::new(Maze::random(100, 100, 5, "0").unwrap());
     let quickest = (0..9).map(|_| bare_game(&maze, &script(0, 2000), "0", 5)).fold(f64::MAX, f64::min);
     let effort = (2000.0 * 0.010 / quickest) as u32;
-    (contest(effort, &format!("random_maps = 50\nmax_turns = {TURNS}")), effort)
+    (contest(effort, &format!("random_maps = 125\nmax_turns = {TURNS}")), effort)
 }
 
 fn workers() {
     let (folder, _) = ten_millisecond_contest();
     let round = |_| ["-j 1", "-j 2"].map(|jobs| play(&folder, jobs).seconds);
-    report("800 games: one worker / two", "s", 1.8..=f64::MAX, (0..ROUNDS).map(round).collect());
+    report("2,000 games: one worker / two", "s", 1.8..=f64::MAX, (0..ROUNDS).map(round).collect());
 }
 
 fn overhead() {
@@ -108,7 +108,7 @@ fn overhead() {
         };
         [whole, games.chunks(ENTRIES * RADII.len()).map(on_one_map).sum()]
     };
-    report("800 games: the contest / its games alone", "s", 0.0..=1.1, (0..ROUNDS).map(round).collect());
+    report("2,000 games: the contest / its games alone", "s", 0.0..=1.1, (0..ROUNDS).map(round).collect());
 }
 
 /// The games are as short as can be, so that the store and the standings show.

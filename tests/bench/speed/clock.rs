@@ -46,3 +46,14 @@ pub fn shown(seconds: f64) -> String {
     let (unit, scale) = units.into_iter().find(|(_, scale)| seconds >= *scale).unwrap_or(("ns", 1e-9));
     format!("{:.1} {unit}", seconds / scale)
 }
+
+/// Cores of a shared machine differ in speed, and bare Lua runs as a child process.
+pub fn stay_on_one_core() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: all zeros is an empty set, and the pointer is to a live one.
+    unsafe {
+        let mut cores: libc::cpu_set_t = std::mem::zeroed();
+        libc::CPU_SET(libc::sched_getcpu().max(0) as usize, &mut cores);
+        libc::sched_setaffinity(0, size_of_val(&cores), &cores);
+    }
+}

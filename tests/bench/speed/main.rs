@@ -28,6 +28,7 @@ const PARTS: [(&str, fn()); 10] = [
 ];
 
 fn main() {
+    clock::stay_on_one_core();
     let word = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     for (name, run) in PARTS.into_iter().filter(|(name, _)| name.contains(&word)) {
         println!("\n{name}");
