@@ -22,7 +22,7 @@ struct Hasher {
 }
 
 impl Hasher {
-    const BATCH_BYTES: usize = 32 << 10;
+    const BATCH_BYTES: usize = 8 << 10;
 
     #[inline]
     fn update(&mut self, bytes: &[u8]) -> &mut Self {
