@@ -32,6 +32,10 @@ impl Amount {
         self.0.min(LARGEST)
     }
 
+    pub(crate) fn saturating_u32(self) -> u32 {
+        u32::try_from(self.0).unwrap_or(u32::MAX)
+    }
+
     pub(crate) fn minus(self, spent: u64) -> Self {
         self.get().map_or(self, |count| Self(count.saturating_sub(spent)))
     }
@@ -176,7 +180,7 @@ impl Budgets {
             "setup_fuel" => self.setup_fuel = amount,
             "step_fuel" => self.step_fuel = amount,
             "total_fuel" => self.total_fuel = amount,
-            "overdraft" => self.overdraft = u32::try_from(amount.0).unwrap_or(u32::MAX),
+            "overdraft" => self.overdraft = amount.saturating_u32(),
             "memory" => self.memory = amount,
             _ => return Err(format!("there is no budget `{key}`")),
         }

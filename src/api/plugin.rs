@@ -132,7 +132,7 @@ impl Plugin {
 
     /// Every word of the source, for suggesting what a misspelt name meant.
     pub(crate) fn words(&self) -> impl Iterator<Item = &str> {
-        let words = self.sources.values().flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let words = self.sources.values().flat_map(|source| text::words(source));
         words.filter(|word| word.len() > 2).take(50_000)
     }
 }

@@ -126,8 +126,7 @@ impl<R: Role> Seat<R> {
     /// [`Self::blame`], for what a function did as a whole: points at its first line.
     pub fn blame_entry(&self, mut fault: Box<Fault>, entry: &Entry) -> Box<Fault> {
         let defines = |line: &str| {
-            let words: Vec<_> =
-                line.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
+            let words: Vec<_> = text::words(line).collect();
             matches!(words[..], ["function" | "fn", name, ..] | [name, "function", ..] if name == entry.name)
         };
         fault.line = self.entrant.plugin.main_source().lines().position(defines).map(|index| index as u32 + 1);

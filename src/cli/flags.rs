@@ -55,9 +55,7 @@ impl BudgetFlags {
             setup_fuel: self.setup_fuel.unwrap_or(base.setup_fuel),
             step_fuel: self.step_fuel.unwrap_or(base.step_fuel),
             total_fuel: self.total_fuel.unwrap_or(base.total_fuel),
-            overdraft: self
-                .overdraft
-                .map_or(base.overdraft, |count| u32::try_from(count.ceiling()).unwrap_or(u32::MAX)),
+            overdraft: self.overdraft.map_or(base.overdraft, Amount::saturating_u32),
             memory: self.memory.unwrap_or(base.memory),
         }
     }

@@ -172,6 +172,11 @@ impl Maze {
         self.cells().flat_map(|cell| Direction::ALL.map(|side| (cell, side)))
     }
 
+    /// One door of each touching pair, and those on the right and bottom edges. Random maps depend on this order.
+    pub(super) fn forward_doors(&self) -> impl Iterator<Item = (Cell, Direction)> + use<> {
+        self.cells().flat_map(|cell| [(cell, Direction::Right), (cell, Direction::Down)])
+    }
+
     #[inline]
     pub(crate) fn period(&self, cell: Cell, side: Direction) -> u32 {
         self.doors[self.index(cell) * 4 + side as usize]
@@ -203,8 +208,7 @@ impl Maze {
 
     /// Each crossing that ever opens, once, with its period.
     pub(super) fn crossings(&self) -> impl Iterator<Item = (Cell, Direction, u64)> {
-        let forward = self.cells().flat_map(|cell| [(cell, Direction::Right), (cell, Direction::Down)]);
-        forward.filter_map(|(cell, side)| Some((cell, side, self.crossing(cell, side)?)))
+        self.forward_doors().filter_map(|(cell, side)| Some((cell, side, self.crossing(cell, side)?)))
     }
 
     /// Whether it is the same map, whatever it is called.

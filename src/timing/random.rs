@@ -1,6 +1,6 @@
 //! Random maps. One seed gives one map in every release, so the order of the draws here must never change.
 
-use super::maze::{Direction, MAX_PERIOD, Maze, Size};
+use super::maze::{MAX_PERIOD, Maze, Size};
 use crate::error::Error;
 use crate::seed::Stream;
 
@@ -54,8 +54,8 @@ impl Maze {
     pub(super) fn join_regions(&mut self, stream: &mut Stream) -> usize {
         let (labels, sizes) = self.regions();
         let region = |maze: &Self, cell| labels[maze.index(cell)] as usize;
-        let forward = self.cells().flat_map(|cell| [(cell, Direction::Right), (cell, Direction::Down)]);
-        let mut borders: Vec<_> = forward
+        let mut borders: Vec<_> = self
+            .forward_doors()
             .filter(|&(cell, side)| {
                 !self.on_perimeter(cell, side) && region(self, cell) != region(self, side.from(cell))
             })

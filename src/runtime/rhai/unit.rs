@@ -3,6 +3,7 @@
 use super::library;
 use crate::api::Plugin;
 use crate::fault::{Fallible, Fault, FaultKind};
+use crate::text;
 use rhai::{AST, ASTNode, Engine, Expr, Module, Position, ScriptFuncDef, Shared, Stmt};
 use std::collections::BTreeMap;
 
@@ -22,7 +23,7 @@ impl Unit {
         let engine = library::strict_engine();
         let files = plugin.sources().iter().map(|(file, source)| (file.clone(), compile_file(&engine, file, source)));
         let mut unit = Self { plugin: plugin.clone(), files: files.collect(), longest_literal: 0 };
-        let words = plugin.sources().values().flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let words = plugin.sources().values().flat_map(|source| text::words(source));
         let mut longest = words.map(str::len).max().unwrap_or(0);
         for (_, ast) in unit.compiled() {
             ast.walk(&mut |path: &[ASTNode]| {
