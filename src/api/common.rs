@@ -15,7 +15,7 @@ const MAX_PLOT_NAME_BYTES: usize = 64;
 pub fn declare<R: Role>(api: &mut impl Binder<R>) {
     api.section("Basics");
     let doc = "What this call can still spend before it borrows: negative while borrowing, 2^63 - 1 if unlimited.";
-    api.function(Meta { reads_fuel: true, ..Meta::new("fuel_left()", LOOKUP, doc) }, |host: &mut Host<R>, ()| {
+    api.function(Meta::new("fuel_left()", LOOKUP, doc), |host: &mut Host<R>, ()| {
         Ok(host.hidden_fuel.map_or(i64::MAX, |hidden| host.fuel - hidden))
     });
     let doc = "A number from 0 to n - 1, from this role's own seeded stream.";

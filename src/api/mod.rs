@@ -78,13 +78,11 @@ pub struct Meta {
     pub surcharge: &'static str,
     /// The permission bits that the caller must hold.
     pub needs: u32,
-    /// The body reads the fuel, so a runtime that settles up lazily must do so first.
-    pub reads_fuel: bool,
 }
 
 impl Meta {
     pub const fn new(signature: &'static str, price: u32, doc: &'static str) -> Self {
-        Self { signature, doc, price, surcharge: "", needs: 0, reads_fuel: false }
+        Self { signature, doc, price, surcharge: "", needs: 0 }
     }
 
     pub const fn plus(self, surcharge: &'static str) -> Self {

@@ -1,9 +1,9 @@
-//! wasmtime's settings. They decide what a module may use and what it pays, so they are part of the engine version.
+//! wasmtime's settings. What a module may use and what it pays are decided by the meter.
 
 use crate::fault::Fault;
 use std::num::NonZeroUsize;
 use std::sync::OnceLock;
-use wasmtime::{Config, Engine, OperatorCost};
+use wasmtime::{Config, Engine};
 
 const STACK_BYTES: usize = 1 << 20;
 
@@ -14,25 +14,14 @@ pub fn shared() -> Result<&'static Engine, String> {
 
 fn config() -> Config {
     let mut config = Config::new();
-    config.consume_fuel(true).operator_cost(costs()).cranelift_nan_canonicalization(true);
-    config.wasm_relaxed_simd(false).wasm_multi_memory(false).wasm_memory64(false);
+    // The meter's counter is a memory of a few bytes.
+    config.wasm_custom_page_sizes(true).cranelift_nan_canonicalization(true);
     config.max_wasm_stack(STACK_BYTES).wasm_backtrace_max_frames(NonZeroUsize::new(2 * Fault::MAX_FRAMES));
     if address_space_is_limited() {
         // Bounds are then checked by instructions and not by a 4 GiB reservation. Fuel is the same.
         config.memory_reservation(0).memory_guard_size(64 << 10).memory_reservation_for_growth(16 << 20);
     }
     config
-}
-
-/// An instruction costs 1, except those that call into the runtime.
-fn costs() -> OperatorCost {
-    let mut costs = OperatorCost::new();
-    (costs.MemoryGrow, costs.TableGrow) = (200, 200);
-    (costs.MemoryInit, costs.TableInit, costs.TableCopy, costs.TableFill) = (20, 20, 20, 20);
-    (costs.RefFunc, costs.ElemDrop, costs.DataDrop) = (20, 20, 20);
-    costs.variable.table_init_per_element = 8;
-    costs.variable.table_copy_per_element = 8;
-    costs
 }
 
 /// `ulimit -v`, which clusters often set.

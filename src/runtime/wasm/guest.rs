@@ -1,39 +1,55 @@
-//! The store's data: the host, the fuel that it is owed, and the memory cap.
+//! The store's data: the host, the meter's counter, and the memory cap.
 
+use super::meter::COUNTER_BYTES;
+use super::profiler::Profiler;
 use crate::api::{Host, Meta, Role};
 use crate::fault::{Fallible, Fault};
-use wasmtime::{AsContextMut, Caller, Extern, Memory, ResourceLimiter};
+use wasmtime::{Caller, Extern, Memory, ResourceLimiter};
 
-/// wasmtime traps on reaching zero, but a call may spend its whole budget, and the profiler's own two instructions.
-pub const SPARE_FUEL: i64 = 4;
-/// Telling wasmtime about a host call costs more than the call, so small prices are added up first.
-const MAX_OWED_FUEL: i64 = 4096;
 const TABLE_ELEMENT_BYTES: u64 = 8;
 
 pub struct Guest<R> {
     /// Set for the length of a call.
     pub host: *mut Host<R>,
-    /// The host's fuel when wasmtime's counter last agreed with it.
-    pub settled: i64,
+    /// Set before any guest code runs. It points into a memory of the store that cannot grow, and so cannot move.
+    pub counter: *mut i64,
     pub fault: Option<Box<Fault>>,
     pub limits: Limits,
     pub memory: Option<Memory>,
     /// What WASI has written since the last newline.
     pub unfinished_line: Vec<u8>,
-    /// Fuel by function, the function that is running, and the fuel when it began to.
-    pub profile: (Vec<u64>, usize, i64),
+    pub profiler: Profiler,
 }
 
-/// Brings the host's counter and wasmtime's into agreement.
-pub fn settle<R: Role>(mut store: impl AsContextMut<Data = Guest<R>>, host: &mut Host<R>) {
-    let mut store = store.as_context_mut();
-    let owed = store.data().settled - host.fuel;
-    host.fuel = store.get_fuel().unwrap_or(0) as i64 - SPARE_FUEL - owed;
-    store.data_mut().settled = host.fuel;
-    store.set_fuel((host.fuel + SPARE_FUEL).max(0) as u64).ok();
+impl<R> Guest<R> {
+    pub fn new(memory_cap: u64) -> Self {
+        Self {
+            host: std::ptr::null_mut(),
+            counter: std::ptr::null_mut(),
+            fault: None,
+            limits: Limits { cap: memory_cap, used: 0, refused: None },
+            memory: None,
+            unfinished_line: Vec::new(),
+            profiler: Profiler::default(),
+        }
+    }
+
+    /// Only while guest code runs, or has just run.
+    #[inline(always)]
+    pub fn fuel(&self) -> i64 {
+        // SAFETY: the counter was set before that code could run.
+        i64::from_le(unsafe { *self.counter })
+    }
+
+    /// Only once the counter is set.
+    #[inline(always)]
+    pub fn set_fuel(&mut self, fuel: i64) {
+        // SAFETY: the counter lives as long as the store, and no guest code runs meanwhile.
+        unsafe { *self.counter = fuel.to_le() }
+    }
 }
 
-/// Runs a host function for a guest. A fault is kept in the store, and traps.
+/// Runs a host function on the guest's fuel. A fault is kept in the store, and traps.
 #[inline(always)]
 pub fn with_host<R: Role, T>(
     caller: &mut Caller<Guest<R>>,
@@ -42,20 +58,10 @@ pub fn with_host<R: Role, T>(
 ) -> wasmtime::Result<T> {
     // SAFETY: guest code only runs inside `Instance::run`, which lends the host for that long.
     let host = unsafe { &mut *caller.data().host };
-    if meta.reads_fuel {
-        pay_up(caller, host)?;
-    }
-    let value = host.invoke(meta, |host| body(host, caller)).map_err(|fault| trap(caller, fault))?;
-    if caller.data().settled - host.fuel > MAX_OWED_FUEL {
-        pay_up(caller, host)?;
-    }
-    Ok(value)
-}
-
-#[cold]
-fn pay_up<R: Role>(caller: &mut Caller<Guest<R>>, host: &mut Host<R>) -> wasmtime::Result<()> {
-    settle(&mut *caller, host);
-    host.charge(0).map_err(|fault| trap(caller, fault))
+    host.fuel = caller.data().fuel();
+    let result = host.invoke(meta, |host| body(host, caller));
+    caller.data_mut().set_fuel(host.fuel);
+    result.map_err(|fault| trap(caller, fault))
 }
 
 #[cold]
@@ -97,7 +103,8 @@ impl Limits {
 
 impl ResourceLimiter for Limits {
     fn memory_growing(&mut self, from: usize, to: usize, declared: Option<usize>) -> wasmtime::Result<bool> {
-        self.grow(from, to, declared, 1)
+        // A guest's memories are whole pages, so this size is the meter's.
+        if to == COUNTER_BYTES { Ok(true) } else { self.grow(from, to, declared, 1) }
     }
 
     fn table_growing(&mut self, from: usize, to: usize, declared: Option<usize>) -> wasmtime::Result<bool> {

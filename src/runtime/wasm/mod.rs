@@ -1,9 +1,10 @@
-//! WebAssembly, metered by wasmtime's fuel.
+//! WebAssembly, compiled by wasmtime once the meter has been written into it.
 
 mod binder;
 mod cache;
 mod engine;
 mod guest;
+mod meter;
 mod outline;
 mod profiler;
 mod toolchains;
@@ -16,10 +17,15 @@ use crate::api::{Agent, Entry, Host, Plugin, Program, Role, Value};
 use crate::fault::{Fallible, Fault, FaultKind, Frame};
 use crate::text;
 use binder::Bindings;
-use guest::{Guest, Limits, SPARE_FUEL, settle};
+use guest::Guest;
 use outline::Outline;
 use std::rc::Rc;
 use wasmtime::{ExternType, FuncType, InstancePre, Module, Store, Trap, TypedFunc, WasmBacktrace};
+
+/// The price of calling a start function.
+const START_FUEL: i64 = 2;
+/// How a stack shows all that runs before the first entry.
+const START: &str = "(start)";
 
 pub fn compile<R: Role>(plugin: &Plugin, profile: bool) -> Fallible<Box<dyn Program<R>>> {
     let unit = Compiled::get(&format!("{}{profile}", plugin.hash()), || Unit::compile(plugin, profile).map(Rc::new));
@@ -48,6 +54,7 @@ impl Unit {
         let binary = wat::parse_bytes(plugin.module()).map_err(|error| text_fault(&error.to_string()))?;
         let outline = Outline::read(&binary).map_err(unloadable)?;
         let engine = engine::shared().map_err(unloadable)?;
+        let binary = meter::add(&binary).map_err(|error| unloadable(outline.place(&error)))?;
         let mut module = cache::compile(engine, &binary).map_err(unloadable)?;
         if module.imports().any(|import| import.module() == profiler::MODULE) {
             return Err(unloadable(format!("the module `{}` is the host's own", profiler::MODULE)));
@@ -108,23 +115,20 @@ struct Linked<R: 'static> {
 
 impl<R: Role> Program<R> for Linked<R> {
     fn start(&self, host: &mut Host<R>) -> Fallible<Box<dyn Agent<R>>> {
-        let guest = Guest {
-            host: std::ptr::null_mut(),
-            settled: 0,
-            fault: None,
-            limits: Limits { cap: host.memory_cap(), used: 0, refused: None },
-            memory: None,
-            unfinished_line: Vec::new(),
-            profile: Default::default(),
-        };
-        let mut store = Store::new(self.unit.module.engine(), guest);
+        let mut store = Store::new(self.unit.module.engine(), Guest::new(host.memory_cap()));
         store.limiter(|guest| &mut guest.limits);
-        let instance = run(&self.unit, &mut store, host, "(start)", |store| {
-            let instance = self.linked.instantiate(&mut *store)?;
-            if let Ok(initialize) = instance.get_typed_func::<(), ()>(&mut *store, "_initialize") {
-                initialize.call(store, ())?;
+        let instance = self.linked.instantiate(&mut store);
+        let instance = instance.map_err(|error| at_least_in(START, explain(&error, store.data()), Vec::new()))?;
+        let counter = instance.get_memory(&mut store, meter::COUNTER).ok_or_else(|| unloadable("it has no meter"))?;
+        store.data_mut().counter = counter.data_ptr(&store).cast();
+        host.fuel -= instance.get_func(&mut store, meter::START).map_or(0, |_| START_FUEL);
+        run(&self.unit, &mut store, host, START, |store| {
+            for name in [meter::START, "_initialize"] {
+                if let Ok(function) = instance.get_typed_func::<(), ()>(&mut *store, name) {
+                    function.call(&mut *store, ())?;
+                }
             }
-            Ok(instance)
+            Ok(())
         })?;
         let mut entries = Vec::new();
         for Entry { name, .. } in R::ENTRIES {
@@ -177,47 +181,51 @@ fn run<R: Role, T>(
     name: &str,
     work: impl FnOnce(&mut Store<Guest<R>>) -> wasmtime::Result<T>,
 ) -> Fallible<T> {
-    let granted = host.fuel;
-    store.set_fuel((granted + SPARE_FUEL).max(0) as u64).ok();
-    let guest = store.data_mut();
-    (guest.host, guest.settled, guest.profile.1, guest.profile.2) = (&raw mut *host, granted, usize::MAX, granted);
+    let (granted, guest) = (host.fuel, store.data_mut());
+    guest.host = &raw mut *host;
+    guest.set_fuel(granted);
+    guest.profiler.begin(granted);
     let result = work(store);
-    settle(&mut *store, host);
 
     let guest = store.data_mut();
+    host.fuel = guest.fuel();
     if !guest.unfinished_line.is_empty() {
         // An overrun shows in the fuel.
         host.print(&String::from_utf8_lossy(&std::mem::take(&mut guest.unfinished_line))).ok();
     }
     if let Some(profile) = &mut host.profile {
-        profiler::finish(&mut guest.profile, host.fuel, &unit.outline, profile);
+        guest.profiler.finish(host.fuel, &unit.outline, profile);
     }
-    let (mut fault, stack) = match result {
+    let error = match result {
         Ok(value) if host.fuel >= 0 => return Ok(value),
         // Straight-line code can pass its budget without a trap.
-        Ok(_) => (Fault::out_of_fuel(), Vec::new()),
-        Err(error) => (explain(&error, guest, host, granted), unit.frames(&error)),
+        Ok(_) => return Err(at_least_in(name, Fault::out_of_fuel(), Vec::new())),
+        Err(error) => error,
     };
-    fault = fault.with_stack(stack);
-    if fault.stack.is_empty() {
-        fault.stack.push(Frame { function: name.to_owned(), file: None, line: None });
+    let fault = match guest.fault.take() {
+        Some(fault) => fault,
+        None if host.fuel < 0 && error.downcast_ref() != Some(&Trap::StackOverflow) => Fault::out_of_fuel(),
+        None => {
+            // The counter is stale after a trap, and the depth of an overflow depends on the processor.
+            host.fuel = granted;
+            explain(&error, guest)
+        }
+    };
+    Err(at_least_in(name, fault, unit.frames(&error)))
+}
+
+/// Gives a fault its stack, or else the one function that is known to have run.
+#[cold]
+fn at_least_in(function: &str, fault: Box<Fault>, mut stack: Vec<Frame>) -> Box<Fault> {
+    if stack.is_empty() {
+        stack.push(Frame { function: function.to_owned(), file: None, line: None });
     }
-    Err(fault)
+    fault.with_stack(stack)
 }
 
 #[cold]
-fn explain<R: Role>(error: &wasmtime::Error, guest: &mut Guest<R>, host: &mut Host<R>, granted: i64) -> Box<Fault> {
-    if let Some(fault) = guest.fault.take() {
-        return fault;
-    }
-    let trap = error.downcast_ref::<Trap>();
-    if trap == Some(&Trap::OutOfFuel) || (host.fuel < 0 && trap != Some(&Trap::StackOverflow)) {
-        host.fuel = -1;
-        return Fault::out_of_fuel();
-    }
-    // wasmtime's counter is stale after a trap, and the depth of an overflow depends on the processor.
-    host.fuel = granted;
-    match (guest.limits.refused, trap) {
+fn explain<R>(error: &wasmtime::Error, guest: &Guest<R>) -> Box<Fault> {
+    match (guest.limits.refused, error.downcast_ref::<Trap>()) {
         (Some(wanted), _) => Fault::out_of_memory(wanted, guest.limits.cap),
         (None, Some(trap)) => Fault::error(trap.to_string()),
         (None, None) => unloadable(error),

@@ -1,7 +1,8 @@
 //! A quick look through a module before it is compiled, since compiling is not metered.
 
 use std::collections::HashMap;
-use wasmparser::{CompositeInnerType, ExternalKind, KnownCustom, Name, Parser, Payload, TypeRef};
+use std::ops::Range;
+use wasmparser::{BinaryReaderError, CompositeInnerType, ExternalKind, KnownCustom, Name, Parser, Payload, TypeRef};
 
 const MAX_CODE_BYTES: u32 = 2 << 20;
 const MAX_FUNCTION_BYTES: usize = 128 << 10;
@@ -14,14 +15,14 @@ pub struct Outline {
     pub imported_functions: u32,
     pub types: u32,
     names: HashMap<u32, String>,
+    /// Where each function that is not imported lies.
+    bodies: Vec<Range<usize>>,
 }
 
 impl Outline {
     /// Reads the functions' names, and refuses a module that would take long to compile.
     pub fn read(binary: &[u8]) -> wasmtime::Result<Self> {
         let mut outline = Self::default();
-        let mut next_function = 0;
-        let mut oversized = None;
         for payload in Parser::new(0).parse_all(binary) {
             match payload? {
                 Payload::TypeSection(groups) => {
@@ -50,21 +51,28 @@ impl Outline {
                 Payload::CodeSectionStart { count, size, .. } => {
                     wasmtime::ensure!(size <= MAX_CODE_BYTES, "its code is {size} bytes; the limit is 2MiB");
                     wasmtime::ensure!(count <= MAX_FUNCTIONS, "it has {count} functions; the limit is {MAX_FUNCTIONS}");
-                    next_function = outline.imported_functions;
                 }
-                Payload::CodeSectionEntry(body) => {
-                    let size = body.as_bytes().len();
-                    oversized = oversized.or((size > MAX_FUNCTION_BYTES).then_some((next_function, size)));
-                    next_function += 1;
-                }
+                Payload::CodeSectionEntry(body) => outline.bodies.push(body.range()),
                 Payload::CustomSection(section) => outline.read_names(section.as_known()),
                 _ => {}
             }
         }
-        if let Some((function, size)) = oversized {
-            wasmtime::bail!("the function `{}` is {size} bytes; the limit is 128KiB", outline.name(function));
+        if let Some((function, body)) = outline.functions().find(|(_, body)| body.len() > MAX_FUNCTION_BYTES) {
+            wasmtime::bail!("the function `{}` is {} bytes; the limit is 128KiB", outline.name(function), body.len());
         }
         Ok(outline)
+    }
+
+    /// The reason that the module is not valid, with the function that it lies in.
+    pub fn place(&self, error: &BinaryReaderError) -> String {
+        match self.functions().find(|(_, body)| body.contains(&error.offset())) {
+            Some((function, _)) => format!("in `{}`: {error}", self.name(function)),
+            None => error.to_string(),
+        }
+    }
+
+    fn functions(&self) -> impl Iterator<Item = (u32, &Range<usize>)> {
+        (self.imported_functions..).zip(&self.bodies)
     }
 
     fn read_names(&mut self, section: KnownCustom) {

@@ -1,47 +1,57 @@
 //! Attributes fuel to functions, exactly.
 //!
-//! The module is rewritten to tell the host which function is running, on entry and after every call. The host gives
-//! back the fuel for those two instructions, so the game is the same.
+//! The metered module is rewritten to tell the host which function is running, on entry and after every call. The
+//! meter has not seen those instructions, so the game is the same.
 
-use super::guest::{Guest, settle};
+use super::guest::Guest;
 use super::outline::Outline;
 use crate::api::{Place, Profile, Role};
+use std::collections::BTreeMap;
 use wasm_encoder::reencode::{Error, Reencode, utils};
 use wasm_encoder::{CodeSection, EntityType, ImportSection, Instruction, Module, SectionId, TypeSection, ValType};
-use wasmparser::{CustomSectionReader, FunctionBody, ImportSectionReader, Operator, Parser, TypeSectionReader};
+use wasmparser::{FunctionBody, ImportSectionReader, Operator, Parser, TypeSectionReader};
 use wasmtime::{Caller, Linker};
 
-/// A plugin may not import from here itself, or it would be given fuel.
+/// A plugin may not import from here itself.
 pub const MODULE: &str = "minos:profiler";
 const REPORT: &str = "running";
-const REPORT_FUEL: i64 = 2;
 
 pub fn link<R: Role>(linker: &mut Linker<Guest<R>>) -> wasmtime::Result<()> {
     linker.func_wrap(MODULE, REPORT, |mut caller: Caller<Guest<R>>, function: u32| {
-        // SAFETY: guest code only runs inside `Instance::run`, which lends the host for that long.
-        let host = unsafe { &mut *caller.data().host };
-        host.fuel += REPORT_FUEL;
-        settle(&mut caller, host);
-        switch_to(&mut caller.data_mut().profile, function as usize, host.fuel);
+        let guest = caller.data_mut();
+        guest.profiler.switch_to(Some(function), guest.fuel());
     })?;
     Ok(())
 }
 
-fn switch_to((spent, running, since): &mut (Vec<u64>, usize, i64), function: usize, fuel: i64) {
-    // Before the first report of a call there is no function to charge, so the first one pays.
-    let payer = if *running == usize::MAX { function } else { *running };
-    if payer != usize::MAX {
-        spent.resize(spent.len().max(payer + 1), 0);
-        spent[payer] += (*since - fuel.max(0)).max(0) as u64;
-    }
-    (*running, *since) = (function, fuel.max(0));
+#[derive(Default)]
+pub struct Profiler {
+    /// By function, in this call.
+    spent: BTreeMap<u32, u64>,
+    running: Option<u32>,
+    /// The fuel when that function began to run.
+    since: i64,
 }
 
-pub fn finish(state: &mut (Vec<u64>, usize, i64), fuel: i64, outline: &Outline, profile: &mut Profile) {
-    switch_to(state, usize::MAX, fuel);
-    for (function, spent) in state.0.drain(..).enumerate().filter(|(_, spent)| *spent > 0) {
-        let place = Place { function: outline.name(function as u32), file: None, line: None };
-        *profile.places.entry(place).or_default() += spent;
+impl Profiler {
+    pub fn begin(&mut self, fuel: i64) {
+        self.since = fuel;
+    }
+
+    fn switch_to(&mut self, function: Option<u32>, fuel: i64) {
+        // Before the first report of a call there is no function to charge, so the first one pays.
+        if let Some(payer) = self.running.or(function) {
+            *self.spent.entry(payer).or_default() += (self.since - fuel.max(0)).max(0) as u64;
+        }
+        (self.running, self.since) = (function, fuel.max(0));
+    }
+
+    pub fn finish(&mut self, fuel: i64, outline: &Outline, profile: &mut Profile) {
+        self.switch_to(None, fuel);
+        for (function, spent) in std::mem::take(&mut self.spent).into_iter().filter(|(_, spent)| *spent > 0) {
+            let place = Place { function: outline.name(function), file: None, line: None };
+            *profile.places.entry(place).or_default() += spent;
+        }
     }
 }
 
@@ -114,10 +124,6 @@ impl Reencode for Rewriter<'_> {
             function.instruction(&self.instruction(operator)?);
         }
         code.function(&function);
-        Ok(())
-    }
-
-    fn parse_custom_section(&mut self, _: &mut Module, _: CustomSectionReader) -> Result<(), Error> {
         Ok(())
     }
 }
