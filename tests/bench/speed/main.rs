@@ -6,6 +6,8 @@ mod support;
 
 mod bare;
 mod clock;
+#[path = "../cost.rs"]
+mod cost;
 mod maps;
 mod processes;
 mod scripts;

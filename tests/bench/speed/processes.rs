@@ -1,8 +1,9 @@
 //! What a user waits for: the wall time of whole commands.
 
 use crate::clock::{compare, shown};
+use crate::cost::Cost;
 use crate::support::{Folder, Ran, needs};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Instant;
 
 fn wall_seconds(command: &mut Command, status: i32) -> f64 {
@@ -53,20 +54,7 @@ pub fn course_grid() {
         "game = 'timing'\nentries = ['champion']\nseed = 'the same games on every run'\n[timing]\nmaps = ['{course}/maps/*.json']\n\
          radius = [5, 20, 40, 150]\nmax_frequency = ['map', 'double', 100000000]\nhelpers = false\n"
     );
-    let start = Instant::now();
-    let mut command = folder.write("contest.toml", contest).command("tournament contest.toml --out results -j 1");
-    #[expect(clippy::zombie_processes, reason = "`wait4` reaps it, and also gives its peak memory")]
-    let child = command.stdout(Stdio::null()).spawn().unwrap();
-    // SAFETY: all zeros is a valid `rusage`, and both pointers are to live values.
-    let (status, usage) = unsafe {
-        let (mut status, mut usage) = (0, std::mem::zeroed::<libc::rusage>());
-        libc::wait4(child.id() as i32, &mut status, 0, &mut usage);
-        (status, usage)
-    };
-    assert_eq!(status, 0);
-    let (games, time) = (folder.read("results/games.csv").lines().count() - 1, shown(start.elapsed().as_secs_f64()));
-    println!(
-        "  {games} games of champion on one worker: {time}, and at most {} MiB in a process",
-        usage.ru_maxrss / 1024
-    );
+    let cost = Cost::of(&mut folder.write("contest.toml", contest).command("tournament contest.toml -j 1"));
+    let (games, time) = (folder.read("results/games.csv").lines().count() - 1, shown(cost.seconds));
+    println!("  {games} games of champion on one worker: {time}, and at most {:.0} MiB in a process", cost.peak_mib);
 }
