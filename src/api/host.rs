@@ -44,7 +44,7 @@ impl<R: Role> Host<R> {
     #[inline(always)]
     pub fn invoke<T>(&mut self, meta: &Meta, body: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
         if meta.needs & self.denied != 0 {
-            return Err(self.refusal(meta.signature, meta.needs));
+            return Err(self.refusal_of(meta));
         }
         let before = self.fuel;
         self.charge(meta.price.into())?;
@@ -56,6 +56,12 @@ impl<R: Role> Host<R> {
         Ok(result)
     }
 
+    /// Whether [`Self::invoke`] would do nothing but take the price.
+    #[inline(always)]
+    pub fn only_charges(&self, meta: &Meta) -> bool {
+        meta.needs & self.denied == 0 && self.profile.is_none()
+    }
+
     #[inline(always)]
     pub fn charge(&mut self, fuel: u64) -> Fallible<()> {
         self.fuel -= fuel as i64;
@@ -63,8 +69,12 @@ impl<R: Role> Host<R> {
     }
 
     #[cold]
-    fn refusal(&self, signature: &str, needs: u32) -> Box<Fault> {
-        let name = signature.split('(').next().unwrap_or_default();
+    fn refusal_of(&self, meta: &Meta) -> Box<Fault> {
+        self.refusal(meta.name(), meta.needs)
+    }
+
+    #[cold]
+    fn refusal(&self, name: &str, needs: u32) -> Box<Fault> {
         let missing = R::PERMISSIONS.iter().find(|(bit, _)| bit & needs & self.denied != 0);
         Fault::new(FaultKind::Forbidden, format!("`{name}` needs {}", missing.map_or("permission", |(_, what)| what)))
     }

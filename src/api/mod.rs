@@ -51,6 +51,17 @@ pub trait Binder<R: Role> {
 
     fn function<A: Args, T: Output>(&mut self, meta: Meta, body: impl Body<R, A, T>);
 
+    /// A function of `N` integers that is called so often that its commonest case has a short cut. That gives the same
+    /// answer as the body, or none. Only a runtime whose own calls are quick enough to show the difference takes it.
+    fn with_short_cut<A: Args, const N: usize>(
+        &mut self,
+        meta: Meta,
+        _short_cut: impl Fn(&R, [i32; N]) -> Option<i32> + Send + Sync + 'static,
+        body: impl Body<R, A, i32>,
+    ) {
+        self.function(meta, body);
+    }
+
     /// A function that returns many small numbers: a list in Lua, a blob in Rhai, bytes in guest memory in wasm.
     fn bulk(&mut self, meta: Meta, bulk: Bulk<R>);
 }

@@ -50,8 +50,13 @@ impl Walker {
 
     #[inline(always)]
     fn door(&self, dx: i32, dy: i32, side: Direction) -> DoorState {
-        let period = self.core.index(dx, dy).and_then(|cell| self.maze.doors.get(4 * cell + side as usize));
-        period.map_or_else(|| self.outlying_door(dx, dy, side), |&period| DoorState::of(period, self.turn))
+        self.core_door(dx, dy, side).unwrap_or_else(|| self.outlying_door(dx, dy, side))
+    }
+
+    #[inline(always)]
+    fn core_door(&self, dx: i32, dy: i32, side: Direction) -> Option<DoorState> {
+        let period = self.maze.doors.get(4 * self.core.index(dx, dy)? + side as usize)?;
+        Some(DoorState::of(*period, self.turn))
     }
 
     #[cold]
@@ -107,8 +112,9 @@ fn fact(api: &mut impl Binder<Walker>, signature: &'static str, doc: &'static st
 fn declare_drone(api: &mut impl Binder<Walker>) {
     api.section("The drone");
     let doc = "The state now of a door of the cell at this offset: UNSEEN, CLOSED, OPEN or BOUNDARY.";
-    api.function(
+    api.with_short_cut(
         Meta::new("door(dx, dy, dir)", LOOKUP, doc),
+        |walker: &Walker, [dx, dy, side]| Some(walker.core_door(dx, dy, Direction::from_code(side.into())?)? as i32),
         |host: &mut Host<Walker>, (Offset(dx), Offset(dy), side)| Ok(host.role.door(dx, dy, side) as i32),
     );
     let doc = "Whether your door and the neighbour's touching door are both open now.";

@@ -1,6 +1,6 @@
 //! A role's host functions as imports from the module `minos`.
 
-use super::guest::{Guest, bytes, with_host};
+use super::guest::{Guest, bytes, try_short_cut, with_host};
 use super::{engine, profiler, toolchains};
 use crate::api::{Args, Binder, Body, Bulk, Kind, Meta, Output, Reader, Role, Value};
 use crate::fault::{Fallible, Fault};
@@ -60,24 +60,27 @@ impl<R: Role> Binder<R> for Bindings<R> {
     fn constant(&mut self, _name: &'static str, _value: i32, _doc: &'static str) {}
 
     fn function<A: Args, T: Output>(&mut self, meta: Meta, body: impl Body<R, A, T>) {
-        let call = move |mut caller: Caller<Guest<R>>, slots: &mut Slots| {
-            let result = with_host(&mut caller, &meta, |host, caller| {
-                body(host, A::read(&mut Parameters { caller, slot: slots.as_ptr() }, &meta)?)
-            })?;
-            let raw = match (T::KIND, result.into_value()) {
-                (Kind::Nothing, _) => return Ok(()),
-                (Kind::Bool, Value::Bool(flag)) => ValRaw::i32(flag.into()),
-                (Kind::Int, Value::Int(whole)) => ValRaw::i32(whole as i32),
-                (Kind::Long, Value::Int(whole)) => ValRaw::i64(whole),
-                (_, Value::Float(float)) => ValRaw::f64(float.to_bits()),
-                _ => ValRaw::i64(0),
-            };
-            // SAFETY: wasmtime gives a slot for the result.
-            unsafe { slots.get_unchecked_mut(0) }.write(raw);
-            Ok(())
-        };
         // SAFETY: `Parameters` reads by the same kinds that are flattened here.
-        unsafe { self.define(meta.name(), (A::KINDS, T::KIND), call) }
+        unsafe { self.define(meta.name(), (A::KINDS, T::KIND), move |caller, slots| call(&meta, &body, caller, slots)) }
+    }
+
+    fn with_short_cut<A: Args, const N: usize>(
+        &mut self,
+        meta: Meta,
+        short_cut: impl Fn(&R, [i32; N]) -> Option<i32> + Send + Sync + 'static,
+        body: impl Body<R, A, i32>,
+    ) {
+        assert!(A::KINDS == [Kind::Int; N], "a short cut takes its body's arguments");
+        let either = move |mut caller: Caller<Guest<R>>, slots: &mut Slots| {
+            let mut parameters = Parameters { caller: &mut caller, slot: slots.as_ptr() };
+            let arguments = std::array::from_fn(|_| parameters.next().get_i32());
+            match try_short_cut(caller.data_mut(), &meta, |role| short_cut(role, arguments)) {
+                Some(answer) => give(slots, ValRaw::i32(answer)),
+                None => call_apart(&meta, &body, caller, slots),
+            }
+        };
+        // SAFETY: as for any function, and the assertion covers the short cut.
+        unsafe { self.define(meta.name(), (A::KINDS, Kind::Int), either) }
     }
 
     /// Takes a buffer and its capacity, and gives the length. A buffer that is too small is left alone.
@@ -93,12 +96,51 @@ impl<R: Role> Binder<R> for Bindings<R> {
                 }
                 Ok(length)
             })?;
-            slots[0].write(ValRaw::u32(length));
-            Ok(())
+            give(slots, ValRaw::u32(length))
         };
         // SAFETY: as the closure says.
         unsafe { self.define(meta.name(), (&[Kind::Bytes], Kind::Int), call) }
     }
+}
+
+#[inline(always)]
+fn call<R: Role, A: Args, T: Output>(
+    meta: &Meta,
+    body: &impl Body<R, A, T>,
+    mut caller: Caller<Guest<R>>,
+    slots: &mut Slots,
+) -> wasmtime::Result<()> {
+    let result = with_host(&mut caller, meta, |host, caller| {
+        body(host, A::read(&mut Parameters { caller, slot: slots.as_ptr() }, meta)?)
+    })?;
+    let raw = match (T::KIND, result.into_value()) {
+        (Kind::Nothing, _) => return Ok(()),
+        (Kind::Bool, Value::Bool(flag)) => ValRaw::i32(flag.into()),
+        (Kind::Int, Value::Int(whole)) => ValRaw::i32(whole as i32),
+        (Kind::Long, Value::Int(whole)) => ValRaw::i64(whole),
+        (_, Value::Float(float)) => ValRaw::f64(float.to_bits()),
+        _ => ValRaw::i64(0),
+    };
+    give(slots, raw)
+}
+
+/// Kept out of line, so that a short cut has no registers to save.
+#[cold]
+#[inline(never)]
+fn call_apart<R: Role, A: Args>(
+    meta: &Meta,
+    body: &impl Body<R, A, i32>,
+    caller: Caller<Guest<R>>,
+    slots: &mut Slots,
+) -> wasmtime::Result<()> {
+    call(meta, body, caller, slots)
+}
+
+#[inline(always)]
+fn give(slots: &mut Slots, result: ValRaw) -> wasmtime::Result<()> {
+    // SAFETY: wasmtime gives a slot for the result.
+    unsafe { slots.get_unchecked_mut(0) }.write(result);
+    Ok(())
 }
 
 struct Parameters<'a, 'c, R: 'static> {

@@ -49,6 +49,19 @@ impl<R> Guest<R> {
     }
 }
 
+/// Answers by a short cut, and charges for it, if that is all there is to do.
+#[inline(always)]
+pub fn try_short_cut<R: Role>(
+    guest: &mut Guest<R>,
+    meta: &Meta,
+    answer: impl FnOnce(&R) -> Option<i32>,
+) -> Option<i32> {
+    // SAFETY: as in `with_host`.
+    let host = unsafe { &*guest.host };
+    let left = guest.fuel() - i64::from(meta.price);
+    if left >= 0 && host.only_charges(meta) { answer(&host.role).inspect(|_| guest.set_fuel(left)) } else { None }
+}
+
 /// Runs a host function on the guest's fuel. A fault is kept in the store, and traps.
 #[inline(always)]
 pub fn with_host<R: Role, T>(
@@ -61,12 +74,12 @@ pub fn with_host<R: Role, T>(
     host.fuel = caller.data().fuel();
     let result = host.invoke(meta, |host| body(host, caller));
     caller.data_mut().set_fuel(host.fuel);
-    result.map_err(|fault| trap(caller, fault))
+    result.map_err(|fault| trap(caller.data_mut(), fault))
 }
 
 #[cold]
-fn trap<R>(caller: &mut Caller<Guest<R>>, fault: Box<Fault>) -> wasmtime::Error {
-    caller.data_mut().fault = Some(fault);
+fn trap<R>(guest: &mut Guest<R>, fault: Box<Fault>) -> wasmtime::Error {
+    guest.fault = Some(fault);
     wasmtime::Error::msg("the host ended the call")
 }
 

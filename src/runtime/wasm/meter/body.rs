@@ -132,6 +132,15 @@ impl Meter {
                 self.labels.pop();
             }
             Else | BrTable { .. } => self.pay_down_to(0),
+            // Only the way that is taken pays, which keeps a chain of tests cheap.
+            BrIf { relative_depth: depth } if let Label::Agreed(Some(agreed)) = *self.label(depth) => {
+                let owed = self.owed;
+                self.emit().if_(BlockType::Empty);
+                self.pay_down_to(agreed);
+                self.emit().br(depth + 1).end();
+                self.owed = owed;
+                return;
+            }
             Br { relative_depth }
             | BrIf { relative_depth }
             | BrOnNull { relative_depth }
