@@ -10,13 +10,19 @@ mod support;
 use cost::Cost;
 use minos::{Language, Maze, Plugin, TimingGame};
 use sliced::Sliced;
-use std::process::Command;
+use std::process::{Command, ExitCode};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use support::Folder;
 
 type Row = std::collections::HashMap<String, String>;
 
+#[global_allocator]
+static ALLOCATOR: minos::CountingAllocator = minos::CountingAllocator;
+
+/// Makes this program the `minos` command. Lua's speed differs by a tenth between two binaries, with where its code
+/// happens to lie, so the contest and the games alone must run in the same one.
+const AS_MINOS: &str = "MINOS_BENCH_AS_COMMAND";
 const ROUNDS: usize = 5;
 const ENTRIES: usize = 4;
 const RADII: [u32; 4] = [5, 20, 40, 150];
@@ -37,7 +43,9 @@ fn contest(effort: u32, keys: &str) -> Folder {
 
 fn tournament(folder: &Folder, out: &str, flags: &str) -> Command {
     std::fs::remove_dir_all(folder.path(out)).ok();
-    folder.command(&format!("tournament contest.toml --out {out} {flags}"))
+    let mut command = folder.program(std::env::current_exe().unwrap().to_str().unwrap());
+    command.env(AS_MINOS, "1").args(["tournament", "contest.toml", "--out", out]).args(flags.split_whitespace());
+    command
 }
 
 /// Prints the round whose ratio is the median.
@@ -125,11 +133,15 @@ fn scale() {
     report("peak memory: 100,000 games / 10,000", "MiB", 0.0..=1.2, figure(1));
 }
 
-fn main() {
+fn main() -> ExitCode {
+    if std::env::var_os(AS_MINOS).is_some() {
+        return minos::run_command_line();
+    }
     let word = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     let parts: [(&str, fn()); 3] = [("workers", workers), ("overhead", overhead), ("scale", scale)];
     for (name, run) in parts.into_iter().filter(|(name, _)| name.contains(&word)) {
         println!("\n{name}");
         run();
     }
+    ExitCode::SUCCESS
 }
