@@ -16,7 +16,8 @@
 //! # Ok::<(), minos::Error>(())
 //! ```
 //!
-//! To play Rhai plugins, install [`CountingAllocator`].
+//! To play Rhai plugins, install [`CountingAllocator`]. To store or send a game, use [`Replay::to_bytes`]: what the
+//! types' `serde` implementations write on their own is not part of the interface.
 #![warn(missing_docs)]
 
 mod api;
@@ -31,6 +32,7 @@ mod referee;
 mod replay;
 mod runtime;
 mod seed;
+mod setting;
 mod text;
 mod timing;
 mod tournament;

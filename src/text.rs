@@ -2,8 +2,19 @@
 
 use std::borrow::Cow;
 
-/// Decodes UTF-8 or UTF-16, with or without a byte-order mark; stray bytes are taken as Latin-1.
+/// Decodes UTF-8 or UTF-16, less any byte-order or end-of-file mark; stray bytes are taken as Latin-1.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    const END_MARKS: [char; 2] = ['\x1a', '\0'];
+    match decode_whole(bytes) {
+        Cow::Borrowed(text) => text.trim_end_matches(END_MARKS).into(),
+        Cow::Owned(mut text) => {
+            text.truncate(text.trim_end_matches(END_MARKS).len());
+            text.into()
+        }
+    }
+}
+
+fn decode_whole(bytes: &[u8]) -> Cow<'_, str> {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         Cow::Owned(String::from_utf16_lossy(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>()))
     };
@@ -29,9 +40,9 @@ fn utf8_or_latin1(bytes: &[u8]) -> Cow<'_, str> {
     text.into()
 }
 
-/// [`decode`], with one kind of line ending and no end-of-file mark, so that equal texts hash and cost the same.
+/// [`decode`], with one kind of line ending, so that equal texts hash and cost the same.
 pub fn decode_lines(bytes: &[u8]) -> String {
-    decode(bytes).trim_end_matches(['\x1a', '\0']).replace("\r\n", "\n").replace('\r', "\n")
+    decode(bytes).replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Spells out whatever could drive a terminal or reorder a line. Newlines and tabs stay.

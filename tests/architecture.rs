@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 /// A module imports only from the rows before its own.
 const ROWS: &[&[&str]] = &[
-    &["error", "fault", "fuel", "number", "seed", "text"],
+    &["error", "fault", "fuel", "number", "seed", "setting", "text"],
     &["api"],
     &["timing", "dynalab", "runtime", "catalog"],
     &["replay"],

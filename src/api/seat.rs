@@ -22,6 +22,13 @@ pub struct Terms {
     pub monitor: Rc<dyn Monitor>,
 }
 
+impl Terms {
+    /// With no profile.
+    pub fn new(seed: &str, budgets: Budgets, params: &Params, monitor: Rc<dyn Monitor>) -> Self {
+        Self { seed: seed.to_owned(), budgets, params: params.clone(), profile: false, monitor }
+    }
+}
+
 /// Whoever watches a game from outside it.
 pub trait Monitor {
     /// A plugin is about to run on at most `fuel`. An error takes the place of that call.

@@ -1,8 +1,8 @@
 //! `minos check`
 
-use super::contest_flags::{self, PracticeFlags};
 use super::diagnostic;
 use super::flags::ParamFlags;
+use super::practice::{self, PracticeFlags};
 use super::terminal::{self, BAD, GOOD, Status};
 use crate::fuel::{Amount, Budgets, rounded};
 use crate::referee::Worker;
@@ -124,7 +124,7 @@ pub fn run(args: Args) -> Result<Status> {
             report.games += 1;
             report.cut_short += usize::from(was_cut);
             if let Some(fault) = record.fault().filter(|_| arena.faulted(index, record)) {
-                let command = contest_flags::replay_command(&arena, trial, &candidate[0]);
+                let command = practice::replay_command(&arena, trial, &candidate[0]);
                 // The same fault in every game is worth reading once.
                 if shown.insert((fault.kind.to_string(), fault.file.clone(), fault.line, keeps && fault.line.is_none()))
                 {

@@ -1,7 +1,7 @@
 //! `minos compare`
 
-use super::contest_flags::{self, PracticeFlags};
 use super::flags::ParamFlags;
+use super::practice::{self, PracticeFlags};
 use super::terminal::{self, BAD, BOLD, DIM, GOOD, Status, WARN};
 use crate::text::{self, counted};
 use crate::tournament::{Arena, Candidate, Comparison, Pool, Verdict};
@@ -108,7 +108,7 @@ pub fn run(args: Args) -> Result<Status> {
     // A strategy that draws no random numbers plays a fixed map alike on every seed.
     worst.dedup_by_key(|pair| (pair.trial.round, pair.trial.setting, pair.scores));
     worst.truncate(MOST_REGRESSIONS);
-    let command = |trial, side: usize| contest_flags::replay_command(&arena, trial, &candidates[side]);
+    let command = |trial, side: usize| practice::replay_command(&arena, trial, &candidates[side]);
     let names = candidates.each_ref().map(|candidate| text::one_line(&candidate.spec));
     if args.practice.json {
         let regressions = worst.iter().map(|pair| {
@@ -127,13 +127,12 @@ pub fn run(args: Args) -> Result<Status> {
         for (name, faults) in names.iter().zip(comparison.faults).filter(|(_, faults)| *faults > 0) {
             say!("  {DIM}faults{DIM:#}      {name} faulted in {}; `minos check` shows why", counted(faults, "pair"));
         }
-        say!("{DIM}{}{DIM:#}", contest_flags::score_legend(&arena));
+        say!("{DIM}{}{DIM:#}", practice::score_legend(&arena));
         if !worst.is_empty() {
             say!("\n{BOLD}Worst regressions{BOLD:#}");
         }
         for pair in &worst {
-            let (conditions, [old, new]) =
-                (text::one_line(&contest_flags::describe(&arena, &pair.trial)), &pair.endings);
+            let (conditions, [old, new]) = (text::one_line(&practice::describe(&arena, &pair.trial)), &pair.endings);
             say!("  {:+.3}  {conditions}: {new} (before: {old})", pair.gain());
             [1, 0].into_iter().for_each(|side| say!("    {}", text::one_line(&command(&pair.trial, side))));
         }

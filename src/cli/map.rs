@@ -160,7 +160,7 @@ fn design(args: &New, script: &Path) -> Result<Option<Maze>> {
     }
 }
 
-fn shown_par(par: Option<u64>) -> String {
+pub fn shown_par(par: Option<u64>) -> String {
     par.map_or("above 2^53".to_owned(), |par| par.to_string())
 }
 

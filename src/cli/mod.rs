@@ -1,4 +1,4 @@
-//! The command line: one file for each subcommand, and the only code that prints.
+//! The command line: a file or folder for each subcommand, what they share, and the only code that prints.
 
 #[macro_use]
 mod terminal;
@@ -16,13 +16,14 @@ mod map;
 mod merge;
 mod new;
 mod play;
-mod playthrough;
+mod practice;
 mod profile;
+mod publish;
 mod run;
 mod sweep;
+mod tiles;
 mod tournament;
 mod verify;
-mod verify_results;
 mod view;
 mod watch;
 

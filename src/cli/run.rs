@@ -1,6 +1,7 @@
 //! `minos run`
 
 use super::flags::{BudgetFlags, MazeFlags, OutputFlags, ParamFlags};
+use super::map::shown_par;
 use super::terminal::{self, BAD, DIM, GOOD, Status, WARN};
 use super::watch::{self, Figures};
 use super::{advice, diagnostic, profile, view};
@@ -119,7 +120,7 @@ pub fn describe(TimingReplay { record, par, map, rules, budgets, walkers, .. }: 
     let played = walkers.iter().filter(|stint| stint.from_turn <= record.turns().max(1));
     let names: Vec<_> = played.map(|stint| text::one_line(&stint.plugin.name)).collect();
     let (who, turns, [x, y]) = (names.join(" then "), record.turns(), record.position);
-    let par_is = par.map_or("par is above 2^53".to_owned(), |par| format!("par is {par}"));
+    let par_is = format!("par is {}", shown_par(*par));
     match (record.outcome, par) {
         (Outcome::Reached, Some(par)) => {
             let ratio = f64::from(turns) / *par as f64;

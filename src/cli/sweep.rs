@@ -1,9 +1,9 @@
 //! `minos sweep`
 
 use super::compare::TestFlags;
-use super::contest_flags::{self, PracticeFlags};
 use super::flags::name_and_value;
-use super::merge::interval;
+use super::practice::{self, PracticeFlags};
+use super::publish::interval;
 use super::terminal::{self, BOLD, DIM, Status};
 use crate::api::Params;
 use crate::text::{self, counted};
@@ -86,7 +86,7 @@ pub fn run(args: Args) -> Result<Status> {
             ]
         });
         terminal::say_table(&[">Rank", "Setting", ">Score", "95% interval", ">Faults"], rows);
-        say!("{DIM}{} for each setting. {}{DIM:#}", counted(args.games, "game"), contest_flags::score_legend(&arena));
+        say!("{DIM}{} for each setting. {}{DIM:#}", counted(args.games, "game"), practice::score_legend(&arena));
         if let Some((faulty, _)) = ranking.iter().find(|(_, (_, faults))| *faults > 0) {
             let flags = faulty
                 .params

@@ -2,7 +2,7 @@
 
 use super::contest_flags::{GameFlags, JobFlags, set_by_flag};
 use super::flags::ParamFlags;
-use super::merge::{self, ReportFlags};
+use super::publish::{ReportFlags, publish};
 use super::terminal::{self, Status};
 use crate::text::{self, counted};
 use crate::tournament::slurm::{self, Cluster, Submission};
@@ -139,7 +139,7 @@ fn play_all(args: &Args, contest: &Contest, results: &Results, pool: &mut Pool) 
         return submit(args, &backlog, count);
     }
     play(&backlog, &store, pool)?;
-    merge::publish(results, contest, &store, &args.report, pool, [backlog.missing, backlog.stored])
+    publish(results, contest, &store, &args.report, pool, [backlog.missing, backlog.stored])
 }
 
 fn play_shard(args: &Args, contest: &Contest, results: &Results, shard: Shard, pool: &mut Pool) -> Result<()> {

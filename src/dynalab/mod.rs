@@ -15,5 +15,5 @@ pub use grid::Geometry;
 pub use labyrinth::{Labyrinth, Outcome, Turn};
 pub use player::Player;
 pub use rules::{Order, PRESETS, Rules, Scoring};
-pub use rules_file::{Settings, toml_word};
+pub use rules_file::Settings;
 pub use scoring::{Run, Standing, standings};

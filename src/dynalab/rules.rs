@@ -2,6 +2,7 @@
 
 use crate::error::Error;
 use crate::fuel::Amount;
+use crate::setting::whole;
 use crate::text;
 use serde::{Deserialize, Serialize};
 
@@ -137,7 +138,9 @@ impl Rules {
     fn parse_key(&mut self, key: &str, value: &str) -> Result<(), String> {
         let flag = || choose(value, &[("true", true), ("false", false)]);
         match key {
-            "size" => self.size = whole(value, 2, 1000)?,
+            "size" => {
+                self.size = whole(value, 2, 1000).map_err(|cause| cause + " (a grid has at most 1,000,000 cells)")?
+            }
             "dimensions" => self.dimensions = whole(value, 2, 6)?,
             "initial_walls" => self.initial_walls = value.parse()?,
             "changes_per_turn" => self.changes_per_turn = value.parse()?,
@@ -193,14 +196,6 @@ impl Rules {
     pub(crate) fn scoring_for(&self, players: usize) -> Scoring {
         if players < 3 { Scoring::Race } else { self.scoring }
     }
-}
-
-fn whole(value: &str, least: u32, most: u32) -> Result<u32, String> {
-    let number = value.parse::<Amount>().ok().and_then(|amount| u32::try_from(amount.get()?).ok());
-    number.filter(|number| (least..=most).contains(number)).ok_or_else(|| {
-        let limit = if most == 1000 { " (a grid has at most 1,000,000 cells)" } else { "" };
-        format!("must be a whole number from {least} to {most}{limit}, not `{value}`")
-    })
 }
 
 fn choose<T: Copy>(word: &str, choices: &[(&str, T)]) -> Result<T, String> {

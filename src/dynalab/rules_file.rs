@@ -3,11 +3,10 @@
 use super::rules::Rules;
 use crate::error::Error;
 use crate::fuel::Budgets;
+use crate::setting::{self, underscored};
 use crate::text;
-use std::collections::{BTreeMap, HashSet};
-use toml::{Spanned, Value};
 
-const VERSION: &str = "1";
+const VERSION: u64 = 1;
 
 /// All that a rules file can set.
 #[derive(Clone, Debug, Default)]
@@ -20,39 +19,24 @@ impl Settings {
     /// Applies a file's keys over `preset`, or else over the preset that the file names.
     pub fn from_toml(bytes: &[u8], preset: Option<&str>) -> Result<Self, Error> {
         let source = text::decode_lines(bytes);
-        let at = |offset: usize, cause: &dyn std::fmt::Display| {
-            Error::new(format!(
-                "line {}: {cause}",
-                1 + source.bytes().take(offset).filter(|&byte| byte == b'\n').count()
-            ))
-        };
-        let entries: BTreeMap<Spanned<String>, Value> =
-            toml::from_str(&source).map_err(|error| at(error.span().map_or(0, |span| span.start), &error.message()))?;
-        let mut entries: Vec<_> =
-            entries.iter().map(|(key, value)| (key.span().start, key.get_ref(), toml_word(value))).collect();
-        entries.sort_by_key(|(offset, key, _)| (*key != "version", *key != "preset", *offset));
-
+        let keys = setting::parse(&source).map_err(Error::new)?;
         let mut settings = Self { rules: preset.map_or(Ok(Rules::default()), Rules::preset)?, ..Self::default() };
-        let mut seen = HashSet::new();
-        for (offset, key, value) in entries {
-            let applied = match key.as_str() {
-                _ if !seen.insert(key.replace('-', "_")) => Err(Error::new(format!("`{key}` is set twice"))),
-                "version" if value == VERSION => Ok(()),
-                "version" if value.parse().is_ok_and(|version: u64| version > 1) => {
-                    Err(Error::new(format!("version {value} needs a newer Minos")))
-                }
-                "version" => Err(Error::new(format!("version must be {VERSION}, not `{value}`"))),
-                "preset" => Rules::preset(preset.unwrap_or(&value)).map(|rules| settings.rules = rules),
-                key => settings.set(key, &value),
+        let set = |key: &str, value: &toml::Value| {
+            let word = setting::word(value);
+            let result = match key {
+                "version" => return setting::check_version(&word, VERSION),
+                "preset" => Rules::preset(preset.unwrap_or(&word)).map(|rules| settings.rules = rules),
+                _ => settings.set(key, &word),
             };
-            applied.map_err(|error| at(offset, &error))?;
-        }
+            result.map_err(|error| error.to_string())
+        };
+        setting::apply(&source, &keys, underscored, set).map_err(Error::new)?;
         Ok(settings)
     }
 
-    /// Sets a rule or a budget. Dashes may stand for underscores, as in the flags.
+    /// Sets a rule or a budget.
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), Error> {
-        let key = key.replace('-', "_");
+        let key = underscored(key);
         if Budgets::KEYS.contains(&key.as_str()) {
             self.budgets.set(&key, value).map_err(Error::new)
         } else if Rules::KEYS.contains(&key.as_str()) {
@@ -61,15 +45,6 @@ impl Settings {
             let keys = [&["preset"][..], &Rules::KEYS, &Budgets::KEYS].concat();
             Err(Error::new(format!("there is no key `{key}`; {}", text::suggestion(&key, &keys))))
         }
-    }
-}
-
-/// A TOML value as the flag of the same name would take it.
-pub fn toml_word(value: &Value) -> String {
-    match value {
-        Value::String(word) => word.clone(),
-        Value::Array(items) => items.iter().map(toml_word).collect::<Vec<_>>().join(","),
-        other => other.to_string(),
     }
 }
 

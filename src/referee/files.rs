@@ -50,6 +50,10 @@ pub fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<(
     attempt().map_err(|error| Error::in_file(path, format!("cannot write it: {}", cause(&error))))
 }
 
+pub fn make_folder(path: &Path) -> Result<(), Error> {
+    fs::create_dir_all(path).map_err(|error| Error::new(format!("cannot make the folder {}", io_error(path, &error))))
+}
+
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

@@ -103,13 +103,7 @@ impl TimingGame {
     }
 
     pub(crate) fn terms(&self, monitor: Rc<dyn Monitor>) -> Terms {
-        Terms {
-            seed: self.seed.clone(),
-            budgets: self.budgets,
-            params: self.params.clone(),
-            profile: self.profile,
-            monitor,
-        }
+        Terms { profile: self.profile, ..Terms::new(&self.seed, self.budgets, &self.params, monitor) }
     }
 
     pub(crate) fn replay(&self, record: timing::Record) -> TimingReplay {
@@ -163,13 +157,7 @@ impl LabyrinthGame {
         monitor: Rc<dyn Monitor>,
         runner: impl FnOnce(&Terms) -> Entrant<dynalab::Player>,
     ) -> <Self as Job>::Output {
-        let terms = Terms {
-            seed: self.seed.clone(),
-            budgets: self.budgets,
-            params: self.params.clone(),
-            profile: self.profile,
-            monitor,
-        };
+        let terms = Terms { profile: self.profile, ..Terms::new(&self.seed, self.budgets, &self.params, monitor) };
         dynalab::play(&self.rules, &terms, runner(&terms), enter(&self.keeper, &terms))
     }
 }
@@ -204,13 +192,7 @@ impl Job for DesignJob {
     type Output = Fallible<Maze>;
 
     fn run(&self, monitor: Rc<dyn Monitor>) -> Self::Output {
-        let terms = Terms {
-            seed: self.seed.clone(),
-            budgets: self.budgets,
-            params: self.params.clone(),
-            profile: false,
-            monitor,
-        };
+        let terms = Terms::new(&self.seed, self.budgets, &self.params, monitor);
         timing::design(self.size, self.max_frequency, &terms, enter(&self.designer, &terms))
     }
 }

@@ -67,19 +67,27 @@ fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// The language of a strategy folder.
-fn main_file(folder: &Path) -> Result<Language, Error> {
+/// The languages that a folder has main files in, and whether it has a script to build one.
+fn survey(folder: &Path) -> Result<(Vec<Language>, bool), Error> {
     let entries = fs::read_dir(folder).map_err(|error| files::io_error(folder, &error))?;
     let names: Vec<_> = entries.flatten().map(|entry| entry.file_name().to_ascii_lowercase()).collect();
     let has = |file: &str| names.iter().any(|name| name == file);
-    let found: Vec<_> = [Language::Lua, Language::Rhai, Language::Wasm]
-        .into_iter()
-        .filter(|language| has(language.main_file()))
-        .collect();
+    let languages = [Language::Lua, Language::Rhai, Language::Wasm].into_iter();
+    Ok((languages.filter(|language| has(language.main_file())).collect(), has("build.sh")))
+}
+
+/// Whether it is meant as one strategy, sound or not.
+pub fn is_strategy_folder(folder: &Path) -> bool {
+    survey(folder).is_ok_and(|(found, is_buildable)| is_buildable || !found.is_empty())
+}
+
+/// The language of a strategy folder.
+fn main_file(folder: &Path) -> Result<Language, Error> {
+    let (found, is_buildable) = survey(folder)?;
     let cause = match found[..] {
         [language] => return Ok(language),
         [one, other, ..] => format!("the folder has both {} and {}; keep one", one.main_file(), other.main_file()),
-        [] if has("build.sh") => "there is no main.wasm yet: run the folder's build.sh".to_owned(),
+        [] if is_buildable => "there is no main.wasm yet: run the folder's build.sh".to_owned(),
         [] => "a strategy folder needs a main.lua, main.rhai or main.wasm".to_owned(),
     };
     Err(Error::in_file(folder, cause))

@@ -12,5 +12,6 @@ mod worker;
 
 pub use duel::{Duel, Player, distinct_names};
 pub use games::{DesignJob, LabyrinthGame, TimingGame, deep_thread};
+pub use load::is_strategy_folder;
 pub use serve::{WORKER_ARGUMENT, serve};
 pub use worker::Worker;

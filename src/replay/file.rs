@@ -1,18 +1,15 @@
 //! The replay file: one gzip-compressed JSON object.
 
-use super::{Replay, checksum};
+use super::{Replay, checksum, gzip};
 use crate::error::Error;
 use crate::text;
-use flate2::{Compression, bufread::MultiGzDecoder, write::GzEncoder};
+use flate2::Compression;
 use serde::{Deserialize, Serialize};
-use std::borrow::Cow;
-use std::io::{self, Read, Write};
 
 const FORMAT: &str = "minos-replay";
 const VERSION: u64 = 1;
 /// Once unpacked. A game on the largest map needs a third of this.
 const MAX_BYTES: u64 = 512 << 20;
-const GZIP_MARK: [u8; 2] = [0x1f, 0x8b];
 
 #[derive(Serialize)]
 struct Versioned<'a> {
@@ -45,15 +42,15 @@ impl Replay {
         if json.len() as u64 > MAX_BYTES {
             return Err(Error::new("the replay would unpack to over the limit of 512MiB; play fewer seeds or turns"));
         }
-        let mut packer = GzEncoder::new(Vec::new(), level);
-        packer.write_all(json.as_bytes()).and_then(|()| packer.finish()).map_err(Error::new)
+        gzip::pack(json.as_bytes(), level).map_err(Error::new)
     }
 
     /// Reads a replay file of this or any earlier version, packed or not. [`Self::verify`] checks its moves.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let unpacked = unpack(bytes)?;
-        let json = text::decode(&unpacked);
-        let json = json.trim_end_matches(['\x1a', '\0']);
+        let unpacked = gzip::unpack(bytes, MAX_BYTES)
+            .map_err(|error| Error::new(format!("the replay is cut short or damaged ({error})")))?
+            .ok_or_else(|| Error::new("the replay unpacks to more than the limit of 512MiB"))?;
+        let json = &*text::decode(&unpacked);
         if json.trim().is_empty() {
             return Err(Error::new("the file is empty"));
         }
@@ -81,21 +78,6 @@ impl Replay {
         };
         replay.map_err(|error| Error::new(format!("the replay is misshapen: {}", brief(&error))))
     }
-}
-
-fn unpack(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
-    if !bytes.starts_with(&GZIP_MARK) {
-        return Ok(bytes.into());
-    }
-    let damaged = |error| Error::new(format!("the replay is cut short or damaged ({error})"));
-    // It is measured first, so that refusing it takes no memory.
-    let size = io::copy(&mut MultiGzDecoder::new(bytes).take(MAX_BYTES + 1), &mut io::sink()).map_err(damaged)?;
-    if size > MAX_BYTES {
-        return Err(Error::new("the replay unpacks to more than the limit of 512MiB"));
-    }
-    let mut unpacked = Vec::with_capacity(size as usize);
-    MultiGzDecoder::new(bytes).read_to_end(&mut unpacked).map_err(damaged)?;
-    Ok(unpacked.into())
 }
 
 fn unreadable(error: serde_json::Error) -> Error {

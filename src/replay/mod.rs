@@ -2,6 +2,7 @@
 
 mod checksum;
 mod file;
+pub mod gzip;
 
 use crate::api::{Journal, Params, PluginId, Shape};
 use crate::dynalab::{self, Run, Standing};

@@ -13,7 +13,7 @@ impl Maze {
     /// Reads and checks a map in the course's format.
     pub fn from_json(bytes: &[u8]) -> Result<Self, Error> {
         let text = text::decode(bytes);
-        let mut input = serde_json::Deserializer::from_str(text.trim_end_matches(['\x1a', '\0']));
+        let mut input = serde_json::Deserializer::from_str(&text);
         let mut file = MapFile::default();
         match input.deserialize_map(&mut file).and_then(|()| input.end()) {
             Ok(()) => file.into_maze(),

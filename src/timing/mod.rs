@@ -18,7 +18,7 @@ pub use audit::audit;
 pub use designer::{Designer, design};
 pub use drone::{DoorState, View};
 pub use game::{Outcome, Record, Rules, Swap, Tally, play};
-pub use maze::{Direction, Maze, Size};
+pub use maze::{Direction, MAX_PERIOD, Maze, Size};
 pub use par::{Move, best_route};
 pub use picture::Picture;
 pub use random::RandomMap;

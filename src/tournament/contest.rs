@@ -1,87 +1,21 @@
 //! A contest's games: their order, their seeds and their keys. None is held in memory; each follows from its number.
 
-use super::entries::{Field, Rejected};
 use super::game::{Game, Record, Stage};
-use super::rulebook::{Format, Kind, MapSource, Rulebook};
+use super::manifest::{Entry, Manifest};
+use super::rulebook::{Format, Kind, MapSource, Rulebook, TimingFormat};
 use crate::api::{Plugin, PluginId};
 use crate::dynalab::{self, Scoring};
 use crate::error::Error;
 use crate::referee::Player;
-use crate::replay::{DuelReplay, ENGINE_VERSION, LabyrinthReplay, PlayerId, Replay, Stint, TimingReplay};
+use crate::replay::{DuelReplay, LabyrinthReplay, PlayerId, Replay, Stint, TimingReplay};
+use crate::seed;
 use crate::timing::Maze;
-use crate::{seed, text};
-use serde::{Deserialize, Serialize};
 use serde_json::json;
-use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 const MOST_GAMES: usize = 10_000_000;
 /// Ends the key of a game that was kept with its logs.
 pub const LOGS_MARK: &str = "-logs";
-
-/// What a store says of its contest. It holds no secret, and no source unless that is to be published.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Manifest {
-    pub name: String,
-    pub engine: String,
-    pub commitment: String,
-    pub rules: Rulebook,
-    pub publish: Publish,
-    pub entries: Vec<Entry>,
-    pub rejected: Vec<Rejected>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Entry {
-    pub name: String,
-    /// The walker, or the runner.
-    pub plugin: PluginId,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub keeper: Option<PluginId>,
-    /// Text by file name.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub source: BTreeMap<String, String>,
-}
-
-impl Entry {
-    pub fn keeper(&self) -> &PluginId {
-        self.keeper.as_ref().unwrap_or(&self.plugin)
-    }
-}
-
-/// What goes into the results only when staff ask.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Publish {
-    /// What plugins print and draw.
-    pub logs: bool,
-    pub source: bool,
-}
-
-impl Publish {
-    pub fn from_words(words: &[String]) -> Result<Self, String> {
-        const CHOICES: [&str; 2] = ["logs", "source"];
-        if let Some(word) = words.iter().find(|word| !CHOICES.contains(&word.as_str())) {
-            return Err(format!("publish: `{word}` is not allowed; {}", text::suggestion(word, &CHOICES)));
-        }
-        let [logs, source] = CHOICES.map(|choice| words.iter().any(|word| word == choice));
-        Ok(Self { logs, source })
-    }
-}
-
-impl Manifest {
-    pub fn new(name: String, commitment: String, rules: Rulebook, field: &Field, publish: Publish) -> Self {
-        let entry = |Player { name, runner, keeper }: &Player| {
-            let files = [runner, keeper].into_iter().filter(|_| publish.source).flat_map(|plugin| {
-                let folder = if runner.id == keeper.id { String::new() } else { format!("{}/", plugin.name()) };
-                plugin.sources().iter().map(move |(file, text)| (format!("{folder}{file}"), text.clone()))
-            });
-            let keeper = (keeper.id != runner.id).then(|| keeper.id.clone());
-            Entry { name: name.clone(), plugin: runner.id.clone(), keeper, source: files.collect() }
-        };
-        let (entries, rejected) = (field.players.iter().map(entry).collect(), field.rejected.clone());
-        Self { name, engine: ENGINE_VERSION.into(), commitment, rules, publish, entries, rejected }
-    }
-}
 
 pub enum Seeds {
     Secret(String),
@@ -223,17 +157,24 @@ impl Contest {
     /// A Timing maze round's map and par.
     pub fn stage<'a>(&self, round: &'a Round) -> Option<&'a Stage> {
         let Format::Timing(format) = &self.rules().format else { return None };
-        Some(round.stage.get_or_init(|| Stage::new(format, &self.mazes, round.number, &round.seed)))
+        Some(self.stage_under(format, round))
+    }
+
+    fn stage_under<'a>(&self, format: &TimingFormat, round: &'a Round) -> &'a Stage {
+        round.stage.get_or_init(|| Stage::new(format, &self.mazes, round.number, &round.seed))
     }
 
     /// Only for a contest that has its players.
     pub fn game(&self, Fixture { round, entry, against, .. }: &Fixture) -> Game {
         let (rules, own) = (self.rules(), &self.players[*entry].runner);
         match &rules.format {
-            Format::Timing(format) => {
-                let stage = round.stage.get_or_init(|| Stage::new(format, &self.mazes, round.number, &round.seed));
-                Game::walk(rules, format.rules(round.number, *against), stage, &round.seed, own)
-            }
+            Format::Timing(format) => Game::walk(
+                rules,
+                format.rules(round.number, *against),
+                self.stage_under(format, round),
+                &round.seed,
+                own,
+            ),
             Format::Dynalab(format) => {
                 Game::labyrinth(rules, &format.rules, &round.seed, [own, &self.players[*against].keeper])
             }

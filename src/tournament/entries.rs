@@ -1,9 +1,9 @@
 //! Finding a contest's entries and maps from paths, folders, globs and built-in names.
 
 use super::results;
-use crate::api::{Language, Plugin};
+use crate::api::Plugin;
 use crate::error::Error;
-use crate::referee::{Player, builtin, distinct_names, files};
+use crate::referee::{Player, builtin, distinct_names, files, is_strategy_folder};
 use crate::text;
 use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, HashSet};
@@ -103,13 +103,6 @@ pub fn find_maps(specs: &[String], folder: &Path) -> Result<Vec<PathBuf>, Error>
 fn identity(path: &Path) -> PathBuf {
     let real = fs::canonicalize(files::folder_of(path)).ok().zip(path.file_name());
     real.map_or_else(|| path.to_owned(), |(folder, name)| folder.join(name))
-}
-
-fn is_strategy_folder(folder: &Path) -> bool {
-    let marks = [Language::Lua.main_file(), Language::Rhai.main_file(), Language::Wasm.main_file(), "build.sh"];
-    let is_mark =
-        |path: &PathBuf| marks.iter().any(|mark| path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(mark)));
-    children(folder).is_ok_and(|paths| paths.iter().any(is_mark))
 }
 
 fn is_hidden(path: &Path) -> bool {

@@ -9,6 +9,7 @@ mod contest;
 mod draft;
 mod entries;
 mod game;
+mod manifest;
 mod play;
 mod pool;
 mod probe;
@@ -23,9 +24,10 @@ mod statistics;
 mod store;
 mod trials;
 
-pub use contest::{Contest, Publish};
+pub use contest::Contest;
 pub use draft::Draft;
 pub use game::{Game, Record};
+pub use manifest::Publish;
 pub use play::{Backlog, Shard};
 pub use pool::Pool;
 pub use probe::Roles;
@@ -36,3 +38,10 @@ pub use sequential::Verdict;
 pub use standings::{Figure, Standings};
 pub use store::Store;
 pub use trials::{Arena, Candidate, Comparison, Trial};
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// A thread's panic is raised again where it is joined, so a poisoned lock needs no second report.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,11 +1,12 @@
 //! Work in parallel: a thread for each worker process, and the caller's thread to collect the results.
 
+use super::lock;
 use crate::error::Error;
 use crate::referee::Worker;
 use std::ops::ControlFlow;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -89,8 +90,4 @@ impl Pool {
         all.sort_by_key(|(number, _)| *number);
         Ok(all.into_iter().map(|(_, result)| result).collect())
     }
-}
-
-pub fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

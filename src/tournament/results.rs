@@ -33,12 +33,12 @@ impl Results {
             let cause = format!("it has `{name}` but no {STORE}, so it is not a results folder; choose another --out");
             return Err(Error::in_file(&self.folder, cause));
         }
-        make_folder(&self.folder)?;
+        files::make_folder(&self.folder)?;
         Store::write(&path)
     }
 
     pub fn open_shard(&self, Shard { index, count }: Shard) -> Result<Store, Error> {
-        make_folder(&self.folder.join(SHARDS))?;
+        files::make_folder(&self.folder.join(SHARDS))?;
         Store::write(&self.folder.join(SHARDS).join(format!("{index}-of-{count}.sqlite")))
     }
 
@@ -121,9 +121,4 @@ fn agreed_contest(paths: &[PathBuf]) -> Result<Contest, Error> {
 
 fn shard_of(path: &Path) -> Option<Shard> {
     path.file_name()?.to_str()?.strip_suffix(".sqlite")?.replace("-of-", "/").parse().ok()
-}
-
-pub fn make_folder(path: &Path) -> Result<(), Error> {
-    fs::create_dir_all(path)
-        .map_err(|error| Error::new(format!("cannot make the folder {}", files::io_error(path, &error))))
 }

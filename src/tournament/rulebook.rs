@@ -3,7 +3,7 @@
 use crate::api::Params;
 use crate::error::Error;
 use crate::fuel::Budgets;
-use crate::timing::{self, Maze, Size};
+use crate::timing::{self, MAX_PERIOD, Maze, Size};
 use crate::{dynalab, seed, text};
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
@@ -11,7 +11,6 @@ use std::fmt;
 use std::str::FromStr;
 
 /// The largest radius or L. Both cross the wasm boundary as `i32`.
-pub const LARGEST_SETTING: u32 = i32::MAX as u32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -105,7 +104,7 @@ impl Told {
     pub fn given(self, own: u32) -> u32 {
         match self {
             Self::Map => own,
-            Self::Double => own.saturating_mul(2).min(LARGEST_SETTING),
+            Self::Double => own.saturating_mul(2).min(MAX_PERIOD),
             Self::Number(number) => number,
         }
     }
@@ -212,7 +211,7 @@ impl Rulebook {
         match &self.format {
             Format::Dynalab(format) => format.rules.check()?,
             Format::Timing(format) => {
-                let drawable = format.random_max_frequency.iter().all(|most| (1..=LARGEST_SETTING).contains(most));
+                let drawable = format.random_max_frequency.iter().all(|most| (1..=MAX_PERIOD).contains(most));
                 if format.setting_count() == 0 || !drawable {
                     return Err(Error::new("radius, max_frequency or random_max_frequency is out of range"));
                 }

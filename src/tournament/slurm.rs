@@ -1,6 +1,5 @@
 //! Submitting a contest to Slurm: an array of shards, and a merge that waits for them however they end.
 
-use super::results::make_folder;
 use crate::error::Error;
 use crate::referee::files;
 use crate::{seed, text};
@@ -67,7 +66,7 @@ impl Cluster {
         own: String,
     ) -> Result<String, Error> {
         let folder = self.folder.join("slurm");
-        make_folder(&folder)?;
+        files::make_folder(&folder)?;
         let here = std::env::current_dir().map_err(|error| files::io_error(Path::new("."), &error))?;
         let script = folder.join(format!("{name}.sh"));
         let body = format!("#!/bin/sh\ncd {} || exit 2\nexec {command}\n", text::shell_word(&here.to_string_lossy()));

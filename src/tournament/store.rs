@@ -3,17 +3,19 @@
 //! A writer holds SQLite's exclusive lock from opening to closing, which is also the lock on the folder's other files.
 //! The journal is the rollback kind, so a store at rest is one file that can be read from anywhere.
 
-use super::contest::{Contest, LOGS_MARK, Manifest, Seeds};
+use super::contest::{Contest, LOGS_MARK, Seeds};
 use super::game::{Record, Summary};
-use super::pool::lock;
+use super::lock;
+use super::manifest::Manifest;
 use super::rulebook::{Format, Kind, MapId};
 use crate::error::Error;
 use crate::referee::files::{self, MAX_DATA_BYTES};
+use crate::replay::gzip;
 use crate::timing::Maze;
-use flate2::{Compression, read::GzDecoder, write::GzEncoder};
+use flate2::Compression;
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, params};
 use serde::Serialize;
-use std::io::{Read, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -247,17 +249,9 @@ fn explain(path: &Path, error: &rusqlite::Error) -> Error {
 /// JSON, in gzip unless it is short.
 fn pack(value: &impl Serialize) -> Result<Vec<u8>, Error> {
     let json = serde_json::to_vec(value).map_err(Error::new)?;
-    if json.len() < 1024 {
-        return Ok(json);
-    }
-    let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
-    packer.write_all(&json).and_then(|()| packer.finish()).map_err(Error::new)
+    if json.len() < 1024 { Ok(json) } else { gzip::pack(&json, Compression::fast()).map_err(Error::new) }
 }
 
-fn unpack(packed: Vec<u8>) -> std::io::Result<Vec<u8>> {
-    if !packed.starts_with(&[0x1f, 0x8b]) {
-        return Ok(packed);
-    }
-    let mut json = Vec::new();
-    GzDecoder::new(&packed[..]).take(MAX_DATA_BYTES).read_to_end(&mut json).map(|_| json)
+fn unpack(packed: Vec<u8>) -> io::Result<Vec<u8>> {
+    Ok(gzip::unpack(&packed, MAX_DATA_BYTES)?.ok_or(io::ErrorKind::FileTooLarge)?.into_owned())
 }

@@ -113,17 +113,7 @@ fn without_module_syntax(module: &str) -> String {
 
 /// A JavaScript string literal with no `<` in it, which could otherwise end the script element.
 fn js_string(text: &str) -> String {
-    let mut literal = String::from('"');
-    for character in text.chars() {
-        match character {
-            '"' | '\\' => literal.extend(['\\', character]),
-            '<' => literal.push_str("\\x3c"),
-            '\n' => literal.push_str("\\n"),
-            '\r' => {}
-            _ => literal.push(character),
-        }
-    }
-    literal + "\""
+    serde_json::Value::from(text.replace('\r', "")).to_string().replace('<', "\\x3c")
 }
 
 fn escape_html(text: &str) -> String {

@@ -1,22 +1,22 @@
 //! `minos duel`
 
+mod playthrough;
+mod verdict;
+
 use super::flags::{BudgetFlags, OutputFlags, ParamFlags, RuleFlags};
-use super::terminal::{self, BOLD, GOOD, Status};
+use super::terminal::{self, Status};
 use super::watch::{self, Figures};
-use super::{advice, diagnostic, playthrough, profile, view};
+use super::{advice, diagnostic, profile, view};
 use crate::api::{Plugin, Profile};
-use crate::dynalab::{Outcome, Record, Scoring, Standing, Turn};
+use crate::dynalab::{Outcome, Record, Turn};
 use crate::referee::{Duel, Player, Worker, builtin};
 use crate::replay::{DuelReplay, LabyrinthReplay};
 use crate::seed;
-use crate::text::{self, counted};
+use crate::text::counted;
 use anyhow::Result;
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
-
-/// With more labyrinths than this, people get a table of pairs and not a line for each.
-const MOST_LISTED: usize = 12;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -108,7 +108,7 @@ fn play(duel: &Duel, args: &Args, worker: &mut Worker) -> Result<(Status, Figure
             .iter()
             .filter(|_| args.show)
             .for_each(|labyrinth| playthrough::show(labyrinth, &replay.rules));
-        describe(&replay);
+        verdict::describe(&replay);
         reports.iter().for_each(|((name, role), report)| report.show(&format!("Profile of {name} as {role}")));
     }
     let records = || replay.labyrinths.iter().map(|labyrinth| &labyrinth.record);
@@ -189,97 +189,4 @@ fn to_json(LabyrinthReplay { runner, keeper, seed, record }: &LabyrinthReplay) -
         },
         "digest": record.digest,
     })
-}
-
-/// How one labyrinth ended, in a few words.
-pub fn ending(record: &Record) -> String {
-    let turn = record.turns.len();
-    let when = if turn == 0 { "before the game".to_owned() } else { format!("on turn {turn}") };
-    match record.outcome {
-        Outcome::Escaped => format!("escaped {when}"),
-        Outcome::TurnLimit => format!("still inside after {}", counted(turn, "turn")),
-        Outcome::KeeperFault => format!("the keeper faulted {when}"),
-        Outcome::RunnerFault => format!("the runner faulted {when}"),
-    }
-}
-
-fn describe(replay: &DuelReplay) {
-    if replay.labyrinths.len() <= MOST_LISTED {
-        let row = |each: &LabyrinthReplay| {
-            vec![
-                each.runner.clone(),
-                each.keeper.clone(),
-                each.seed.clone(),
-                each.record.time.to_string(),
-                ending(&each.record),
-            ]
-        };
-        terminal::say_table(&["Runner", "Keeper", "Seed", ">Time", "Ending"], replay.labyrinths.iter().map(row));
-    } else {
-        describe_pairs(replay);
-    }
-    say!("");
-    let eleusis = replay.rules.scoring_for(replay.players.len()) == Scoring::Eleusis;
-    let row = |standing: &Standing| {
-        let figures = [standing.runner_mean_time, standing.keeper_score]
-            .into_iter()
-            .flatten()
-            .map(|figure| format!("{figure:.2}"));
-        [standing.player.clone(), standing.points.to_string()].into_iter().chain(figures).collect()
-    };
-    let headings = ["Player", ">Points", ">Runner's mean time", ">Keeper's score"];
-    terminal::say_table(&headings[..if eleusis { 4 } else { 2 }], replay.standings.iter().map(row));
-    say!("");
-    if eleusis {
-        let (runners, time) = leaders(&replay.standings, |standing| -standing.runner_mean_time.unwrap_or_default());
-        say!("{GOOD}Best runner: {}{GOOD:#}, with the lowest mean time, {:.2}.", runners.join(" and "), -time);
-        let (keepers, score) = leaders(&replay.standings, |standing| standing.keeper_score.unwrap_or_default());
-        say!(
-            "{GOOD}Best keeper: {}{GOOD:#}, whose rivals took {score:.2} times as long as the best of them.",
-            keepers.join(" and ")
-        );
-        return;
-    }
-    let races = counted(replay.labyrinths.len() / replay.players.len(), "race");
-    let (names, points) = leaders(&replay.standings, |standing| standing.points);
-    let score = format!("{points} point{} from {races}", if points == 1.0 { "" } else { "s" });
-    match (&names[..], &replay.labyrinths[..]) {
-        ([winner], [one, other]) => {
-            let (won, lost) = if one.record.time < other.record.time { (one, other) } else { (other, one) };
-            let [fast, slow] = [won, lost].map(|each| format!("{} ({})", each.record.time, ending(&each.record)));
-            say!("{GOOD}{winner} wins{GOOD:#} with a time of {fast} against {slow}.");
-        }
-        ([winner], _) => say!("{GOOD}{winner} wins{GOOD:#}, with {score}."),
-        (_, [one, _]) => say!("{BOLD}A draw{BOLD:#}: both runners have a time of {}.", one.record.time),
-        _ => say!("{BOLD}A draw{BOLD:#}: {} each have {score}.", names.join(" and ")),
-    }
-}
-
-fn describe_pairs(replay: &DuelReplay) {
-    let mut pairs: BTreeMap<_, Vec<&Record>> = BTreeMap::new();
-    for each in &replay.labyrinths {
-        pairs.entry((&each.runner, &each.keeper)).or_default().push(&each.record);
-    }
-    let row = |((runner, keeper), mut records): ((&String, &String), Vec<&Record>)| {
-        records.sort_by(|a, b| a.time.total_cmp(&b.time));
-        let median = (records[(records.len() - 1) / 2].time + records[records.len() / 2].time) / 2.0;
-        let count = |outcome| records.iter().filter(|record| record.outcome == outcome).count().to_string();
-        let counts = [Outcome::Escaped, Outcome::TurnLimit, Outcome::RunnerFault, Outcome::KeeperFault].map(count);
-        [runner.clone(), keeper.clone(), median.to_string()].into_iter().chain(counts).collect()
-    };
-    let headings = ["Runner", "Keeper", ">Median time", ">Escaped", ">Timed out", ">Runner faults", ">Keeper faults"];
-    terminal::say_table(&headings, pairs.into_iter().map(row));
-}
-
-/// The players with the highest merit, and that merit.
-fn leaders(standings: &[Standing], merit: impl Fn(&Standing) -> f64) -> (Vec<String>, f64) {
-    let best = standings.iter().map(&merit).fold(f64::MIN, f64::max);
-    (
-        standings
-            .iter()
-            .filter(|standing| merit(standing) == best)
-            .map(|standing| text::one_line(&standing.player))
-            .collect(),
-        best,
-    )
 }

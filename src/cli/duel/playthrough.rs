@@ -1,36 +1,14 @@
 //! `duel --show`: a labyrinth's turns as text. Each cell is two characters, its ground and what stands on it.
 
-use super::duel;
-use super::terminal::{BOLD, DIM};
+use super::verdict;
+use crate::cli::terminal::{BOLD, DIM};
+use crate::cli::tiles::{Mark, Tile, direction_name, slice_name, tiles};
 use crate::dynalab::{Geometry, Order, Rules, Turn};
 use crate::replay::LabyrinthReplay;
 use crate::text::{self, counted};
 
 const LINE_WIDTH: usize = 110;
-pub const AXES: [char; 6] = ['x', 'y', 'z', 'w', 'v', 'u'];
 const KEY: &str = "## wall  ++ new wall  - just opened  @ runner  A exit  <^>v* walked  x stopped by  ! bumped from";
-
-/// One cell, as it is after a turn.
-#[derive(Clone, Copy)]
-pub struct Tile {
-    pub is_wall: bool,
-    pub changed: bool,
-    pub mark: Mark,
-}
-
-#[derive(Clone, Copy)]
-pub enum Mark {
-    Nothing,
-    Exit,
-    Runner,
-    /// The runner left it in this direction.
-    Walked(u8),
-    /// It was the wall that ended the walk.
-    Stopped,
-    /// A route that is being drafted leaves it in this direction, or ends there.
-    Planned(Option<u8>),
-    Bumped,
-}
 
 pub fn show(LabyrinthReplay { runner, keeper, seed, record }: &LabyrinthReplay, rules: &Rules) {
     let geometry = Geometry::new(rules.size, rules.dimensions);
@@ -44,7 +22,7 @@ pub fn show(LabyrinthReplay { runner, keeper, seed, record }: &LabyrinthReplay, 
         draw(&geometry, &walls, position, rules.order, turn);
         position = turn.position;
     }
-    say!("{BOLD}Time {}{BOLD:#}: {}\n", record.time, duel::ending(record));
+    say!("{BOLD}Time {}{BOLD:#}: {}\n", record.time, verdict::ending(record));
 }
 
 fn narrate(turn: &Turn, order: Order) -> String {
@@ -65,43 +43,6 @@ fn narrate(turn: &Turn, order: Order) -> String {
         Order::Foresight => format!("{route}; {walls}{bump}; {walk}; now in cell {}", turn.position),
         Order::WalkFirst => format!("{route}; {walk}; {walls}{bump}; now in cell {}", turn.position),
     }
-}
-
-pub fn direction_name(direction: u8) -> String {
-    match Geometry::axis_of(direction) {
-        (0 | 1, _) => ["L", "U", "R", "D"][usize::from(direction)].to_owned(),
-        (axis, forward) => format!("({}{})", if forward { '+' } else { '-' }, AXES[axis]),
-    }
-}
-
-/// Where an x-y slice lies on the other axes, as `z=0 w=2`.
-pub fn slice_name(geometry: &Geometry, slice: u32) -> String {
-    let first_cell = slice * geometry.size * geometry.size;
-    let place = |axis: u32| format!("{}={}", AXES[axis as usize], geometry.coord(first_cell, axis));
-    (2..geometry.dimensions).map(place).collect::<Vec<_>>().join(" ")
-}
-
-/// `walls` are those after the turn, and `origin` is the runner's cell before it.
-pub fn tiles(geometry: &Geometry, walls: &[bool], origin: u32, order: Order, turn: &Turn) -> Vec<Tile> {
-    let mut tiles: Vec<_> =
-        walls.iter().map(|&is_wall| Tile { is_wall, changed: false, mark: Mark::Nothing }).collect();
-    turn.changes.iter().for_each(|&cell| tiles[cell as usize].changed = true);
-    let mut mark = |cell: u32, mark| tiles[cell as usize].mark = mark;
-    mark(geometry.exit(), Mark::Exit);
-    let mut at = turn.bump.filter(|_| order == Order::Foresight).unwrap_or(origin);
-    for &direction in turn.route.iter().take(turn.walked as usize) {
-        mark(at, Mark::Walked(direction));
-        at = geometry.neighbor(at, direction).unwrap_or(at);
-    }
-    let next = turn.route.get(turn.walked as usize).and_then(|&direction| geometry.neighbor(at, direction));
-    // A fault can end a turn before its walk.
-    let was_wall = |cell: &u32| walls[*cell as usize] != (order == Order::WalkFirst && turn.changes.contains(cell));
-    next.filter(|cell| at != geometry.exit() && was_wall(cell)).into_iter().for_each(|cell| mark(cell, Mark::Stopped));
-    if turn.bump.is_some() {
-        mark(if order == Order::Foresight { origin } else { at }, Mark::Bumped);
-    }
-    mark(turn.position, Mark::Runner);
-    tiles
 }
 
 fn characters(Tile { is_wall, changed, mark }: Tile) -> [char; 2] {

@@ -1,7 +1,7 @@
 //! `minos verify`, for a contest's results folder.
 
-use super::contest_flags::JobFlags;
-use super::terminal::{self, BAD, GOOD, Status};
+use crate::cli::contest_flags::JobFlags;
+use crate::cli::terminal::{self, BAD, GOOD, Status};
 use crate::replay::ENGINE_VERSION;
 use crate::text::{self, counted};
 use crate::tournament::{Draft, Results, Standings, audit};

@@ -5,7 +5,6 @@ mod tables;
 
 use super::contest::Contest;
 use super::pool::Pool;
-use super::results::make_folder;
 use super::rulebook::Format;
 use super::standings::{Line, Standings};
 use super::store::Store;
@@ -13,7 +12,7 @@ use crate::dynalab::Scoring;
 use crate::error::Error;
 use crate::referee::files;
 use crate::text::counted;
-use crate::{seed, viewer};
+use crate::{seed, setting, viewer};
 use games::Replays;
 use minijinja::Environment;
 use serde_json::{Value, json};
@@ -51,7 +50,7 @@ impl Site<'_> {
             let html = templates.get_template(template).and_then(|template| template.render(context));
             files::write(&self.folder.join(path), html.map_err(Error::new)?.as_bytes())
         };
-        ["entries", "games"].iter().try_for_each(|name| make_folder(&self.folder.join(name)))?;
+        ["entries", "games"].iter().try_for_each(|name| files::make_folder(&self.folder.join(name)))?;
         files::write(&self.folder.join("games/viewer.js"), viewer::script().as_bytes())?;
         let replays = Replays::write(self, pool, progress)?;
         self.sweep("games", replays.pages().cloned().collect())?;
@@ -118,7 +117,8 @@ impl Site<'_> {
             Format::Timing(format) => keys["maps"] = format.maps.iter().map(|map| map.name.as_str()).collect(),
             Format::Dynalab(format) => keys["seeds"] = format.seeds.into(),
         }
-        let keys = keys.as_object().into_iter().flatten().map(|(key, value)| (key.clone(), rule_word(value, ", ")));
+        let keys =
+            keys.as_object().into_iter().flatten().map(|(key, value)| (key.clone(), setting::shown(value, ", ")));
         let budgets = rules.budgets;
         let amounts = [
             ("setup_fuel", budgets.setup_fuel.to_string()),
@@ -142,16 +142,6 @@ impl Site<'_> {
             "lists": line.entry.map(|entry| replays.lists(self, entry)).transpose()?.unwrap_or_default(),
             "source": entry.map_or(&BTreeMap::new(), |entry| &entry.source),
         }))
-    }
-}
-
-/// A rule's value as a flag or a contest file would give it.
-pub fn rule_word(value: &Value, separator: &str) -> String {
-    match value {
-        Value::String(word) => word.clone(),
-        Value::Array(items) if items.is_empty() => "none".into(),
-        Value::Array(items) => items.iter().map(|item| rule_word(item, separator)).collect::<Vec<_>>().join(separator),
-        other => other.to_string(),
     }
 }
 

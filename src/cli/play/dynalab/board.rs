@@ -1,7 +1,7 @@
 //! One grid: its slices side by side, as large as they fit, and scrolled if they do not.
 
 use crate::cli::play::chrome::{ALARM, ARROWS, FAINT, GOAL, YOU, put};
-use crate::cli::playthrough::{self, Mark, Tile};
+use crate::cli::tiles::{self, Mark, Tile};
 use crate::dynalab::Geometry;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
@@ -56,7 +56,7 @@ impl<'a> Board<'a> {
     /// From one slice to the next. Each has a label above it, if there are several.
     fn pitch(&self) -> [i32; 2] {
         let side = self.geometry.size as i32 * self.scale;
-        let label = playthrough::slice_name(self.geometry, self.slices() as u32 - 1).len() as i32;
+        let label = tiles::slice_name(self.geometry, self.slices() as u32 - 1).len() as i32;
         [(2 * side).max(label) + GAP, side + i32::from(label > 0)]
     }
 
@@ -74,7 +74,7 @@ impl<'a> Board<'a> {
         for (slice, tiles) in (0..).zip(tiles.chunks((size * size) as usize)) {
             let [left, top] = [0, 1].map(|axis| corner(slice)[axis] - scroll[axis]);
             let style = if focus as i32 / (size * size) == slice { Style::new().bold() } else { FAINT };
-            for (x, letter) in (left..).zip(playthrough::slice_name(self.geometry, slice as u32).chars()) {
+            for (x, letter) in (left..).zip(tiles::slice_name(self.geometry, slice as u32).chars()) {
                 put(buffer, area, [x, top - 1], letter, style);
             }
             for y in top.max(0)..(top + size * self.scale).min(room[1]) {

@@ -3,7 +3,7 @@
 use super::board::Board;
 use crate::cli::play::chrome::{self, ALARM, ARROWS, Captions, FAINT, GOAL};
 use crate::cli::play::session::Scene;
-use crate::cli::playthrough::{self, AXES, Mark, Tile};
+use crate::cli::tiles::{self, AXES, Mark, Tile};
 use crate::dynalab::{Geometry, Labyrinth, Order, Outcome, Rules, Turn};
 use crate::replay::DuelReplay;
 use crate::text::{self, counted};
@@ -66,7 +66,7 @@ impl Escape {
             self.grids.clear();
         }
         let told = if rules.runner_memory { turn } else { &blank };
-        self.grids.push(playthrough::tiles(geometry, walls, origin, rules.order, told));
+        self.grids.push(tiles::tiles(geometry, walls, origin, rules.order, told));
         self.ago = 0;
     }
 
@@ -98,7 +98,7 @@ impl Escape {
         let skipped = self.route.len().saturating_sub(SHOWN_STEPS);
         let step = |&direction: &u8| match ARROWS.get(usize::from(direction)) {
             Some(arrow) => arrow.to_string(),
-            None => playthrough::direction_name(direction),
+            None => tiles::direction_name(direction),
         };
         let steps: String = self.route[skipped..].iter().map(step).collect();
         let remark = match self.drafted_cells().last() {

@@ -9,6 +9,7 @@ use super::session::{Link, Scene};
 use super::{ReplayFlags, person};
 use crate::api::{Host, Unwatched, Value};
 use crate::cli::flags::MazeFlags;
+use crate::cli::map::shown_par;
 use crate::cli::terminal::{GOOD, Status, WARN};
 use crate::replay::TimingReplay;
 use crate::text::counted;
@@ -61,7 +62,7 @@ pub fn run(args: Args) -> Result<Status> {
 }
 
 fn verdict(TimingReplay { record, par, .. }: &TimingReplay) -> String {
-    let (turns, par) = (record.turns(), par.map_or("above 2^53".to_owned(), |par| par.to_string()));
+    let (turns, par) = (record.turns(), shown_par(*par));
     match record.outcome {
         Outcome::Reached => format!("You reached the target on turn {turns}; par is {par}."),
         Outcome::TurnLimit => format!("You did not arrive in {}; par is {par}.", counted(turns, "turn")),

@@ -1,0 +1,28 @@
+//! gzip, in which replays and stored games are packed.
+
+use flate2::{Compression, bufread::MultiGzDecoder, write::GzEncoder};
+use std::borrow::Cow;
+use std::io::{self, Read, Write};
+
+const MARK: [u8; 2] = [0x1f, 0x8b];
+
+pub fn pack(bytes: &[u8], level: Compression) -> io::Result<Vec<u8>> {
+    let mut packer = GzEncoder::new(Vec::new(), level);
+    packer.write_all(bytes)?;
+    packer.finish()
+}
+
+/// Bytes that are not gzip stay as they are. Gives `None` for more than `limit` bytes.
+pub fn unpack(bytes: &[u8], limit: u64) -> io::Result<Option<Cow<'_, [u8]>>> {
+    if !bytes.starts_with(&MARK) {
+        return Ok(Some(bytes.into()));
+    }
+    // It is measured first, so that refusing it takes no memory.
+    let size = io::copy(&mut MultiGzDecoder::new(bytes).take(limit + 1), &mut io::sink())?;
+    if size > limit {
+        return Ok(None);
+    }
+    let mut unpacked = Vec::with_capacity(size as usize);
+    MultiGzDecoder::new(bytes).read_to_end(&mut unpacked)?;
+    Ok(Some(unpacked.into()))
+}
