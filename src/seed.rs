@@ -11,11 +11,13 @@ impl Stream {
         Self(ChaCha8Rng::from_seed(*hash_of(&[seed.as_bytes(), purpose.as_bytes()]).as_bytes()))
     }
 
+    #[inline]
     pub fn bits(&mut self) -> u64 {
         self.0.next_u64()
     }
 
     /// Uniform on `0..bound`, which must not be empty.
+    #[inline]
     pub fn below(&mut self, bound: u64) -> u64 {
         loop {
             let wide = u128::from(self.bits()) * u128::from(bound);

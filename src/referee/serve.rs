@@ -1,4 +1,4 @@
-//! The worker's side: one thread plays, one waits for jobs, and one watches the clock.
+//! The worker's side: one thread plays, one waits for the parent to go, and one watches the clock.
 
 use super::beacon::{self, Order, Page, Report};
 use super::games::{DesignJob, Job, LabyrinthGame, TimingGame, deep_thread};
@@ -8,11 +8,10 @@ use crate::fault::{Fallible, Fault};
 use crate::fuel::Amount;
 use crate::runtime;
 use std::fs::File;
-use std::io::{self, BufReader};
+use std::io::{self, BufReader, Read};
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc;
 use std::time::Duration;
 use std::{env, process, thread};
 
@@ -32,21 +31,37 @@ pub fn serve() -> io::Result<()> {
     let page: &'static Page = Box::leak(Box::new(Page::map(&beacon::reopen(io::stderr())?)?));
     let output: &'static File = Box::leak(Box::new(beacon::reopen(io::stdout())?));
     cache_folder().into_iter().for_each(runtime::use_disk_cache);
-    let (jobs, queue) = mpsc::channel::<(Order, Vec<u8>)>();
+    let (input, outlive_parent) = listen()?;
     deep_thread().spawn(move || {
-        let served = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-            let shelf = &mut Shelf::default();
-            queue.iter().try_for_each(|(order, job)| dispatch(Rc::new(Watched { order, page, output }), &job, shelf))
-        }));
+        let play_all = || -> io::Result<()> {
+            let (input, shelf) = (&mut BufReader::new(input), &mut Shelf::default());
+            while let Ok(order) = beacon::receive(input) {
+                let monitor = Rc::new(Watched { order: beacon::decode(&order)?, page, output });
+                dispatch(monitor, &beacon::receive(input)?, shelf)?;
+            }
+            Ok(())
+        };
+        let served = std::panic::catch_unwind(std::panic::AssertUnwindSafe(play_all));
         process::exit(i32::from(!matches!(served, Ok(Ok(())))));
     })?;
     thread::Builder::new().stack_size(64 << 10).spawn(|| watch(page))?;
-
-    let mut input = BufReader::new(io::stdin());
-    while let Ok(order) = beacon::receive(&mut input) {
-        jobs.send((beacon::decode(&order)?, beacon::receive(&mut input)?)).map_err(io::Error::other)?;
-    }
+    outlive_parent();
     Ok(())
+}
+
+/// The stream of jobs, and a function that returns once the parent has gone, even in the middle of a game.
+#[cfg(target_os = "linux")]
+fn listen() -> io::Result<(impl Read + Send, impl FnOnce())> {
+    // Asking for no events leaves only the hang-up, so a job need not wake this thread on its way.
+    let mut input = libc::pollfd { fd: libc::STDIN_FILENO, events: 0, revents: 0 };
+    // SAFETY: the pointer is to one live struct.
+    Ok((io::stdin(), move || while unsafe { libc::poll(&mut input, 1, -1) } < 0 {}))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn listen() -> io::Result<(impl Read + Send, impl FnOnce())> {
+    let (jobs, mut relay) = io::pipe()?;
+    Ok((jobs, move || drop(io::copy(&mut io::stdin(), &mut relay))))
 }
 
 fn dispatch(monitor: Rc<Watched>, job: &[u8], shelf: &mut Shelf) -> io::Result<()> {

@@ -24,14 +24,19 @@ struct Hasher {
 impl Hasher {
     const BATCH_BYTES: usize = 8 << 10;
 
-    #[inline]
+    #[inline(always)]
     fn update(&mut self, bytes: &[u8]) -> &mut Self {
         self.pending.extend_from_slice(bytes);
         if self.pending.len() >= Self::BATCH_BYTES {
-            let whole = self.pending.len() / Self::BATCH_BYTES * Self::BATCH_BYTES;
-            self.inner.update(self.pending.drain(..whole).as_slice());
+            self.hash_whole_batches();
         }
         self
+    }
+
+    #[cold]
+    fn hash_whole_batches(&mut self) {
+        let whole = self.pending.len() / Self::BATCH_BYTES * Self::BATCH_BYTES;
+        self.inner.update(self.pending.drain(..whole).as_slice());
     }
 
     /// Gives the hash, and starts again.
@@ -53,8 +58,10 @@ impl<'a> Feed<'a> {
         Self { hasher, top_level: false }
     }
 
+    #[inline(always)]
     fn tagged<E>(self, tag: u8, bytes: &[u8]) -> Result<(), E> {
-        self.hasher.update(&[tag]).update(bytes);
+        self.hasher.pending.push(tag);
+        self.hasher.update(bytes);
         Ok(())
     }
 }

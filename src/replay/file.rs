@@ -3,7 +3,6 @@
 use super::{Replay, checksum, gzip};
 use crate::error::Error;
 use crate::text;
-use flate2::Compression;
 use serde::{Deserialize, Serialize};
 
 const FORMAT: &str = "minos-replay";
@@ -31,10 +30,11 @@ struct Heading {
 impl Replay {
     /// The content of a replay file. The same game always gives the same bytes.
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
-        self.packed(Compression::default())
+        gzip::pack(&self.to_json()?).map_err(Error::new)
     }
 
-    pub(crate) fn packed(&self, level: Compression) -> Result<Vec<u8>, Error> {
+    /// What the file unpacks to.
+    pub(crate) fn to_json(&self) -> Result<Vec<u8>, Error> {
         let mut json =
             serde_json::to_string(&Versioned { format: FORMAT, version: VERSION, replay: self }).map_err(Error::new)?;
         let entry = format!(r#","{}":"{}""#, checksum::KEY, checksum::of(&json).map_err(Error::new)?);
@@ -42,7 +42,7 @@ impl Replay {
         if json.len() as u64 > MAX_BYTES {
             return Err(Error::new("the replay would unpack to over the limit of 512MiB; play fewer seeds or turns"));
         }
-        gzip::pack(json.as_bytes(), level).map_err(Error::new)
+        Ok(json.into_bytes())
     }
 
     /// Reads a replay file of this or any earlier version, packed or not. [`Self::verify`] checks its moves.

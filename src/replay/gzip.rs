@@ -6,7 +6,16 @@ use std::io::{self, Read, Write};
 
 const MARK: [u8; 2] = [0x1f, 0x8b];
 
-pub fn pack(bytes: &[u8], level: Compression) -> io::Result<Vec<u8>> {
+pub fn pack(bytes: &[u8]) -> io::Result<Vec<u8>> {
+    pack_at(Compression::default(), bytes)
+}
+
+/// For a contest's many games.
+pub fn pack_quickly(bytes: &[u8]) -> io::Result<Vec<u8>> {
+    pack_at(Compression::fast(), bytes)
+}
+
+fn pack_at(level: Compression, bytes: &[u8]) -> io::Result<Vec<u8>> {
     let mut packer = GzEncoder::new(Vec::new(), level);
     packer.write_all(bytes)?;
     packer.finish()

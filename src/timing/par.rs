@@ -35,13 +35,28 @@ pub fn best_route(maze: &Maze) -> Option<Vec<Move>> {
     Some(route)
 }
 
+/// A turn and a cell in one number, which a heap orders without branching: earliest first, then by x and y.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Arrival(Reverse<u128>);
+
+impl Arrival {
+    fn new(turn: u64, [x, y]: Cell) -> Self {
+        Self(Reverse(u128::from(turn) << 64 | (x as u128) << 32 | y as u128))
+    }
+
+    fn parts(self) -> (u64, Cell) {
+        let Self(Reverse(bits)) = self;
+        ((bits >> 64) as u64, [(bits >> 32) as i32, bits as i32])
+    }
+}
+
 /// Dijkstra on arrival time, which is sound because waiting is allowed. It stops at the target.
 fn search(maze: &Maze) -> Option<(Vec<u64>, Vec<Direction>)> {
     let mut arrivals = vec![MAX_PAR + 1; maze.cell_count()];
     let mut entered_by = vec![Direction::Left; maze.cell_count()];
     arrivals[maze.index(maze.start)] = 0;
-    let mut frontier = BinaryHeap::from([Reverse((0, maze.start))]);
-    while let Some(Reverse((turn, cell))) = frontier.pop() {
+    let mut frontier = BinaryHeap::from([Arrival::new(0, maze.start)]);
+    while let Some((turn, cell)) = frontier.pop().map(Arrival::parts) {
         if cell == maze.target {
             return Some((arrivals, entered_by));
         }
@@ -56,7 +71,7 @@ fn search(maze: &Maze) -> Option<(Vec<u64>, Vec<Direction>)> {
             let arrival = maze.crossing(cell, side).map_or(u64::MAX, |period| (turn + 1).next_multiple_of(period));
             if arrival < arrivals[maze.index(next)] {
                 (arrivals[maze.index(next)], entered_by[maze.index(next)]) = (arrival, side);
-                frontier.push(Reverse((arrival, next)));
+                frontier.push(Arrival::new(arrival, next));
             }
         }
     }

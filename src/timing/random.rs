@@ -1,6 +1,6 @@
 //! Random maps. One seed gives one map in every release, so the order of the draws here must never change.
 
-use super::maze::{MAX_PERIOD, Maze, Size};
+use super::maze::{Direction, MAX_PERIOD, Maze, Size};
 use crate::error::Error;
 use crate::seed::Stream;
 
@@ -21,7 +21,7 @@ impl RandomMap {
         let mut stream = Stream::new(seed, "map");
         let mut maze = Maze::shut(self.size, self.max_frequency);
         let periods = u64::from(self.max_frequency);
-        for (cell, side) in maze.all_doors() {
+        maze.all_doors().for_each(|(cell, side)| {
             let period = match self.closed {
                 _ if maze.on_perimeter(cell, side) => 0,
                 Some(chance) if stream.chance(chance) => 0,
@@ -29,7 +29,7 @@ impl RandomMap {
                 None => stream.below(periods + 1),
             };
             maze.set_period(cell, side, period as u32);
-        }
+        });
         let cells = maze.cell_count() as u64;
         let start = stream.below(cells);
         let target = (start + 1 + stream.below(cells - 1)) % cells;
@@ -54,12 +54,12 @@ impl Maze {
     pub(super) fn join_regions(&mut self, stream: &mut Stream) -> usize {
         let (labels, sizes) = self.regions();
         let region = |maze: &Self, cell| labels[maze.index(cell)] as usize;
-        let mut borders: Vec<_> = self
-            .forward_doors()
-            .filter(|&(cell, side)| {
-                !self.on_perimeter(cell, side) && region(self, cell) != region(self, side.from(cell))
-            })
-            .collect();
+        let is_border = |&(cell, side): &(_, Direction)| {
+            !self.on_perimeter(cell, side) && region(self, cell) != region(self, side.from(cell))
+        };
+        let mut borders = Vec::new();
+        // `for_each` runs nested iterators as nested loops, which `for` and `collect` do not.
+        self.forward_doors().filter(is_border).for_each(|door| borders.push(door));
         stream.shuffle(&mut borders);
 
         let mut parents: Vec<_> = (0..sizes.len()).collect();

@@ -12,7 +12,6 @@ use crate::error::Error;
 use crate::referee::files::{self, MAX_DATA_BYTES};
 use crate::replay::gzip;
 use crate::timing::Maze;
-use flate2::Compression;
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, params};
 use serde::Serialize;
 use std::io;
@@ -249,7 +248,7 @@ fn explain(path: &Path, error: &rusqlite::Error) -> Error {
 /// JSON, in gzip unless it is short.
 fn pack(value: &impl Serialize) -> Result<Vec<u8>, Error> {
     let json = serde_json::to_vec(value).map_err(Error::new)?;
-    if json.len() < 1024 { Ok(json) } else { gzip::pack(&json, Compression::fast()).map_err(Error::new) }
+    if json.len() < 1024 { Ok(json) } else { gzip::pack_quickly(&json).map_err(Error::new) }
 }
 
 fn unpack(packed: Vec<u8>) -> io::Result<Vec<u8>> {

@@ -4,12 +4,12 @@ use super::Site;
 use crate::error::Error;
 use crate::fuel;
 use crate::referee::{Worker, files};
+use crate::replay::gzip;
 use crate::tournament::contest::Fixture;
 use crate::tournament::pool::Pool;
 use crate::tournament::rulebook::Format;
 use crate::tournament::standings::describe_fault;
 use crate::{seed, text, viewer};
-use flate2::Compression;
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -30,7 +30,8 @@ impl Replays {
             let path = folder.join("games").join(&name);
             if !path.exists() {
                 let replay = contest.replay(&fixture, store.record(&key, contest.rules().kind())?)?;
-                let page = viewer::linked_page(&title, &[&replay.packed(Compression::fast())?], "viewer.js");
+                let packed = gzip::pack_quickly(&replay.to_json()?).map_err(Error::new)?;
+                let page = viewer::linked_page(&title, &[&packed], "viewer.js");
                 files::write(&path, page.as_bytes())?;
             }
             Ok((fixture.number, name))
