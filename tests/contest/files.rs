@@ -59,7 +59,7 @@ fn a_mistake_is_named_with_its_line() {
     let folder = Folder::new();
     let mistakes = [
         ("radus = [5]", "line 7: there is no key `radus` in [timing]; did you mean `radius`?"),
-        ("radius = [5, 0]", "line 7: radius: `0` is not a whole number from 1"),
+        ("radius = [5, 0]", "line 7: radius: must be a whole number from 1 to 2147483647, not `0`"),
         ("radius = []", "line 7: radius: give from 1 to 100 values"),
         ("max_frequency = ['triple']", "line 7: max_frequency: `triple`"),
         ("max_frequency = 4", "max_frequency 4 is below random_max_frequency 5"),

@@ -122,3 +122,22 @@ fn a_host_function_has_one_price_in_every_language() {
         assert!((30..=55).contains(&fuel(&run(file, source, "--max-turns 1").json(), "max_step")));
     }
 }
+
+/// A profiled game takes no short cut, so it shows what the short cut must give.
+#[test]
+fn the_short_cut_for_a_door_changes_no_fuel_and_no_fault() {
+    let (file, source) = WORKERS[2];
+    let play = |source: &str, flags: &str| {
+        let flags = format!("--max-turns 2 --overdraft 0 --radius 9 {flags}");
+        let [quick, full] = ["", "--profile"].map(|more| run(file, source, &format!("{flags} {more}")).json());
+        assert_eq!(["digest", "fuel", "fault"].map(|key| &quick[key]), ["digest", "fuel", "fault"].map(|key| &full[key]));
+        full
+    };
+    assert_eq!(play(source, "")["profile"]["host_calls"][0]["fuel"], 3 * 99 * 10);
+    for budget in 100..125 {
+        assert_eq!(play(source, &format!("--step-fuel {budget}"))["fault"]["kind"], "fuel");
+    }
+    let in_step = source.replace(r#"(export "setup")"#, "");
+    let askew = play(&in_step.replace("(i32.const 0) (i32.const 1)", "(i32.const 0) (i32.const 4)"), "");
+    assert!(askew["fault"]["message"].as_str().unwrap().contains("`dir`"), "{askew}");
+}

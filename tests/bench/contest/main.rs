@@ -82,8 +82,8 @@ fn bare_game(maze: &Arc<Maze>, script: &str, seed: &str, radius: u32) -> Duratio
 /// 2,000 games of about 10 ms on this machine, on 100x100 maps.
 fn ten_millisecond_contest() -> (Folder, u32) {
     let maze = Arc::new(Maze::random(100, 100, 5, "0").unwrap());
-    let quickest = (0..9).map(|_| bare_game(&maze, &script(0, 2000), "0", 5)).min().unwrap();
-    let effort = (2000.0 * 0.010 / quickest.as_secs_f64()) as u32;
+    let usual = (0..100).map(|_| bare_game(&maze, &script(0, 2000), "0", 5)).sum::<Duration>() / 100;
+    let effort = (2000.0 * 0.010 / usual.as_secs_f64()) as u32;
     (contest(effort, &format!("random_maps = 125\nmax_turns = {TURNS}")), effort)
 }
 
