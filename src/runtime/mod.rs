@@ -15,6 +15,10 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+/// How stacks and profiles name the code outside any function.
+const TOP_LEVEL: &str = "(top level)";
+const MODULE_HINT: &str = "modules come from inside the strategy's folder: pass the folder, not its main file";
+
 /// Compiles a plugin for a role, ready to be profiled or not. None of its code runs yet.
 pub fn compile<R: Role>(plugin: &Plugin, profile: bool) -> Fallible<Box<dyn Program<R>>> {
     match plugin.language() {
@@ -65,5 +69,3 @@ fn suggest_name(fault: Box<Fault>, name: &str, host_names: &[&'static str], plug
 fn find_module<'a>(plugin: &'a Plugin, candidates: &[String]) -> Option<(&'a String, &'a String)> {
     candidates.iter().find_map(|path| plugin.sources().get_key_value(path.trim_start_matches("./")))
 }
-
-const MODULE_HINT: &str = "modules come from inside the strategy's folder: pass the folder, not its main file";

@@ -130,7 +130,10 @@ fn the_short_cut_for_a_door_changes_no_fuel_and_no_fault() {
     let play = |source: &str, flags: &str| {
         let flags = format!("--max-turns 2 --overdraft 0 --radius 9 {flags}");
         let [quick, full] = ["", "--profile"].map(|more| run(file, source, &format!("{flags} {more}")).json());
-        assert_eq!(["digest", "fuel", "fault"].map(|key| &quick[key]), ["digest", "fuel", "fault"].map(|key| &full[key]));
+        assert_eq!(
+            ["digest", "fuel", "fault"].map(|key| &quick[key]),
+            ["digest", "fuel", "fault"].map(|key| &full[key])
+        );
         full
     };
     assert_eq!(play(source, "")["profile"]["host_calls"][0]["fuel"], 3 * 99 * 10);

@@ -7,7 +7,7 @@ mod meter;
 mod profiler;
 mod trace;
 
-use super::{MODULE_HINT, find_module, per_thread, suggest_name};
+use super::{MODULE_HINT, TOP_LEVEL, find_module, per_thread, suggest_name};
 use crate::api::{Agent, Entry, Host, Plugin, Program, Role, Value};
 use crate::fault::{Fallible, Fault, FaultKind};
 use binder::{Bindings, with_host};
@@ -40,7 +40,7 @@ impl<R: Role> Program<R> for Script<R> {
             created.map_err(|error| Fault::new(FaultKind::Load, format!("cannot start Lua: {error}")))?;
         // SAFETY: the stack has room, and pushing a C function without upvalues allocates nothing.
         unsafe { ffi::lua_pushcfunction(instance.state, run_main::<R>) };
-        instance.run(host, "(top level)")?;
+        instance.run(host, TOP_LEVEL)?;
         Ok(Box::new(instance))
     }
 }

@@ -2,6 +2,7 @@
 
 use super::trace::PRELUDE_CHUNK;
 use crate::api::{Place, Plugin, Profile};
+use crate::runtime::TOP_LEVEL;
 use std::collections::HashMap;
 use std::ffi::{CStr, c_char};
 
@@ -45,7 +46,7 @@ impl Profiler {
                 plugin.sources().get(file).and_then(|text| text.lines().nth((start as usize).checked_sub(1)?));
             let function = match heading.and_then(function_name) {
                 Some(name) => name.to_owned(),
-                None if start == 0 => "(top level)".to_owned(),
+                None if start == 0 => TOP_LEVEL.to_owned(),
                 None => format!("(function on line {start})"),
             };
             profile.add(

@@ -2,6 +2,7 @@
 
 use crate::api::Plugin;
 use crate::fault::{Fault, FaultKind, Frame};
+use crate::runtime::TOP_LEVEL;
 use mlua::ffi::{self, lua_State};
 use std::ffi::{CStr, c_char, c_int, c_void};
 
@@ -49,7 +50,7 @@ pub unsafe fn frames(state: *mut lua_State) -> Vec<Frame> {
             }
             let function = match info.name.is_null() {
                 false => crate::text::shortened(&CStr::from_ptr(info.name).to_string_lossy(), 80),
-                true if info.linedefined == 0 => "(top level)".to_owned(),
+                true if info.linedefined == 0 => TOP_LEVEL.to_owned(),
                 true => String::new(),
             };
             let file = source.strip_prefix('@').map(|file| crate::text::shortened(file, 300));

@@ -14,7 +14,7 @@ mod unit;
 
 pub use heap::CountingAllocator;
 
-use super::{Compiled, per_thread};
+use super::{Compiled, TOP_LEVEL, per_thread};
 use crate::api::{Agent, Entry, Host, PRINT, Plugin, Program, Role, Value};
 use crate::fault::{Fallible, Fault, FaultKind};
 use binder::Bindings;
@@ -186,7 +186,7 @@ impl<R: Role> Instance<R> {
         match (result, session.stop.take().map(|(fault, _)| fault)) {
             (Ok(Ok(value)), None) => Ok(value),
             (Ok(Err(error)), stop) => {
-                let name = entry.map_or("(top level)", |entry| entry.name);
+                let name = entry.map_or(TOP_LEVEL, |entry| entry.name);
                 Err(trace::fault_from(error, stop, name, &self.script.bindings, &self.script.unit.plugin))
             }
             (_, Some(stop)) => Err(stop),

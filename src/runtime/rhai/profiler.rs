@@ -4,8 +4,9 @@
 //! reports each variable by a name that lies in the syntax tree, so the name's address tells the line. Fuel goes to
 //! the line of the last variable or host function that was reached.
 
-use super::unit::Unit;
+use super::unit::{self, Unit};
 use crate::api::{Place, Plugin, Profile};
+use crate::runtime::TOP_LEVEL;
 use rhai::{ASTNode, Expr, Position, Stmt};
 use std::collections::HashMap;
 
@@ -22,10 +23,9 @@ impl Profiler {
     pub fn new(unit: &Unit) -> Self {
         let mut profiler = Self::default();
         for (file, ast) in unit.compiled() {
-            profiler.index(file, "(top level)", ast.statements());
+            profiler.index(file, TOP_LEVEL, ast.statements());
             for function in ast.iter_fn_def() {
-                let name = if function.name.starts_with("anon$") { "(closure)" } else { &function.name };
-                profiler.index(file, name, &super::unit::body(function));
+                profiler.index(file, unit::shown_name(&function.name), &unit::body(function));
             }
         }
         profiler

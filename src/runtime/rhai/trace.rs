@@ -6,7 +6,7 @@ use super::session::Session;
 use super::{MAIN, prices, unit};
 use crate::api::{Meta, Plugin};
 use crate::fault::{Fault, Frame};
-use crate::runtime::{MODULE_HINT, suggest_name};
+use crate::runtime::{MODULE_HINT, TOP_LEVEL, suggest_name};
 use rhai::{Dynamic, EvalAltResult};
 
 pub const IN_USE_HINT: &str =
@@ -30,11 +30,11 @@ pub fn fault_from<R>(
         (function, error) = match *error {
             EvalAltResult::ErrorInFunctionCall(name, source, inner, _) => {
                 file = if source.is_empty() { file } else { source };
-                (if name.starts_with("anon$") { "(closure)".to_owned() } else { name }, inner)
+                (unit::shown_name(&name).to_owned(), inner)
             }
             EvalAltResult::ErrorInModule(module, inner, _) => {
                 file = module;
-                ("(top level)".to_owned(), inner)
+                (TOP_LEVEL.to_owned(), inner)
             }
             _ => break position,
         };

@@ -59,6 +59,11 @@ pub fn body(function: &Shared<ScriptFuncDef>) -> Vec<Stmt> {
     statements
 }
 
+/// Rhai names a closure after its hash.
+pub fn shown_name(function: &str) -> &str {
+    if function.starts_with("anon$") { "(closure)" } else { function }
+}
+
 fn compile_file(engine: &Engine, file: &str, source: &str) -> Fallible<AST> {
     let source = if source.starts_with("#!") { source.trim_start_matches(|c| c != '\n') } else { source };
     let mut parsed = engine.compile(source).map_err(|error| {
