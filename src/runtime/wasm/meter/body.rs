@@ -132,7 +132,7 @@ impl Meter {
                 self.labels.pop();
             }
             Else | BrTable { .. } => self.pay_down_to(0),
-            // Only the way that is taken pays. Paying before each of a chain of tests slows a search by a third.
+            // Only the way that is taken pays, which keeps a chain of tests cheap.
             BrIf { relative_depth: depth } if let Label::Agreed(Some(agreed)) = *self.label(depth) => {
                 let owed = self.owed;
                 self.emit().if_(BlockType::Empty);
