@@ -61,7 +61,7 @@ fn a_mistake_is_named_with_its_line() {
         ("radus = [5]", "line 7: there is no key `radus` in [timing]; did you mean `radius`?"),
         ("radius = [5, 0]", "line 7: radius: must be a whole number from 1 to 2147483647, not `0`"),
         ("radius = []", "line 7: radius: give from 1 to 100 values"),
-        ("max_frequency = ['triple']", "line 7: max_frequency: `triple`"),
+        ("max_frequency = ['triple']", r#"not `triple`; "map" and "double" also do"#),
         ("max_frequency = 4", "max_frequency 4 is below random_max_frequency 5"),
         ("max_frequency = 5\nmaps = 'difficult'", "above L = 5"),
         ("step_fuel = '1M'", "line 7: `step_fuel` belongs in [budget]"),
@@ -83,7 +83,7 @@ fn a_mistake_is_named_with_its_line() {
     for (file, message) in [("version = 2\nnew = 1", "line 1: version 2 needs a newer Minos"), ("", "needs `game = ")] {
         folder.write("c.toml", file).minos("tournament c.toml").expect(2, &[message]);
     }
-    folder.minos("tournament greedy --radius 0").expect(2, &["--radius: `0` is not"]);
+    folder.minos("tournament greedy --radius 0").expect(2, &["--radius: must be a whole number from 1"]);
     assert!(!folder.path("results").exists());
 }
 
