@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-const LEAST_ROUNDS: usize = 7;
+const LEAST_ROUNDS: usize = 31;
 const LEAST_TIME: Duration = Duration::from_secs(4);
 
 /// The CPU seconds that this process spends on `work`.
@@ -20,23 +20,26 @@ pub fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
     spent
 }
 
-/// Takes turns between the two for a few seconds, and prints the quickest of each: a shared machine only adds time.
+/// Takes turns between the two, and prints the round whose ratio is the median, then the quartiles. A shared machine's
+/// speed comes and goes, so only times from the same round are compared.
 pub fn compare(name: &str, target: Option<f64>, mut ours: impl FnMut() -> f64, mut limit: impl FnMut() -> f64) {
-    let (start, mut best, mut rounds) = (Instant::now(), [f64::MAX; 2], 0);
-    while rounds < LEAST_ROUNDS || start.elapsed() < LEAST_TIME {
-        (best, rounds) = ([best[0].min(ours()), best[1].min(limit())], rounds + 1);
+    let (start, mut rounds) = (Instant::now(), Vec::new());
+    while rounds.len() < LEAST_ROUNDS || start.elapsed() < LEAST_TIME {
+        rounds.push([ours(), limit()]);
     }
-    let ([ours, limit], ratio) = (best, best[0] / best[1]);
+    let ratio_of = |[ours, limit]: [f64; 2]| ours / limit;
+    rounds.sort_by(|&one, &other| ratio_of(one).total_cmp(&ratio_of(other)));
+    let quartiles = [1, 2, 3].map(|quarter| rounds[rounds.len() * quarter / 4]);
+    let ([ours, limit], [low, ratio, high]) = (quartiles[1].map(shown), quartiles.map(ratio_of));
     let verdict = target.map(|most| format!("at most {most}{}", if ratio > most { ": MISSED" } else { "" }));
-    println!("  {name:<44} {:>10} / {:>10} = {ratio:5.2}  {}", shown(ours), shown(limit), verdict.unwrap_or_default());
+    let verdict = verdict.unwrap_or_default();
+    println!("  {name:<44} {ours:>10} / {limit:>10} = {ratio:5.2} ({low:.2} to {high:.2})  {verdict}");
 }
 
 /// Gives the seconds that each of `more` turns adds to a game of one turn. `play` times a game of so many turns.
 pub fn per_turn(more: u32, mut play: impl FnMut(u32) -> f64) -> impl FnMut() -> f64 {
-    // Subtracting anything but the quickest would flatter the result.
-    let mut one_turn = (0..5).map(|_| play(1)).fold(f64::MAX, f64::min);
     move || {
-        one_turn = one_turn.min(play(1));
+        let one_turn = play(1);
         (play(more + 1) - one_turn) / f64::from(more)
     }
 }
