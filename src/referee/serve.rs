@@ -103,8 +103,9 @@ impl Watched {
 
 impl Monitor for Watched {
     fn enter(&self, language: Language, fuel: Amount) -> Fallible<()> {
-        // Ten times what a unit takes in honest code that waits on memory.
-        let allowed_ns = if language == Language::Rhai { 600 } else { 100 };
+        // Ten times what a unit takes in honest code that waits on memory. Rhai's `contains` can take 600 ns for each
+        // element on a busy machine, and must still run out of fuel first.
+        let allowed_ns = if language == Language::Rhai { 1500 } else { 100 };
         self.begin_call(
             fuel.get().map_or(0, |fuel| (fuel.saturating_mul(allowed_ns) / 1_000_000).max(LEAST_ALLOWED_MS)),
         )
