@@ -16,7 +16,7 @@ pub fn timer(language: Language, source: &[u8], calls: u32) -> Box<dyn FnMut() -
         }),
         Language::Rhai => {
             // Minos fixes Rhai's hashing seed for the process when it first plays, so that must come before this engine.
-            let walker = Plugin::from_bytes("first", language, source);
+            let walker = Plugin::from_bytes("first", language, "fn step() { WAIT }");
             let mut game = TimingGame::new(Maze::random(2, 1, 1, "0").unwrap(), walker);
             game.rules.max_turns = 1;
             game.play().unwrap();

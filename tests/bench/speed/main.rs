@@ -8,6 +8,7 @@ mod bare;
 mod clock;
 #[path = "../cost.rs"]
 mod cost;
+mod instructions;
 mod maps;
 mod processes;
 mod scripts;
@@ -15,10 +16,11 @@ mod scripts;
 #[global_allocator]
 static ALLOCATOR: minos::CountingAllocator = minos::CountingAllocator;
 
-const PARTS: [(&str, fn()); 10] = [
+const PARTS: [(&str, fn()); 11] = [
     // First, while this process is small: a child's peak memory starts from its parent's.
     ("course grid", processes::course_grid),
     ("kernels", scripts::kernels),
+    ("instructions", instructions::rhai_kernels),
     ("doors", scripts::doors),
     ("idle turns", scripts::idle_turns),
     ("bulk read", scripts::bulk_read),
@@ -30,6 +32,11 @@ const PARTS: [(&str, fn()); 10] = [
 ];
 
 fn main() {
+    if let [_, flag, side, source] = &std::env::args().collect::<Vec<_>>()[..]
+        && flag == instructions::ONE_TURN
+    {
+        return instructions::one_turn(side, source);
+    }
     clock::stay_on_one_core();
     let word = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     for (name, run) in PARTS.into_iter().filter(|(name, _)| name.contains(&word)) {

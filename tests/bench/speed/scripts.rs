@@ -8,9 +8,11 @@ use minos::{Amount, Duel, Language, Maze, Player, Plugin, TimingGame};
 use std::hint::black_box;
 
 const LANGUAGES: [Language; 3] = [Language::Lua, Language::Rhai, Language::Wasm];
+/// Each function's name, and what it must give.
+pub const KERNELS: [(&str, u32); 3] = [("bfs", 663356), ("dijkstra", 1195683), ("gcds", 139848)];
 
 /// A game in which the walker stays in the middle of the map.
-fn game(language: Language, source: &[u8], radius: u32) -> TimingGame {
+pub fn game(language: Language, source: &[u8], radius: u32) -> TimingGame {
     let mut game = TimingGame::new(
         Maze::from_json(random_map(100, [50, 50]).to_string().as_bytes()).unwrap(),
         Plugin::from_bytes("bench", language, source),
@@ -28,7 +30,7 @@ fn timer(mut game: TimingGame, turns: u32) -> impl FnMut() -> f64 {
     })
 }
 
-fn kernel(language: Language, name: &str, result: u32) -> Vec<u8> {
+pub fn kernel(language: Language, name: &str, result: u32) -> Vec<u8> {
     match language {
         Language::Lua => {
             format!("{}\nfunction step() return {name}() == {result} and -1 or 9 end", include_str!("kernels.lua"))
@@ -50,7 +52,7 @@ fn kernel(language: Language, name: &str, result: u32) -> Vec<u8> {
 }
 
 pub fn kernels() {
-    for (name, result) in [("bfs", 663356), ("dijkstra", 1195683), ("gcds", 139848)] {
+    for (name, result) in KERNELS {
         let mut fuels = Vec::new();
         for (language, turns) in LANGUAGES.into_iter().zip([10, 3, 200]) {
             let source = kernel(language, name, result);
