@@ -11,6 +11,7 @@ mod session;
 mod sorting;
 mod trace;
 mod unit;
+mod variables;
 
 pub use heap::CountingAllocator;
 
@@ -18,7 +19,6 @@ use super::{Compiled, TOP_LEVEL, per_thread};
 use crate::api::{Agent, Entry, Host, PRINT, Plugin, Program, Role, Value};
 use crate::fault::{Fallible, Fault, FaultKind};
 use binder::Bindings;
-use globals::Globals;
 use profiler::Profiler;
 use rhai::{AST, Caches, Engine, EvalAltResult, EvalContext, Expr, GlobalRuntimeState, Position, Scope, StmtBlock};
 use session::Session;
@@ -26,6 +26,7 @@ use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use unit::Unit;
+use variables::Variables;
 
 const MAIN: &str = "main.rhai";
 /// What an instance leaves behind is counted in whole blocks, so that bookkeeping does not count as a leak.
@@ -92,14 +93,9 @@ impl<R: Role> Script<R> {
         let meter = session.clone();
         engine.on_progress(move |_| meter.tick());
 
-        let (meter, globals, bindings) = (session.clone(), Globals::default(), self.bindings.clone());
+        let variables = Variables::new(session.clone(), self.bindings.clone());
         #[expect(deprecated, reason = "Rhai marks its less stable hooks this way; the version is pinned")]
-        engine.on_var(move |name, local_index, context| {
-            if local_index > 0 && meter.fuel.get() >= 0 && meter.profiler.is_none() {
-                return Ok(None);
-            }
-            read_variable(name, local_index, context, &meter, &globals, &bindings)
-        });
+        engine.on_var(move |name, local_index, context| variables.read(name, local_index, context));
 
         let meter = session.clone();
         // A fault stops the session, so the script ends at its next operation.
@@ -110,29 +106,6 @@ impl<R: Role> Script<R> {
         engine.on_print(print.clone()).on_debug(move |text, _, _| print(text));
         engine
     }
-}
-
-/// Out of line, so that reading a local variable stays a few instructions.
-#[inline(never)]
-fn read_variable<R>(
-    name: &str,
-    local_index: usize,
-    mut context: EvalContext,
-    session: &Session,
-    globals: &Globals,
-    bindings: &Bindings<R>,
-) -> session::RhaiResult<Option<rhai::Dynamic>> {
-    session.check()?;
-    if let Some(profiler) = &session.profiler {
-        let _paused = heap::pause();
-        profiler.borrow_mut().reach_variable(name, session.fuel.get());
-    }
-    let value = if local_index > 0 { None } else { globals.resolve(name, &mut context, &bindings.constants) };
-    // Rhai would find out later, with no place to show, or panic.
-    if value.as_ref().is_some_and(rhai::Dynamic::is_locked) {
-        return Err(EvalAltResult::ErrorDataRace(format!("`{name}`"), Position::NONE).into());
-    }
-    Ok(value)
 }
 
 struct Machine {

@@ -29,6 +29,8 @@ pub struct Session {
     pub profiler: Option<RefCell<Profiler>>,
     /// The fault that stopped the instance for good, and the fuel left then. `try` cannot clear it.
     pub stop: RefCell<Option<(Box<Fault>, i64)>>,
+    /// The highest local index whose reads matter: 0, or all once the script is stopped or if it is profiled.
+    pub watched_variables: Cell<usize>,
     grace: Cell<u32>,
     /// The `Host<R>` of the call in progress.
     host: Cell<*mut ()>,
@@ -38,6 +40,7 @@ impl Session {
     pub fn new(memory_cap: i64, longest_literal: usize, profiler: Option<Profiler>) -> Self {
         let session = Self { memory_cap, longest_literal, profiler: profiler.map(RefCell::new), ..Self::default() };
         session.ledger.needs_a_look.set(true);
+        session.watched_variables.set(if session.profiler.is_some() { usize::MAX } else { 0 });
         session
     }
 
@@ -133,6 +136,7 @@ impl Session {
         if self.stop.borrow().is_none() {
             self.stop.replace(Some((fault(), self.fuel.get())));
             self.grace.set(GRACE_OPERATIONS);
+            self.watched_variables.set(usize::MAX);
         }
         self.fuel.set(-1);
     }
