@@ -20,7 +20,7 @@ const PARTS: [(&str, fn()); 11] = [
     // First, while this process is small: a child's peak memory starts from its parent's.
     ("course grid", processes::course_grid),
     ("kernels", scripts::kernels),
-    ("instructions", instructions::rhai_kernels),
+    ("instructions", instructions::run),
     ("doors", scripts::doors),
     ("idle turns", scripts::idle_turns),
     ("bulk read", scripts::bulk_read),
@@ -32,10 +32,10 @@ const PARTS: [(&str, fn()); 11] = [
 ];
 
 fn main() {
-    if let [_, flag, side, source] = &std::env::args().collect::<Vec<_>>()[..]
-        && flag == instructions::ONE_TURN
+    if let [_, flag, side, file, turns] = &std::env::args().collect::<Vec<_>>()[..]
+        && flag == instructions::PLAY
     {
-        return instructions::one_turn(side, source);
+        return instructions::play(side, file, turns.parse().unwrap());
     }
     clock::stay_on_one_core();
     let word = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
