@@ -61,7 +61,7 @@ pub fn shown(value: &serde_json::Value, separator: &str) -> String {
 pub fn check_version(word: &str, newest: u64) -> Result<(), String> {
     match word.parse::<u64>() {
         Ok(version) if version > newest => Err(format!("version {word} needs a newer Minos")),
-        Ok(1..) => Ok(()),
+        Ok(version @ 1..) if word == version.to_string() => Ok(()),
         _ => Err(format!("version must be {newest}, not `{word}`")),
     }
 }

@@ -61,7 +61,10 @@ fn a_mistake_is_named_with_its_line() {
         ("radus = [5]", "line 7: there is no key `radus` in [timing]; did you mean `radius`?"),
         ("radius = [5, 0]", "line 7: radius: must be a whole number from 1 to 2147483647, not `0`"),
         ("radius = []", "line 7: radius: give from 1 to 100 values"),
-        ("max_frequency = ['triple']", r#"not `triple`; "map" and "double" also do"#),
+        (
+            "max_frequency = ['triple']",
+            r#"line 7: max_frequency: must be a whole number from 1 to 2147483647, not `triple`; "map" and "double" also do"#,
+        ),
         ("max_frequency = 4", "max_frequency 4 is below random_max_frequency 5"),
         ("max_frequency = 5\nmaps = 'difficult'", "above L = 5"),
         ("step_fuel = '1M'", "line 7: `step_fuel` belongs in [budget]"),
@@ -80,10 +83,16 @@ fn a_mistake_is_named_with_its_line() {
             .minos("tournament c.toml")
             .expect(2, &["c.toml: ", message]);
     }
-    for (file, message) in [("version = 2\nnew = 1", "line 1: version 2 needs a newer Minos"), ("", "needs `game = ")] {
+    for (file, message) in [
+        ("version = 2\nnew = 1", "line 1: version 2 needs a newer Minos"),
+        ("version = '01'", "line 1: version must be 1, not `01`"),
+        ("", "needs `game = "),
+    ] {
         folder.write("c.toml", file).minos("tournament c.toml").expect(2, &[message]);
     }
-    folder.minos("tournament greedy --radius 0").expect(2, &["--radius: must be a whole number from 1"]);
+    folder
+        .minos("tournament greedy --radius 0")
+        .expect(2, &["--radius: must be a whole number from 1 to 2147483647, not `0`"]);
     assert!(!folder.path("results").exists());
 }
 
