@@ -6,7 +6,7 @@ use std::fmt;
 use std::str::FromStr;
 
 pub const MAX_SIDE: i32 = 2000;
-/// Periods cross the wasm boundary as `i32`.
+/// Also the largest radius and L. All cross the wasm boundary as `i32`.
 pub const MAX_PERIOD: u32 = i32::MAX as u32;
 
 /// `[x, y]`.

@@ -10,8 +10,6 @@ use std::collections::HashSet;
 use std::fmt;
 use std::str::FromStr;
 
-/// The largest radius or L. Both cross the wasm boundary as `i32`.
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {

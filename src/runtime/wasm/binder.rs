@@ -124,7 +124,7 @@ fn call<R: Role, A: Args, T: Output>(
     give(slots, raw)
 }
 
-/// Kept out of line, so that a short cut has no registers to save.
+/// Kept out of line, so that a short cut has fewer registers to save.
 #[cold]
 #[inline(never)]
 fn call_apart<R: Role, A: Args>(

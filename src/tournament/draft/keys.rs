@@ -105,18 +105,20 @@ impl Draft {
     fn set_timing(&mut self, key: &str, words: &[String]) -> Result<(), String> {
         let (word, folder) = (words.join(","), self.folder().to_owned());
         let format = &mut self.timing;
-        let period = |word: &str| whole(word, 1, MAX_PERIOD);
+        let radius_or_l = |word: &str| whole(word, 1, MAX_PERIOD);
         let told = |word: &str| match word.trim().to_lowercase().as_str() {
             "map" => Ok(Told::Map),
             "double" => Ok(Told::Double),
-            _ => period(word).map(Told::Number).map_err(|cause| format!("{cause}; \"map\" and \"double\" also do")),
+            _ => {
+                radius_or_l(word).map(Told::Number).map_err(|cause| format!("{cause}; \"map\" and \"double\" also do"))
+            }
         };
         match key {
             "maps" => self.maps = Some((words.to_vec(), folder)),
             "random_maps" => self.random_maps = Some(whole(&word, 0, MOST_ROUNDS)?),
             "size" => format.size = word.parse()?,
-            "random_max_frequency" => format.random_max_frequency = sorted_list(words, period)?,
-            "radius" => format.radius = sorted_list(words, period)?,
+            "random_max_frequency" => format.random_max_frequency = sorted_list(words, radius_or_l)?,
+            "radius" => format.radius = sorted_list(words, radius_or_l)?,
             "max_frequency" => format.max_frequency = sorted_list(words, told)?,
             "max_turns" => format.max_turns = whole(&word, 1, timing::Rules::MOST_TURNS)?,
             _ => format.helpers = word.parse().map_err(|_| format!("must be true or false, not `{word}`"))?,

@@ -20,7 +20,7 @@ type Row = std::collections::HashMap<String, String>;
 #[global_allocator]
 static ALLOCATOR: minos::CountingAllocator = minos::CountingAllocator;
 
-/// Makes this program the `minos` command. Lua's speed differs by a tenth between two binaries, with where its code
+/// Makes this program the `minos` command. Lua's speed can differ between two binaries, with where its code
 /// happens to lie, so the contest and the games alone must run in the same one.
 const AS_MINOS: &str = "MINOS_BENCH_AS_COMMAND";
 const ROUNDS: usize = 5;
