@@ -24,11 +24,12 @@ pub struct Host<R> {
     pub(super) queues: Queues,
     pub(super) terms: Terms,
     stream: Stream,
+    purpose: &'static str,
 }
 
 impl<R: Role> Host<R> {
     /// `purpose` names the role's private random stream.
-    pub fn new(role: R, purpose: &str, terms: &Terms) -> Self {
+    pub fn new(role: R, purpose: &'static str, terms: &Terms) -> Self {
         Self {
             role,
             fuel: 0,
@@ -41,6 +42,7 @@ impl<R: Role> Host<R> {
             queues: Queues::default(),
             terms: terms.clone(),
             stream: Stream::new(&terms.seed, purpose),
+            purpose,
         }
     }
 
@@ -106,6 +108,14 @@ impl<R: Role> Host<R> {
         } else {
             Err(self.refusal(name, MAY_DRAW))
         }
+    }
+
+    /// A seed for a language's own generators. A small number is itself, as in the course's simulator. Any other
+    /// seed may be a contest's, which the role must not learn.
+    pub fn foreign_seed(&self) -> u32 {
+        let derived =
+            || Stream::new(&self.terms.seed, &format!("{} language", self.purpose)).bits() as u32;
+        self.terms.seed.parse().unwrap_or_else(|_| derived())
     }
 
     /// The body of `print`.

@@ -9,6 +9,7 @@ mod journal;
 mod monitor;
 mod plugin;
 mod profile;
+mod python_setup;
 mod queues;
 mod seat;
 mod value;
@@ -19,6 +20,7 @@ pub use journal::{Drawing, Journal, LogLine, Shape};
 pub use monitor::{Monitor, TimeCredit, Unwatched};
 pub use plugin::{Language, Plugin, PluginId};
 pub use profile::{Place, Profile};
+pub use python_setup::{Confinement, PythonLimits, PythonSetup};
 pub use seat::{Call, Entrant, Params, Seat, Terms};
 pub use value::{Arg, Args, Kind, Output, Reader, Value, Words};
 

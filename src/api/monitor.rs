@@ -37,6 +37,11 @@ pub trait Monitor {
         None
     }
 
+    /// Passes a request to whoever keeps the game's Python processes. There is no answer if that is this process.
+    fn ask_about_python(&self, _request: &[u8]) -> Option<Vec<u8>> {
+        None
+    }
+
     /// Takes an instance that has made its last call. Freeing one can overflow the stack, outside any call.
     fn discard(&self, _instance: Box<dyn Any>) {}
 

@@ -1,5 +1,6 @@
 //! A plugin's content, apart from where it was read.
 
+use super::PythonSetup;
 use crate::{seed, text};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -18,6 +19,8 @@ pub enum Language {
     Wasm,
     /// A person at the keyboard.
     Human,
+    /// Python, which runs as a child process. It is timed and not counted, so its games may not repeat.
+    Python,
 }
 
 impl Language {
@@ -27,7 +30,13 @@ impl Language {
             Self::Lua => "main.lua",
             Self::Rhai => "main.rhai",
             Self::Wasm | Self::Human => "main.wasm",
+            Self::Python => "main.py",
         }
+    }
+
+    /// Whether its fuel is a measure of time, which differs from one playing to the next.
+    pub(crate) fn is_timed(self) -> bool {
+        self == Self::Python
     }
 }
 
@@ -50,6 +59,9 @@ pub struct Plugin {
     /// A binary wasm module.
     #[serde(with = "whole_bytes")]
     module: Arc<[u8]>,
+    /// Python runs only with this, which whoever trusts the plugin gives it. A worker is never told it.
+    #[serde(skip)]
+    pub(crate) python: Option<Arc<PythonSetup>>,
 }
 
 impl Plugin {
@@ -83,6 +95,7 @@ impl Plugin {
             origin: origin.to_owned(),
             sources: Arc::new(sources),
             module: module.into(),
+            python: None,
         }
     }
 

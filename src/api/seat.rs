@@ -141,7 +141,7 @@ impl<R: Role> Seat<R> {
     pub fn blame_entry(&self, mut fault: Box<Fault>, entry: &Entry) -> Box<Fault> {
         let defines = |line: &str| {
             let words: Vec<_> = text::words(line).collect();
-            matches!(words[..], ["function" | "fn", name, ..] | [name, "function", ..] if name == entry.name)
+            matches!(words[..], ["function" | "fn" | "def", name, ..] | [name, "function", ..] if name == entry.name)
         };
         fault.line = self
             .entrant
@@ -216,7 +216,9 @@ impl<R: Role> Seat<R> {
         monitor.leave(fuel_spent as u64, &mut self.time_credit);
         if self.host.fuel < 0 {
             let mut fault = answer.err().unwrap_or_else(Fault::out_of_fuel);
-            (fault.kind, fault.hint) = (FaultKind::Fuel, None);
+            // The hint of an error that the overrun caused would mislead.
+            fault.hint = fault.hint.filter(|_| fault.kind == FaultKind::Fuel);
+            fault.kind = FaultKind::Fuel;
             fault.message = self.overrun(total_left < limit, pre_game);
             answer = Err(fault);
         }
@@ -257,6 +259,7 @@ fn missing(entry: &Entry, plugin: &Plugin) -> Box<Fault> {
     let example = match plugin.language() {
         Language::Lua => format!("add `function {name}() … end` (not `local`)"),
         Language::Rhai => format!("add `fn {name}() {{ … }}`, with no parameters"),
+        Language::Python => format!("add `def {name}():`, with no parameters"),
         _ => format!("export a function `{name}` with no parameters"),
     };
     Fault::new(FaultKind::Load, format!("there is no `{name}` function"))

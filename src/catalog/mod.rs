@@ -5,6 +5,7 @@ mod assemblyscript;
 mod c;
 mod definitions;
 mod json;
+mod python;
 mod reference;
 mod rust;
 

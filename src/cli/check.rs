@@ -24,7 +24,7 @@ Exit status: 0 if the strategy never faulted, 1 if it did, 2 for bad usage or in
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A .lua, .rhai, .wasm or .wat file, a folder, a built-in, or RUNNER+KEEPER
+    /// A .lua, .rhai, .wasm, .wat or .py file, a folder, a built-in, or RUNNER+KEEPER
     strategy: String,
     /// Play each game to its end, and not only its first 1000 turns
     #[arg(long)]

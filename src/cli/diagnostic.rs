@@ -14,8 +14,9 @@ pub fn show<'a>(fault: &Fault, plugins: impl IntoIterator<Item = &'a Plugin>, co
     } else {
         format!("on turn {}", fault.turn)
     };
+    let plugins = Vec::from_iter(plugins);
     let source = plugins
-        .into_iter()
+        .iter()
         .find_map(|plugin| plugin.shown_source(fault.file.as_deref()?));
     let line = source
         .zip(fault.line)
@@ -54,7 +55,8 @@ pub fn show<'a>(fault: &Fault, plugins: impl IntoIterator<Item = &'a Plugin>, co
     if let Some(hint) = &fault.hint {
         group = group.element(Level::HELP.message(clean(hint)));
     }
-    let again = if fault.repeatable {
+    let is_timed = plugins.iter().any(|plugin| plugin.language().is_timed());
+    let again = if fault.repeatable && !is_timed {
         "reproduce"
     } else {
         "may not repeat"

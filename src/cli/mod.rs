@@ -35,9 +35,10 @@ mod verify;
 mod view;
 mod watch;
 
-use crate::referee;
+use crate::{referee, runtime};
 use clap::{CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use terminal::Status;
 
@@ -57,6 +58,9 @@ Exit status: 0 when a game was played out, 1 when a plugin faulted, 2 for bad us
 struct CommandLine {
     #[command(subcommand)]
     command: Command,
+    /// The Python that plays .py strategies [default: python3]
+    #[arg(long, global = true, value_name = "PATH", help_heading = "Python")]
+    python: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -95,7 +99,11 @@ enum Command {
 pub fn main() -> ExitCode {
     referee::serve_if_worker();
     referee::warn_if_unconfined(terminal::warn);
-    let result = match CommandLine::parse_from(std::env::args_os().map(course_spelling)).command {
+    let line = CommandLine::parse_from(std::env::args_os().map(course_spelling));
+    if let Some(program) = line.python {
+        runtime::choose_python(program);
+    }
+    let result = match line.command {
         Command::New(args) => new::run(args),
         Command::Api(args) => api::run(args),
         Command::Run(args) => run::run(args),

@@ -58,6 +58,7 @@ fn kit(lang: Lang) -> Kit {
         Lang::Rhai => {
             kit!("rhai" "rhai", "main.rhai", ".minos/minos.d.rhai", "Rhai.toml" = "Rhai.toml")
         }
+        Lang::Python => kit!("python" "py", "main.py", "minos.pyi",),
         Lang::Rust => {
             kit!("rust" "rs", "src/lib.rs", "src/minos.rs", "Cargo.toml" = "manifest.toml", "build.sh" = "build.sh")
         }

@@ -36,6 +36,14 @@ impl PracticeFlags {
         if let Some(notice) = draft.do_without_missing_files() {
             terminal::warn(&notice);
         }
+        let has_python = candidates
+            .iter()
+            .any(|candidate| candidate.player.is_timed());
+        if has_python && draft.file.is_some() && draft.python.is_none() {
+            terminal::warn(
+                "this contest does not take Python, since its file has no [python] table",
+            );
+        }
         let with_rivals = GAMES
             .into_iter()
             .find(|game| game.has_rivals())

@@ -138,6 +138,11 @@ fn play(
     if appeal.replay.is_none() {
         terminal::warn("the stored moves were too long to keep, so only the result is compared");
     }
+    if appeal.is_timed() {
+        terminal::warn(
+            "Python played in the stored game, so its fuel is not compared, and its moves may not repeat",
+        );
+    }
     if !appeal.summary.is_repeatable() {
         terminal::warn(
             "the stored game ended in a crash or a watchdog, which depends on the machine",

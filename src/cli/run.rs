@@ -2,7 +2,7 @@
 
 use super::flags::{BudgetFlags, MazeFlags, OutputFlags, ParamFlags};
 
-use super::terminal::{self, BAD, DIM, GOOD, Status, WARN};
+use super::terminal::{self, BAD, DIM, GOOD, Status, TIMED, WARN};
 use super::watch::{self, Figures};
 use super::{advice, diagnostic, profile, view};
 use crate::api::Plugin;
@@ -26,7 +26,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A .lua, .rhai, .wasm or .wat file, a folder, a zip, or a built-in (see `minos list`)
+    /// A .lua, .rhai, .wasm, .wat or .py file, a folder, a zip, or a built-in (see `minos list`)
     #[arg(required_unless_present = "player")]
     strategy: Option<PathBuf>,
     #[arg(short, long, hide = true, conflicts_with = "strategy")]
@@ -158,7 +158,8 @@ fn conclude(
     Ok((status, figures))
 }
 
-fn to_json(TimingReplay { record, par, .. }: &TimingReplay) -> Value {
+fn to_json(replay: &TimingReplay) -> Value {
+    let TimingReplay { record, par, .. } = replay;
     json!({
         "outcome": record.outcome,
         "turns": record.turns(),
@@ -172,12 +173,14 @@ fn to_json(TimingReplay { record, par, .. }: &TimingReplay) -> Value {
         },
         "fault": record.fault,
         "digest": record.digest,
+        "timed": replay.is_timed(),
+        "notices": record.journal.notices,
     })
 }
 
 /// The result, for people.
-pub fn describe(
-    TimingReplay {
+pub fn describe(replay: &TimingReplay) {
+    let TimingReplay {
         record,
         par,
         map,
@@ -185,8 +188,7 @@ pub fn describe(
         budgets,
         walkers,
         ..
-    }: &TimingReplay,
-) {
+    } = replay;
     let played = walkers
         .iter()
         .filter(|stint| stint.from_turn <= record.turns().max(1));
@@ -241,4 +243,7 @@ pub fn describe(
             budgets.total_fuel
         ),
     );
+    if replay.is_timed() {
+        say!("  {DIM}{TIMED}{DIM:#}");
+    }
 }

@@ -158,6 +158,10 @@ impl Ending<'_> {
         }
         list("Not repeatable", not_repeatable);
         list(
+            "Timed, not counted, so their games may not repeat",
+            standings.timed_entries().into_iter().map(str::to_owned),
+        );
+        list(
             "Void, and so not in the standings",
             contest.rules.void_rounds(),
         );

@@ -19,7 +19,7 @@ Exit status: 0 if it passed the check, 1 if it did not, 2 if it was refused or f
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A .lua, .rhai, .wasm or .wat file, a folder or a zip
+    /// A .lua, .rhai, .wasm, .wat or .py file, a folder or a zip
     strategy: String,
     /// The contest's address, or your team's link, which needs no token
     #[arg(long, value_name = "URL")]

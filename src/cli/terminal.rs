@@ -19,6 +19,9 @@ pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const WARN: Style = AnsiColor::Yellow.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 
+/// Is said under every result that Python had a part in.
+pub const TIMED: &str = "Python is timed, not counted, so its games may not repeat.";
+
 /// The exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {

@@ -7,7 +7,7 @@ use super::standings::{Ending, ReportFlags, Waiting};
 use super::terminal::{self, Status};
 use crate::contest::slurm::{self, ArrayRequest, Cluster};
 use crate::contest::{
-    Backlog, Contest, Draft, Field, Pool, Publish, Results, Rulebook, Shard, Sitting,
+    Backlog, Contest, Draft, Field, Pool, Publish, PythonTerms, Results, Rulebook, Shard, Sitting,
     SittingOptions, is_guessable, twins,
 };
 use crate::setting::read;
@@ -126,8 +126,14 @@ pub fn run(args: Args) -> Result<Status> {
     }
     entry_list::note_left_out(&field.left_out);
     let contest = draft.contest(field)?;
+    if let Some(python) = &contest.python {
+        python.check()?;
+    }
     if args.shard.is_none() {
         warn_of_rules(&contest.rules);
+        if let Some(warning) = contest.python.as_ref().and_then(PythonTerms::warning) {
+            terminal::warn(&warning);
+        }
     }
     play(&args, &contest)?;
     Ok(Status::Done)
@@ -162,6 +168,7 @@ fn draft(args: &Args) -> Result<Draft> {
         .iter()
         .for_each(|seed| draft.seed.clone_from(seed));
     draft.conditions.params.extend(args.params.values());
+    draft.results = Some(args.out.clone());
     if !args.publish.is_empty() {
         draft.publish =
             Publish::from_words(&args.publish).map_err(|cause| anyhow!("--publish: {cause}"))?;

@@ -3,6 +3,7 @@
 use super::terminal::{self, BOLD, DIM, Status};
 use crate::api::Language;
 use crate::fuel::rounded;
+use crate::referee::intake::python_class;
 use crate::referee::{Worker, files};
 use anyhow::{Context, Result, ensure};
 use notify::{Event, RecursiveMode, Watcher};
@@ -32,6 +33,7 @@ pub fn once_or_on_save(
     }
     let inputs: Vec<_> = inputs
         .iter()
+        .map(|path| python_class::split(path).map_or(&**path, |(file, _)| file))
         .filter_map(|path| path.canonicalize().ok())
         .collect();
     if inputs.is_empty() {

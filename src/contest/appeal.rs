@@ -87,6 +87,11 @@ impl Appeal {
         Some(self.contest.manifest.engine.as_str()).filter(|engine| *engine != ENGINE_VERSION)
     }
 
+    /// Whether Python played in it. Then fuel cannot be compared either, and the moves may differ.
+    pub fn is_timed(&self) -> bool {
+        self.contest.is_timed(&self.fixture)
+    }
+
     /// Casts `given` in its role, or in the one that is named, and finds what plays any other.
     pub fn rematch(&self, given: &Player, role: Option<&str>) -> Result<Rematch, Error> {
         let own_roles = self.roles_for(given, role)?;
@@ -129,7 +134,7 @@ impl Appeal {
     /// Where a second playing parts from the stored game. Even a crash is compared, since it may be what is appealed.
     pub fn difference(&self, again: &Replay) -> Option<Difference> {
         let comparison = Comparison {
-            counts_fuel: self.other_engine().is_none(),
+            counts_fuel: self.other_engine().is_none() && !self.is_timed(),
             end: usize::MAX,
         };
         match &self.replay {
@@ -187,8 +192,11 @@ impl Appeal {
             })
     }
 
-    /// A built-in, or published source, with this hash.
+    /// A built-in, or published source, with this hash. A rival's Python is never run on the user's machine.
     fn public_plugin(&self, wanted: &PluginId) -> Option<Plugin> {
+        if wanted.language.is_timed() {
+            return None;
+        }
         let built_ins = builtin::PLUGINS
             .iter()
             .filter_map(|each| builtin::plugin(each.name));

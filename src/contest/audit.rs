@@ -13,7 +13,7 @@ use super::store::{Lookup, Store};
 use super::stored_game::{StoredGame, json_of};
 use super::tables::Table;
 use crate::error::Error;
-use crate::referee::{Worker, builtin, files};
+use crate::referee::{Worker, builtin, files, rematch};
 use crate::replay::ENGINE_VERSION;
 use crate::text::counted;
 use std::collections::BTreeSet;
@@ -47,6 +47,8 @@ pub struct Verdict {
 pub struct Trusted {
     /// Those that ended in a crash or a watchdog.
     pub unrepeatable: usize,
+    /// Python played in them. Their moves obey the rules, but only Python itself could have shown them to be its own.
+    pub timed: usize,
     /// Those whose moves were too long to keep, unless they were played again.
     pub unkept: usize,
 }
@@ -174,6 +176,7 @@ enum GameCheck {
     True,
     Missing,
     Unrepeatable,
+    Timed,
     Unkept,
     Untrue(String),
 }
@@ -272,6 +275,7 @@ impl Audit<'_> {
                     GameCheck::True => {}
                     GameCheck::Missing => missing += 1,
                     GameCheck::Unrepeatable => trusted.unrepeatable += 1,
+                    GameCheck::Timed => trusted.timed += 1,
                     GameCheck::Unkept => trusted.unkept += 1,
                     GameCheck::Untrue(finding) => untrue.push((number, finding)),
                 }
@@ -305,6 +309,14 @@ impl Audit<'_> {
         if !game.summary.is_repeatable() {
             return Ok(GameCheck::Unrepeatable);
         }
+        if self.stored.is_timed(fixture) {
+            return Ok(match self.metered_roles_agree(fixture, &game, worker)? {
+                true => GameCheck::Timed,
+                false => GameCheck::Untrue(in_game(
+                    "playing it again against Python's moves gives another game",
+                )),
+            });
+        }
         let Some(given) = self.given else {
             return Ok(if game.has_record() {
                 GameCheck::True
@@ -318,6 +330,40 @@ impl Audit<'_> {
         }
         self.depending_on_engine(in_game("playing it again gives another game"))
             .map(GameCheck::Untrue)
+    }
+
+    /// Python is never run again. A metered rival is, against Python's stored moves, so its part is checked in full.
+    fn metered_roles_agree(
+        &self,
+        fixture: &Fixture,
+        game: &StoredGame,
+        worker: &mut Worker,
+    ) -> Result<bool, Error> {
+        let given = self.given.filter(|_| self.has_same_engine());
+        let Some((given, record)) = given.zip(game.record(fixture).unwrap_or_default()) else {
+            return Ok(true);
+        };
+        let mut plugins = given.plugins(fixture);
+        let Some(timed_role) = plugins
+            .iter()
+            .position(|plugin| plugin.language().is_timed())
+        else {
+            return Ok(true);
+        };
+        let stand_in = rematch::stand_in(&self.stored.replay(fixture, record), timed_role, "")?;
+        let Some(stand_in) = &stand_in else {
+            return Ok(true);
+        };
+        plugins[timed_role] = stand_in;
+        if plugins.iter().any(|plugin| plugin.language().is_timed()) {
+            return Ok(true);
+        }
+        let again = fixture
+            .round
+            .stage
+            .play(fixture.setting, &given.rules.conditions, &plugins, worker)?
+            .summary();
+        Ok(again.outcome == game.summary.outcome && again.digest == game.summary.digest)
     }
 
     fn is_same_game(&self, fixture: &Fixture, game: &StoredGame, again: &dyn Record) -> bool {

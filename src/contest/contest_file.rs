@@ -4,6 +4,7 @@ use super::draft::Draft;
 use super::format::GameKind;
 use super::formats::{GAMES, game_named};
 use super::manifest::Publish;
+use super::python::PythonTable;
 use super::schedule::Contest;
 use crate::error::Error;
 use crate::fuel::Budgets;
@@ -28,6 +29,7 @@ enum Table {
     Game(&'static GameKind),
     Budget,
     Params,
+    Python,
 }
 
 impl Table {
@@ -35,7 +37,7 @@ impl Table {
         GAMES
             .into_iter()
             .map(Self::Game)
-            .chain([Self::Budget, Self::Params])
+            .chain([Self::Budget, Self::Params, Self::Python])
     }
 
     fn name(self) -> &'static str {
@@ -43,6 +45,7 @@ impl Table {
             Self::Game(kind) => kind.name,
             Self::Budget => "budget",
             Self::Params => "params",
+            Self::Python => "python",
         }
     }
 
@@ -51,6 +54,7 @@ impl Table {
             Self::Game(kind) => (kind.settings)().iter().map(|name| name.key).collect(),
             Self::Budget => Budgets::keys(),
             Self::Params => Vec::new(),
+            Self::Python => PythonTable::keys(),
         }
     }
 }
@@ -107,10 +111,15 @@ impl Draft {
                 self.set_in_table(table, key, value)
             })?;
         }
+        self.conditions.python = self.python.as_ref().map(PythonTable::limits);
         Ok(())
     }
 
     fn set_top(&mut self, key: &str, value: &Value) -> Result<(), String> {
+        // The table allows Python even if it is empty.
+        if key == Table::Python.name() {
+            self.python.get_or_insert_default();
+        }
         if key == LIVE_TABLE || Table::all().any(|table| table.name() == key) {
             return match value {
                 Value::Table(_) => Ok(()),
@@ -157,6 +166,9 @@ impl Draft {
             }
             (Table::Budget, _) if let Some(budget) = Budgets::setting(key) => {
                 budget.set(&mut self.conditions.budgets, &words)
+            }
+            (Table::Python, _) if let Some(setting) = PythonTable::setting(key) => {
+                setting.set(self.python.get_or_insert_default(), &words)
             }
             (Table::Game(named), Some(game)) if !named.is(game) => {
                 return Err(format!(

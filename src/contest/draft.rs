@@ -5,9 +5,11 @@ use super::edition::Edition;
 use super::entries::{EntryList, Field, Intake};
 use super::format::{FormatDraft, GameKind};
 use super::manifest::{Entry, Manifest, Publish};
+use super::python::{self, PrivatePlaces, PythonTable, PythonTerms};
 use super::rulebook::Rulebook;
 use super::schedule::{Contest, Seeds};
 use crate::error::Error;
+use crate::referee::Player;
 use crate::replay::ENGINE_VERSION;
 use std::path::{Path, PathBuf};
 
@@ -18,6 +20,9 @@ pub struct Draft {
     pub seed: String,
     pub publish: Publish,
     pub conditions: Conditions,
+    pub python: Option<PythonTable>,
+    /// Where the results will go, so that Python entries can be kept from them.
+    pub results: Option<PathBuf>,
     /// The newest, unless stored results are being checked against their file.
     pub edition: Edition,
     game: Option<(&'static GameKind, Box<dyn FormatDraft>)>,
@@ -32,6 +37,8 @@ impl Default for Draft {
             seed: "0".into(),
             publish: Publish::default(),
             conditions: Conditions::default(),
+            python: None,
+            results: None,
             edition: Edition::NEWEST,
             game: None,
         }
@@ -91,13 +98,47 @@ impl Draft {
 
     /// Finds and reads the entries.
     pub fn intake(&self) -> Result<Intake, Error> {
-        Intake::gather(
+        let gathered = Intake::gather(
             &self.entries,
             self.folder(),
             self.file.as_deref(),
             self.edition,
-        )
-        .map_err(|error| self.in_file(error))
+        );
+        let mut intake = gathered.map_err(|error| self.in_file(error))?;
+        for found in &mut intake.found {
+            let refusal = match (&self.python, &self.file) {
+                (None, Some(_)) => python::NOT_TAKEN,
+                (None, None) if !found.is_named_outright => python::NOT_NAMED,
+                _ => continue,
+            };
+            if found.player.as_ref().is_ok_and(Player::is_timed) {
+                found.player = Err(refusal.to_owned());
+            }
+        }
+        Ok(intake)
+    }
+
+    /// Lets the field's Python play, if the contest takes any, and says on what terms.
+    pub fn admit_python(&self, rules: &Rulebook, field: &mut Field) -> Option<PythonTerms> {
+        let table = match (&self.python, &self.file) {
+            (Some(table), _) => table.clone(),
+            (None, None) if field.players.iter().any(Player::is_timed) => {
+                PythonTable::without_a_file()
+            }
+            (None, _) => return None,
+        };
+        let places = PrivatePlaces {
+            contest_file: self.file.as_deref(),
+            results: self.results.as_deref(),
+            rules,
+            entries: field.files.values().flatten().collect(),
+        };
+        let terms = PythonTerms::new(&table, self.folder(), places);
+        for player in &mut field.players {
+            let own = field.files.get(&player.name).map_or(&[][..], Vec::as_slice);
+            terms.admit(player, own);
+        }
+        Some(terms)
     }
 
     pub fn field(&self) -> Result<Field, Error> {
@@ -121,7 +162,8 @@ impl Draft {
     }
 
     /// The contest under other rules, and with any number of entries.
-    pub fn contest_under(&self, rules: Rulebook, field: Field) -> Result<Contest, Error> {
+    pub fn contest_under(&self, rules: Rulebook, mut field: Field) -> Result<Contest, Error> {
+        let python = self.admit_python(&rules, &mut field);
         let kind = rules.kind();
         let manifest = Manifest {
             edition: self.edition,
@@ -141,8 +183,8 @@ impl Draft {
             rejected: field.rejected,
         };
         let contest = Contest::new(manifest, rules, Seeds::Secret(self.seed.clone()));
-        Ok(contest
-            .map_err(|error| self.in_file(error))?
-            .with_players(field.players))
+        let mut contest = contest.map_err(|error| self.in_file(error))?;
+        contest.python = python.filter(|_| field.players.iter().any(Player::is_timed));
+        Ok(contest.with_players(field.players))
     }
 }

@@ -126,6 +126,11 @@ pub trait Format: Presentation + Send + Sync {
         false
     }
 
+    /// The files that the rules were read from, which entries must not read.
+    fn private_files(&self) -> Vec<&Path> {
+        Vec::new()
+    }
+
     /// What staff should know of these rules before they commit to them or play.
     fn warnings(&self) -> Vec<String> {
         Vec::new()

@@ -3,6 +3,7 @@
 //! No `Serialize` of a struct is used, so adding or moving a field cannot change it. A rule that is added later is
 //! written last, and only when its value differs from how games went before it existed.
 
+use crate::api::PythonLimits;
 use crate::fuel::{Amount, Budgets};
 use serde_json::Value;
 
@@ -46,6 +47,17 @@ pub fn budgets(budgets: Budgets) -> [(&'static str, String); 5] {
         ("overdraft", overdraft.to_string()),
         ("memory", amount(memory)),
     ]
+}
+
+pub fn python(limits: PythonLimits) -> String {
+    let PythonLimits {
+        fuel_per_second,
+        memory,
+    } = limits;
+    object([
+        ("fuel_per_second", amount(fuel_per_second)),
+        ("memory", amount(memory)),
+    ])
 }
 
 /// [`object`], with its keys in alphabetical order.

@@ -81,6 +81,14 @@ impl Entry {
             .unwrap_or(&self.plugin)
     }
 
+    /// Whether either role is timed and not counted.
+    pub fn is_timed(&self) -> bool {
+        [&self.plugin]
+            .into_iter()
+            .chain(&self.keeper)
+            .any(|id| id.language.is_timed())
+    }
+
     /// Its plugin with this hash, made from its source, if that is published.
     pub fn published_plugin(&self, hash: &str) -> Option<Plugin> {
         let mut plugins = [&self.plugin].into_iter().chain(&self.keeper);

@@ -63,7 +63,16 @@ impl Rulebook {
     }
 
     fn with_conditions(&self, rules: Vec<(&'static str, String)>) -> Vec<(String, String)> {
-        let keys = rules.into_iter().chain(self.conditions.budgets.shown());
+        let python = self.conditions.python.into_iter().flat_map(|limits| {
+            [
+                ("python fuel_per_second", limits.fuel_per_second.to_string()),
+                ("python memory", limits.memory.to_string()),
+            ]
+        });
+        let keys = rules
+            .into_iter()
+            .chain(self.conditions.budgets.shown())
+            .chain(python);
         let params = self
             .conditions
             .params
@@ -82,14 +91,18 @@ impl Rulebook {
 
     /// Binds staff to the secret and to these rules, without revealing the secret.
     pub fn commitment(&self, secret: &str) -> String {
-        let rules = frozen::object([
-            (
-                "budgets",
-                frozen::object(frozen::budgets(self.conditions.budgets)),
-            ),
+        let budgets = frozen::object(frozen::budgets(self.conditions.budgets));
+        let mut fields = vec![
+            ("budgets", budgets),
             ("params", self.frozen_params()),
             (self.kind().name, self.format.committed()),
-        ]);
+        ];
+        fields.extend(
+            self.conditions
+                .python
+                .map(|limits| ("python", frozen::python(limits))),
+        );
+        let rules = frozen::object(fields);
         let hash = seed::hash_of(&[b"minos commitment 1", secret.as_bytes(), rules.as_bytes()]);
         hash.to_hex().to_string()
     }

@@ -1,8 +1,10 @@
 //! A contest's games: who plays each, on which seed, and under which key it is stored.
 
 use super::format::{GameKind, GameRow, Record, Stage};
+use super::frozen;
 use super::manifest::{Entry, Manifest};
 use super::numbering::{Numbering, Slot};
+use super::python::PythonTerms;
 use super::rulebook::Rulebook;
 use super::summary::Summary;
 use crate::api::Plugin;
@@ -31,6 +33,8 @@ pub struct Contest {
     pub(crate) numbering: Numbering,
     /// Entries that are left out of the numbering, because some of their games are not played yet.
     pub(crate) unfinished: Vec<Unfinished>,
+    /// There are none unless an entry is in Python.
+    pub(crate) python: Option<PythonTerms>,
     seeds: Seeds,
     /// In the order of the entries; none if the contest was read from a store.
     players: Vec<Player>,
@@ -81,6 +85,7 @@ impl Contest {
             rules,
             numbering,
             unfinished: Vec::new(),
+            python: None,
             seeds,
             players: Vec::new(),
         })
@@ -190,6 +195,7 @@ impl Contest {
             let plugin = self.manifest.entries[entry].plugin_in(role);
             format!("{} {}", plugin.language.main_file(), plugin.hash)
         };
+        let python_limits = || frozen::python(self.rules.conditions.python.unwrap_or_default());
         let (number, rest) = self
             .rules
             .format
@@ -200,6 +206,7 @@ impl Contest {
             .enumerate()
             .map(content)
             .chain(rest)
+            .chain(self.is_timed(fixture).then(python_limits))
             .collect();
         let mut parts = vec![
             &self.shared_inputs.as_bytes()[..],
@@ -212,6 +219,17 @@ impl Contest {
             ""
         };
         format!("{number:07}-{}{mark}", seed::digest_of(&parts))
+    }
+
+    /// Whether a role is played by Python, so that the game may not repeat.
+    pub(crate) fn is_timed(&self, fixture: &Fixture) -> bool {
+        let mut cast = fixture.cast.iter().enumerate();
+        cast.any(|(role, &entry)| {
+            self.manifest.entries[entry]
+                .plugin_in(role)
+                .language
+                .is_timed()
+        })
     }
 
     /// What plays a role for an entry. Only for a contest that has its players.

@@ -27,6 +27,8 @@ pub struct Line {
     /// Its position among the contest's entries, which indexes measures and grids. A rejected or unfinished entry has none.
     pub entry: Option<usize>,
     pub tally: Tally,
+    /// Whether it is Python, whose fuel is a measure of time.
+    pub is_timed: bool,
     /// Why it failed to load, or has no figures yet.
     pub reason: Option<String>,
     /// What went wrong for it, if anything did, for people.
@@ -95,6 +97,12 @@ impl Standings {
         })
     }
 
+    /// The names of the entries that are timed and not counted.
+    pub fn timed_entries(&self) -> Vec<&str> {
+        let timed = self.lines.iter().filter(|line| line.is_timed);
+        timed.map(|line| line.name.as_str()).collect()
+    }
+
     /// The games that ended in `crash` or `watchdog`, in words.
     pub fn describe_not_repeatable(&self, contest: &Contest) -> impl Iterator<Item = String> {
         let games = contest.fixtures(self.not_repeatable.iter().copied());
@@ -143,6 +151,7 @@ fn ranked_lines(contest: &Contest, measure: &Measure, tallies: Vec<Tally>) -> Ve
             rank: measure.figures[index].map_or(last, |figure| figure.rank),
             name: entry.name.clone(),
             entry: Some(index),
+            is_timed: entry.is_timed(),
             reason: tally.reason(contest),
             note: tally.note(contest.kind()),
             tally,
@@ -151,6 +160,7 @@ fn ranked_lines(contest: &Contest, measure: &Measure, tallies: Vec<Tally>) -> Ve
         rank: last,
         name: name.clone(),
         entry: None,
+        is_timed: false,
         tally: Tally::default(),
         reason: Some(reason),
         note: Some(note),

@@ -103,6 +103,9 @@ fn line_json(standings: &Standings, line: &Line) -> Value {
         "not_repeatable": line.tally.not_repeatable,
         "reason": line.reason,
     });
+    if line.is_timed {
+        object["timed"] = true.into();
+    }
     let measures = &standings.ranking.measures;
     for measure in measures {
         let figure = line.figure(measure);
@@ -145,8 +148,12 @@ pub fn standings_rows(
     standings: &Standings,
     write_row: RowWriter,
 ) -> io::Result<()> {
+    let has_timed_entries = !standings.timed_entries().is_empty();
     for (index, line) in standings.lines.iter().enumerate() {
         let mut cells = line_cells(standings, line);
+        if has_timed_entries {
+            cells.push(("timed".into(), line.is_timed.to_string()));
+        }
         if !contest.unfinished.is_empty() {
             cells.push(("provisional".into(), true.to_string()));
         }
@@ -232,7 +239,7 @@ pub fn games_rows(contest: &Contest, store: &Store, write_row: RowWriter) -> io:
         let shared = [
             blank_or(summary.fault.as_ref().map(|fault| fault.kind)),
             blank_or(summary.fault.as_ref().map(describe_fault)),
-            summary.is_repeatable().to_string(),
+            (summary.is_repeatable() && !contest.is_timed(&fixture)).to_string(),
             fixture.round.seed.clone(),
             summary.digest.clone(),
             key,

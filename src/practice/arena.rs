@@ -165,7 +165,9 @@ impl Arena {
 
     /// The command that plays a candidate's part in a trial again.
     pub fn command(&self, trial: &Trial, candidate: &Candidate) -> String {
-        let Conditions { budgets, params } = self.conditions_for(candidate);
+        let Conditions {
+            budgets, params, ..
+        } = self.conditions_for(candidate);
         let mut words = self.sparring.command(trial, candidate);
         words.extend(budgets.flags_over(&Budgets::default()));
         for (name, value) in params {

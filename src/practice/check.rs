@@ -140,6 +140,8 @@ pub struct Played {
     pub summary: Summary,
     spending: Spending,
     time: Duration,
+    /// What Python's runtime had to say, such as that a course player raised.
+    notice: Option<String>,
 }
 
 /// Unless it plays `in_full`, games stop on [`SHORT_TURNS`]. `progress` is told how many trials there are, and how
@@ -214,6 +216,7 @@ pub fn sum_up(
         .iter()
         .flat_map(|usage| usage.warnings(budgets, last_turn))
         .collect();
+    warnings.extend(played.iter().flatten().find_map(|game| game.notice.clone()));
     if usage.len() < roles.len() {
         let only = usage[0].role;
         warnings.push(format!(
@@ -257,10 +260,16 @@ pub fn play(
         {
             stage(1).play_once(trial.setting, &conditions, &cast.plugins, worker)?;
         }
-        let record = stage(stop).play(trial.setting, &conditions, &cast.plugins, worker)?;
+        let mut record = stage(stop).play(trial.setting, &conditions, &cast.plugins, worker)?;
         let role = cast.own_role.unwrap_or_default();
+        let is_timed = cast.plugins[role].language().is_timed();
         played.push(Played {
             role,
+            notice: record.journals()[role]
+                .notices
+                .first()
+                .filter(|_| is_timed)
+                .cloned(),
             summary: record.summary(),
             spending: record.spending(role),
             time: worker.last_cpu_time(),

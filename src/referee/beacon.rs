@@ -71,6 +71,8 @@ pub enum Report {
     WantsMachineCode {
         settings: u64,
     },
+    /// A request about a Python process follows. The parent answers with a frame that holds the reply.
+    AsksAboutPython,
     Print {
         turn: u32,
         text: String,

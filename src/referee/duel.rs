@@ -45,6 +45,11 @@ impl Player {
         self.runner.id != self.keeper.id
     }
 
+    /// Whether either role is timed and not counted.
+    pub(crate) fn is_timed(&self) -> bool {
+        self.runner.language().is_timed() || self.keeper.language().is_timed()
+    }
+
     /// The first role is the runner's, or in a game with one role, that one.
     pub(crate) fn plugin_in(&self, role: usize) -> &Plugin {
         if role == 0 {

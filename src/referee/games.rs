@@ -23,6 +23,11 @@ pub trait Job: Clone + Serialize + DeserializeOwned + Sync {
 
     fn run(&self, monitor: Rc<dyn Monitor>) -> Self::Output;
 
+    /// All that play in it.
+    fn plugins(&self) -> Vec<&Plugin> {
+        Vec::new()
+    }
+
     /// The map and plugins that a worker may keep for later jobs.
     fn bulk(&mut self) -> (Option<&mut Arc<Maze>>, Vec<&mut Plugin>) {
         (None, Vec::new())
@@ -148,6 +153,10 @@ impl Job for TimingGame {
         timing::play(self.maze.clone(), self.rules, &terms, first, swaps)
     }
 
+    fn plugins(&self) -> Vec<&Plugin> {
+        self.walkers().map(|(_, plugin)| plugin).collect()
+    }
+
     fn bulk(&mut self) -> (Option<&mut Arc<Maze>>, Vec<&mut Plugin>) {
         (Some(&mut self.maze), vec![&mut self.walker])
     }
@@ -206,6 +215,10 @@ impl Job for LabyrinthGame {
         self.run_with(monitor, |terms| enter_labyrinth(&self.runner, terms))
     }
 
+    fn plugins(&self) -> Vec<&Plugin> {
+        vec![&self.runner, &self.keeper]
+    }
+
     fn bulk(&mut self) -> (Option<&mut Arc<Maze>>, Vec<&mut Plugin>) {
         (None, vec![&mut self.runner, &mut self.keeper])
     }
@@ -238,5 +251,9 @@ impl Job for DesignJob {
             &terms,
             enter(&self.designer, &terms),
         )
+    }
+
+    fn plugins(&self) -> Vec<&Plugin> {
+        vec![&self.designer]
     }
 }

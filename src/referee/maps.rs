@@ -42,7 +42,7 @@ impl GivenMap {
     }
 
     fn of(node: Node) -> Self {
-        let is_script = node.script().is_some() || intake::is_strategy_folder(&node);
+        let is_script = node.script().is_some() || intake::is_metered_strategy_folder(&node);
         let origin = if is_script {
             Origin::Script(Size::default())
         } else {
@@ -113,13 +113,18 @@ impl GivenMap {
         let Origin::Script(size) = self.origin else {
             return self.read_json();
         };
+        let designer = intake::read_strategy(&self.node)?;
+        if designer.language().is_timed() {
+            let cause = "Python may not design the same map twice; save its map with `minos map new --script`, and use that";
+            return Err(Error::in_file(self.path(), cause));
+        }
         let job = DesignJob {
             size,
             max_frequency: None,
             seed: SCRIPT_SEED.to_owned(),
             budgets: Budgets::default(),
             params: Params::new(),
-            designer: intake::read_strategy(&self.node)?,
+            designer,
         };
         Worker::default()
             .run(&job)?

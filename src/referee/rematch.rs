@@ -27,13 +27,13 @@ pub struct Finding {
 impl Finding {
     fn compare(
         &mut self,
-        engine: &str,
+        counts_fuel: bool,
         recorded_fault: Option<&Fault>,
         compare: impl FnOnce(Comparison) -> Option<Difference>,
     ) {
         let unrepeatable = recorded_fault.filter(|fault| !fault.repeatable);
         self.difference = compare(Comparison {
-            counts_fuel: engine == ENGINE_VERSION,
+            counts_fuel,
             end: unrepeatable.map_or(usize::MAX, |fault| fault.turn as usize),
         });
         if self.difference.is_none() {
@@ -57,7 +57,8 @@ pub fn walk_again(replay: &TimingReplay, walkers: Vec<Plugin>) -> Result<Finding
     game.params.clone_from(&replay.params);
     let (again, _) = Worker::default().run(&game)?;
     let mut finding = Finding::default();
-    finding.compare(&replay.engine, replay.record.fault.as_ref(), |comparison| {
+    let counts_fuel = replay.engine == ENGINE_VERSION && !replay.is_timed();
+    finding.compare(counts_fuel, replay.record.fault.as_ref(), |comparison| {
         comparison.of_walks([&replay.record, &again])
     });
     Ok(finding)
@@ -75,12 +76,13 @@ pub fn duel_again(replay: &DuelReplay, players: Vec<Player>) -> Result<Finding, 
             .and_then(|index| duel.players.get(index))
             .ok_or_else(|| Error::new("the replay lacks a player"))
     };
+    let counts_fuel = replay.engine == ENGINE_VERSION && !replay.is_timed();
     let mut worker = Worker::default();
     let mut finding = Finding::default();
     for each in &replay.labyrinths {
         let game = duel.game(given(&each.runner)?, given(&each.keeper)?, &each.seed);
         let (again, _) = worker.run(&game)?;
-        finding.compare(&replay.engine, each.record.fault.as_ref(), |comparison| {
+        finding.compare(counts_fuel, each.record.fault.as_ref(), |comparison| {
             comparison.of_labyrinths([&each.record, &again])
         });
         if let Some(difference) = &mut finding.difference {

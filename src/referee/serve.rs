@@ -187,6 +187,16 @@ impl Monitor for Watched {
         self.parent.receive().ok().filter(|code| !code.is_empty())
     }
 
+    fn ask_about_python(&self, request: &[u8]) -> Option<Vec<u8>> {
+        let sent = self
+            .parent
+            .report(&Report::AsksAboutPython, &beacon::frame(request));
+        Some(
+            sent.and_then(|()| self.parent.receive())
+                .unwrap_or_default(),
+        )
+    }
+
     fn discard(&self, instance: Box<dyn Any>) {
         if self.order.recovery.abandons_instances {
             return std::mem::forget(instance);

@@ -34,7 +34,8 @@ const CHORE_TOO_SLOW: &str = "compiling it took over 120 s of CPU time";
 /// About ten times what a unit takes in honest code that always waits on memory.
 fn time_earned(language: Language, fuel: u64) -> i64 {
     let per_unit = match language {
-        Language::Rhai => 5000,
+        // A worker only passes on Python's calls, each of which costs at least a lookup.
+        Language::Rhai | Language::Python => 5000,
         Language::Wasm => 2500,
         _ => 1000,
     };
@@ -69,7 +70,6 @@ impl Clock {
             // If this thread was kept waiting, the call that runs now is not to blame for all that time.
             let sample = (now - before).min(2 * SAMPLE_INTERVAL);
             before = now;
-            beacon.stopwatch.sample(now);
             if self.is_late_after(sample) && beacon.calls.load(Acquire) == call {
                 beacon.late_call.store(call, Relaxed);
                 let is_in_a_chore = self.is_in_a_chore.load(Relaxed);

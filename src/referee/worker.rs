@@ -10,6 +10,7 @@ use super::shelf::Shelf;
 use super::time_limit::{TimeLimit, Timed};
 use crate::error::Error;
 use crate::fault::FaultKind;
+use crate::runtime::PythonProcesses;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -65,7 +66,7 @@ impl Worker {
         Ok(Timed { result, account })
     }
 
-    /// The CPU time that worker processes spent on the last job, with any attempts that died.
+    /// The CPU time that workers and Python players spent on the last job, with any attempts that died.
     pub fn last_cpu_time(&self) -> Duration {
         self.last_cpu_time
     }
@@ -91,6 +92,7 @@ impl Worker {
                 .take()
                 .map_or_else(|| Process::start(self.program.as_deref()), Ok)
                 .map_err(failed)?;
+            let mut python = PythonProcesses::new(&job.plugins());
             let job = beacon::encode(&process.shelf.lighten(job)).map_err(failed)?;
             // A job that is played again prints the same lines again.
             let mut lines_received = 0;
@@ -108,19 +110,25 @@ impl Worker {
                 .beacon()
                 .stopwatch
                 .start(time_left.map(|left| cpu_time_before.saturating_add(left)));
-            let answer = process.exchange::<J>(&order, &job, &mut print_new);
+            python.limit_time(time_left.unwrap_or(Duration::MAX));
+            let answer = process.exchange::<J>(&order, &job, &mut print_new, &mut python);
             let beacon = process.page.beacon();
-            let time = beacon.cpu_time().saturating_sub(cpu_time_before);
+            let time = beacon.cpu_time().saturating_sub(cpu_time_before) + python.time();
             self.last_cpu_time += time;
             if let Some(limit) = &mut self.time_limit {
                 limit.add(time, &beacon.stopwatch);
+                limit.is_up |= python.is_out_of_time();
                 if limit.is_up {
                     return Err(Error::new("the game was given up, for taking too long"));
                 }
             }
-            if let Ok((output, retire)) = answer {
-                self.process = (!retire).then_some(process);
-                return Ok(output);
+            match answer {
+                Ok((output, retire)) => {
+                    self.process = (!retire).then_some(process);
+                    return Ok(output);
+                }
+                Err(Breakdown::Python(error)) => return Err(error),
+                Err(Breakdown::WorkerDied) => {}
             }
             let death = process.post_mortem();
             unexplained_deaths += usize::from(!order.recovery.learn_from(&death));
@@ -128,6 +136,19 @@ impl Worker {
                 return Err(failed(io::Error::other(death.message)));
             }
         }
+    }
+}
+
+/// Why a job has no output.
+enum Breakdown {
+    WorkerDied,
+    /// Python could not be run, which is no player's doing.
+    Python(Error),
+}
+
+impl From<io::Error> for Breakdown {
+    fn from(_: io::Error) -> Self {
+        Self::WorkerDied
     }
 }
 
@@ -188,7 +209,8 @@ impl Process {
         order: &Order,
         job: &[u8],
         print: Printer,
-    ) -> io::Result<(J::Output, bool)> {
+        python: &mut PythonProcesses,
+    ) -> Result<(J::Output, bool), Breakdown> {
         self.page.beacon().calls.store(0, Relaxed);
         beacon::send(&mut self.input, &[&beacon::encode(order)?, job])?;
         loop {
@@ -196,9 +218,14 @@ impl Process {
                 Report::Print { turn, text } => print(turn, &text),
                 Report::MissingWalls(missing) => confinement::note_missing_walls(&missing),
                 Report::WantsMachineCode { .. } if J::TAG == CompileJob::TAG => {
-                    return Err(io::ErrorKind::InvalidData.into());
+                    return Err(Breakdown::WorkerDied);
                 }
                 Report::WantsMachineCode { settings } => self.send_machine_code(settings)?,
+                Report::AsksAboutPython => {
+                    let request = beacon::receive(&mut self.output)?;
+                    let reply = python.serve(&request).map_err(Breakdown::Python)?;
+                    beacon::send(&mut self.input, &[&beacon::frame(&reply)])?;
+                }
                 Report::Done { retire } => {
                     return Ok((beacon::decode(&beacon::receive(&mut self.output)?)?, retire));
                 }

@@ -147,6 +147,13 @@ impl From<DuelReplay> for Replay {
 }
 
 impl TimingReplay {
+    /// Whether a walker was timed and not counted, so that the game may not repeat.
+    pub(crate) fn is_timed(&self) -> bool {
+        self.walkers
+            .iter()
+            .any(|stint| stint.plugin.language.is_timed())
+    }
+
     /// The map that the game was played on.
     pub fn map(&self) -> &Maze {
         &self.map
@@ -192,6 +199,13 @@ impl TimingReplay {
 }
 
 impl DuelReplay {
+    /// Whether a player was timed and not counted, so that the duel may not repeat.
+    pub(crate) fn is_timed(&self) -> bool {
+        self.players
+            .iter()
+            .any(|player| player.runner.language.is_timed() || player.keeper.language.is_timed())
+    }
+
     /// Scores the labyrinths. A game by hand has only one, and no standings.
     pub(crate) fn new(
         rules: dynalab::Rules,

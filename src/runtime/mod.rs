@@ -1,12 +1,17 @@
-//! The three languages. Each implements the binder once, and none knows a game.
+//! The languages. Each implements the binder once, and none knows a game.
 
 mod compiled;
 mod lua;
+mod python;
 mod rhai;
 mod synopsis;
 mod wasm;
 
 pub use self::rhai::{CountingAllocator, leaked_bytes};
+pub use python::{
+    Processes as PythonProcesses, check_confinable as check_python_confinable,
+    check_setup as check_python, choose_interpreter as choose_python,
+};
 pub use synopsis::Synopsis;
 pub use wasm::{address_space_is_limited, machine_code as wasm_machine_code};
 
@@ -34,6 +39,7 @@ pub fn compile<R: Role>(
         Language::Lua => Ok(lua::compile(plugin)),
         Language::Rhai => rhai::compile(plugin),
         Language::Wasm => wasm::compile(plugin, profile, monitor),
+        Language::Python => Ok(python::compile(plugin)),
         Language::Human => Err(Fault::new(
             FaultKind::Load,
             "a person's game cannot be played again",

@@ -47,7 +47,7 @@ impl CheckTask {
     fn read(&mut self) -> Result<Step, Error> {
         let name = self.ledger.register().team(self.receipt.team)?.name.clone();
         let upload = self.ledger.database().upload(self.receipt.submission)?;
-        match upload.plugin(&name) {
+        match upload.plugin(&name, self.ledger.python.as_ref()) {
             Ok(plugin) => {
                 self.candidate = Some(Candidate::of(Player::new(plugin)));
                 Ok(Step::More)

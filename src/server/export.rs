@@ -15,7 +15,11 @@ pub fn write(ledger: &Ledger, entries: &[Receipt], folder: &Path) -> Result<Vec<
     let write_one = |&receipt: &Receipt| {
         let plugin = ledger.plugin(receipt)?;
         let folder = folder.join(plugin.name());
-        let read_back = || intake::read_strategy(&Node::on_disk(&folder));
+        let read_back = || {
+            let mut read = intake::read_strategy(&Node::on_disk(&folder))?;
+            read.python.clone_from(&plugin.python);
+            Ok::<_, Error>(read)
+        };
         let unpacked = unpack(&plugin, &folder).and_then(|()| read_back().ok());
         if let Some(same) = unpacked.filter(|read| read.hash() == plugin.hash()) {
             return Ok(Player::new(same));

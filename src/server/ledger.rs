@@ -11,10 +11,10 @@ use super::register::{
 };
 use super::upload::Upload;
 use super::{names, tokens};
-use crate::api::Plugin;
+use crate::api::{Plugin, PythonSetup};
 use crate::contest::lock;
 use crate::error::Error;
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 const MOST_TEAMS: usize = 1000;
 
@@ -24,6 +24,8 @@ pub struct Ledger {
     /// No team may take one of these.
     house_names: Vec<String>,
     pub submissions_per_hour: u32,
+    /// How a submission in Python is run, if the contest takes any.
+    pub python: Option<Arc<PythonSetup>>,
 }
 
 /// One submission of one team.
@@ -39,12 +41,14 @@ impl Ledger {
         register: Register,
         house_names: Vec<String>,
         submissions_per_hour: u32,
+        python: Option<Arc<PythonSetup>>,
     ) -> Self {
         Self {
             database: database.into(),
             register: register.into(),
             house_names,
             submissions_per_hour,
+            python,
         }
     }
 
@@ -157,7 +161,7 @@ impl Ledger {
     pub fn plugin(&self, receipt: Receipt) -> Result<Plugin, Error> {
         let name = self.register().team(receipt.team)?.name.clone();
         let upload = self.database().upload(receipt.submission)?;
-        upload.plugin(&name)
+        upload.plugin(&name, self.python.as_ref())
     }
 
     pub fn set_check(&self, receipt: Receipt, check: Check) -> Result<(), Error> {

@@ -13,7 +13,8 @@ use super::problems::Problems;
 use super::register::{Register, TeamStatus};
 use super::settings::{Joining, LiveSettings};
 use super::{clock, names, roster, tokens};
-use crate::contest::{Contest, Draft, Field, Rulebook, is_guessable};
+use crate::api::PythonSetup;
+use crate::contest::{Contest, Draft, Field, PythonTerms, Rulebook, is_guessable};
 use crate::error::Error;
 use crate::referee::{Player, files};
 use crate::seed;
@@ -50,7 +51,10 @@ impl Live {
         workers: usize,
         problems: Problems,
     ) -> Result<Self, Error> {
-        let plan = Plan::read(file)?;
+        let plan = Plan::read(file, folder)?;
+        if let Some(warning) = plan.python.as_ref().and_then(PythonTerms::warning) {
+            problems.report(warning);
+        }
         if is_guessable(&plan.secret) {
             problems.report("the seed is short enough to guess from the commitment, which would reveal the final: use 20 or more random characters");
         }
@@ -58,7 +62,8 @@ impl Live {
             problems.report(format!("{} sets the clock", clock::TEST_VARIABLE));
         }
         let (id, ledger) = plan.open_ledger(file, folder, &problems)?;
-        let ground = PracticeGround::new(plan.ladder.rules.clone(), &plan.house)?;
+        let ground =
+            PracticeGround::new(plan.ladder.rules.clone(), &plan.house, plan.python_setup())?;
         let house_names = plan.house_names();
         let ladder = Arc::new(LadderGames::open(plan.ladder, &folder.join(LADDER))?);
         let (nobody, standings) = ladder.standings(&[])?;
@@ -124,14 +129,22 @@ struct Plan {
     ladder: Contest,
     house: Vec<Player>,
     roster: Vec<String>,
+    python: Option<PythonTerms>,
 }
 
 impl Plan {
-    fn read(file: &Path) -> Result<Self, Error> {
+    fn read(file: &Path, data_folder: &Path) -> Result<Self, Error> {
         let mut draft = Draft::read(file)?;
+        draft.results = Some(data_folder.to_owned());
         let settings = LiveSettings::read(file)?;
         let rules = draft.rulebook()?;
-        let house = house(&draft, &rules, file)?;
+        let mut house = house(&draft, &rules, file)?;
+        let python = draft.admit_python(&rules, &mut house);
+        if let Some(python) = &python {
+            python
+                .check_for_strangers()
+                .map_err(|error| Error::in_file(file, error))?;
+        }
         let the_final = draft.contest_under(rules.clone(), Field::default())?;
 
         let (rounds, maps) = (settings.practice_rounds, &settings.practice_maps);
@@ -155,8 +168,13 @@ impl Plan {
             secret,
             the_final,
             ladder,
-            house,
+            house: house.players,
+            python,
         })
+    }
+
+    fn python_setup(&self) -> Option<Arc<PythonSetup>> {
+        self.python.as_ref().map(PythonTerms::setup)
     }
 
     fn house_names(&self) -> Vec<String> {
@@ -189,7 +207,13 @@ impl Plan {
             .check_closes_after(register.hours.opens_ms, file)?;
         database.set_contest(&row)?;
         let per_hour = self.settings.submissions_per_hour;
-        let ledger = Ledger::new(database, register, self.house_names(), per_hour);
+        let ledger = Ledger::new(
+            database,
+            register,
+            self.house_names(),
+            per_hour,
+            self.python_setup(),
+        );
         for name in &self.roster {
             if ledger.register().team_named(name).is_err() {
                 let added = ledger.add_team(name, TeamStatus::default());
@@ -256,9 +280,10 @@ impl Plan {
 }
 
 /// The file's entries. One that cannot play is the staff's slip, and an error.
-fn house(draft: &Draft, rules: &Rulebook, file: &Path) -> Result<Vec<Player>, Error> {
-    let mut players = Vec::new();
+fn house(draft: &Draft, rules: &Rulebook, file: &Path) -> Result<Field, Error> {
+    let mut house = Field::default();
     for found in draft.intake()?.found {
+        house.files.insert(found.name.clone(), found.handed_in());
         let name = found.name;
         let cannot_play = |cause: &str| {
             Error::in_file(
@@ -270,9 +295,9 @@ fn house(draft: &Draft, rules: &Rulebook, file: &Path) -> Result<Vec<Player>, Er
         if player.is_pair() && !rules.kind().has_rivals() {
             return Err(cannot_play("the game has only one role"));
         }
-        players.push(Player { name, ..player });
+        house.players.push(Player { name, ..player });
     }
-    Ok(players)
+    Ok(house)
 }
 
 /// Makes the folder, unless the server would replace something in it that it did not write.

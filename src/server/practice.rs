@@ -5,6 +5,7 @@ use super::crew::{Step, Task};
 use super::refusal::Refusal;
 use super::secrecy::{self, Side};
 use super::upload::Upload;
+use crate::api::PythonSetup;
 use crate::contest::{GameKind, Pool, Record, Rulebook, Summary, Trial};
 use crate::error::Error;
 use crate::practice::Arena;
@@ -28,6 +29,7 @@ pub struct PracticeGround {
     /// With the maps, or the built-in rivals.
     pub arena: Arc<Arena>,
     opponents: Vec<(String, Opponent)>,
+    python: Option<Arc<PythonSetup>>,
 }
 
 enum Opponent {
@@ -78,7 +80,11 @@ impl Choice {
 }
 
 impl PracticeGround {
-    pub fn new(rules: Rulebook, house: &[Player]) -> Result<Self, Error> {
+    pub fn new(
+        rules: Rulebook,
+        house: &[Player],
+        python: Option<Arc<PythonSetup>>,
+    ) -> Result<Self, Error> {
         let kind = rules.kind();
         let roles = vec![true; kind.roles.len()];
         let arena = Arena::new(rules, roles, Vec::new(), &[], &mut Pool::new(1))?;
@@ -98,6 +104,7 @@ impl PracticeGround {
         Ok(Self {
             arena: arena.into(),
             opponents,
+            python,
         })
     }
 
@@ -168,7 +175,7 @@ impl PracticeGround {
             },
             setting: setting?,
         };
-        let own = match read_player(order.files) {
+        let own = match read_player(order.files, self.python.as_ref()) {
             Ok(own) => own,
             Err(error) => {
                 return Ok(Err(json!({
@@ -200,10 +207,10 @@ impl PracticeGround {
     }
 }
 
-fn read_player(files: Vec<SourceFile>) -> Result<Player, Error> {
+fn read_player(files: Vec<SourceFile>, python: Option<&Arc<PythonSetup>>) -> Result<Player, Error> {
     let files = files.into_iter().map(|file| (file.name, file.text.into()));
     let upload = Upload::of_files(files.collect())?;
-    let mut plugin = upload.plugin(OWN_NAME)?;
+    let mut plugin = upload.plugin(OWN_NAME, python)?;
     if !upload.is_zip() {
         plugin.origin = upload.file_name;
     }

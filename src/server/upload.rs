@@ -1,10 +1,11 @@
 //! What a team sends: one file, which is a script, a module or a zip.
 
-use crate::api::Plugin;
+use crate::api::{Language, Plugin, PythonSetup};
 use crate::error::Error;
 use crate::referee::intake::Node;
 use crate::text;
 use std::io::{Cursor, Write};
+use std::sync::Arc;
 use zip::write::{FileOptions, ZipWriter};
 
 pub const MAX_UPLOAD_BYTES: usize = 8 << 20;
@@ -49,12 +50,17 @@ impl Upload {
         Node::in_memory(&self.file_name, &[]).is_zip()
     }
 
-    /// Its faults will call its main file `main.lua` or the like, as its list of sources does.
-    pub fn plugin(&self, name: &str) -> Result<Plugin, Error> {
+    /// Its faults will call its main file `main.lua` or the like, as its list of sources does. Without a setup for
+    /// `python`, that language is refused.
+    pub fn plugin(&self, name: &str, python: Option<&Arc<PythonSetup>>) -> Result<Plugin, Error> {
         if self.is_zip() {
             self.check_inner_zips()?;
         }
         let mut plugin = Plugin::from_upload(&self.file_name, &self.bytes)?;
+        if plugin.language() == Language::Python {
+            let refusal = || Error::new("this is Python, which this contest does not take");
+            plugin.python = Some(python.ok_or_else(refusal)?.clone());
+        }
         plugin.id.name = name.to_owned();
         plugin.origin = plugin.language().main_file().to_owned();
         Ok(plugin)

@@ -18,6 +18,7 @@ pub fn line(standings: &Standings, line: &Line) -> Value {
         "games": line.tally.games,
         "arrived": line.tally.arrived,
         "faults": line.tally.faults,
+        "timed": line.is_timed,
         "note": line.note.as_deref().map(text::one_line),
     })
 }

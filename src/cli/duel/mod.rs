@@ -161,8 +161,7 @@ fn conclude(
     if output.json {
         let labyrinths: Vec<_> = replay.labyrinths.iter().map(to_json).collect();
         let scoring = replay.scoring();
-        let mut object =
-            json!({"labyrinths": labyrinths, "standings": replay.standings, "scoring": scoring});
+        let mut object = json!({"labyrinths": labyrinths, "standings": replay.standings, "scoring": scoring, "timed": replay.is_timed()});
         if output.profile {
             let labelled = reports
                 .iter()
@@ -182,6 +181,9 @@ fn conclude(
             Some(reason) => say!("{WARN}No verdict{WARN:#}: {}", text::one_line(reason)),
             None if replay.standings.is_empty() => {}
             None => verdict::describe_standings(replay),
+        }
+        if replay.is_timed() {
+            say!("{}", terminal::TIMED);
         }
         reports.iter().for_each(|((name, role), report)| {
             report.show(&format!("Profile of {name} as {role}"))

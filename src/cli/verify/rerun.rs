@@ -20,6 +20,15 @@ pub fn compare(replay: &Replay, plugins: &[String]) -> Result<Option<Difference>
             replay.engine()
         ));
     }
+    let is_timed = match replay {
+        Replay::Timing(replay) => replay.is_timed(),
+        Replay::Dynalab(replay) => replay.is_timed(),
+    };
+    if is_timed {
+        terminal::warn(
+            "Python is timed, not counted, so moves are compared but not fuel, and they may differ in a true replay",
+        );
+    }
     let finding = match replay {
         Replay::Timing(replay) => rerun_timing(replay, plugins)?,
         Replay::Dynalab(replay) => rerun_duel(replay, plugins)?,

@@ -49,7 +49,7 @@ pub fn run(folder: &Path, contest_files: &[String], flags: &Flags, json: bool) -
             "rerun": was_rerun,
             "problem": problem,
             "games": verdict.games,
-            "taken_on_trust": verdict.trusted.unrepeatable + verdict.trusted.unkept,
+            "taken_on_trust": verdict.trusted.unrepeatable + verdict.trusted.timed + verdict.trusted.unkept,
             "commitment": commitment,
             "commitment_checked": has_secret,
         })),
@@ -83,6 +83,12 @@ fn warn_of_limits(verdict: &Verdict, was_rerun: bool) {
     if let Some(engine) = verdict.other_engine.as_ref().filter(|_| was_rerun) {
         terminal::warn(&format!(
             "the contest is from engine {engine}, so moves are compared but not fuel"
+        ));
+    }
+    if verdict.trusted.timed > 0 {
+        terminal::warn(&format!(
+            "Python's moves in {} obey the rules, but are taken on trust to be its own, since its games may not repeat",
+            counted(verdict.trusted.timed, "game")
         ));
     }
     if verdict.trusted.unrepeatable > 0 {

@@ -84,7 +84,15 @@ pub fn latest(owner: Owner, mut files: Vec<(CanvasName, Node)>) -> Submission {
             is_late: name.is_late,
         })
         .collect();
-    let newest = uploads.iter().find(|upload| may_be_strategy(&upload.node));
+    // A Python tool that is handed in after a strategy does not replace it.
+    let strategies = || {
+        uploads
+            .iter()
+            .filter(|upload| may_be_strategy(&upload.node))
+    };
+    let newest = strategies()
+        .find(|upload| !is_only_python(&upload.node))
+        .or_else(|| strategies().next());
     let used = newest
         .map(|newest| with_its_modules(newest, &uploads))
         .unwrap_or_default();
@@ -111,6 +119,7 @@ pub fn latest(owner: Owner, mut files: Vec<(CanvasName, Node)>) -> Submission {
         is_late: newest
             .or(uploads.first())
             .is_some_and(|upload| upload.is_late),
+        is_named_outright: false,
     }
 }
 
@@ -118,6 +127,13 @@ pub fn latest(owner: Owner, mut files: Vec<(CanvasName, Node)>) -> Submission {
 fn may_be_strategy(node: &Node) -> bool {
     let is_empty = || intake::count_candidates(node).is_ok_and(|count| count == 0);
     node.junk().is_none() && (node.script().is_some() || node.is_zip() && !is_empty())
+}
+
+fn is_only_python(node: &Node) -> bool {
+    match node.script() {
+        Some(script) => script.language == Language::Python,
+        None => !intake::has_metered_candidate(node),
+    }
 }
 
 /// The newest upload alone, unless it came with a main file. Then it is the latest copy of each script in its language.

@@ -72,7 +72,10 @@ impl Listing {
         self.left_out
             .extend(own.map(|node| Why::ContestsOwn.of(&node.path)));
         self.submissions
-            .extend(outright.into_iter().map(Submission::of_file));
+            .extend(outright.into_iter().map(|node| Submission {
+                is_named_outright: true,
+                ..Submission::of_file(node)
+            }));
         self.submissions.extend(match reader.edition {
             Edition::First => {
                 listed.retain(|node| node.junk() != Some(Junk::Hidden));
@@ -86,9 +89,11 @@ impl Listing {
 /// What a folder or zip holds, unless it is one entry.
 fn entries_in(node: &Node, edition: Edition) -> Result<Option<Vec<Node>>, Error> {
     let is_new = edition > Edition::First;
-    if is_new && (export::has_owner(node) || is_surely_junk(node))
-        || intake::is_strategy_folder(node)
-    {
+    let is_one_entry = match is_new {
+        true => export::has_owner(node) || is_surely_junk(node) || intake::is_strategy_folder(node),
+        false => intake::is_metered_strategy_folder(node),
+    };
+    if is_one_entry {
         Ok(None)
     } else if node.is_folder() {
         node.separate_children().map(Some)

@@ -22,7 +22,7 @@ use crate::text;
 use listing::Listing;
 use reading::Reader;
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use submission::Why;
 use toml::Value;
 
@@ -180,7 +180,9 @@ impl Intake {
             left_out: self.left_out,
             ..Field::default()
         };
-        for Found { name, player, .. } in self.found {
+        for found in self.found {
+            field.files.insert(found.name.clone(), found.handed_in());
+            let Found { name, player, .. } = found;
             match player {
                 Ok(player) => field.players.push(Player { name, ..player }),
                 Err(reason) => field.rejected.push(Rejected { name, reason }),
@@ -205,6 +207,8 @@ pub struct Field {
     pub players: Vec<Player>,
     pub rejected: Vec<Rejected>,
     pub left_out: Vec<LeftOut>,
+    /// By entry: all that its owner handed in.
+    pub files: BTreeMap<String, Vec<PathBuf>>,
 }
 
 impl Field {

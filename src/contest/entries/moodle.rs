@@ -67,5 +67,6 @@ pub fn together(owner: Owner, files: Vec<(MoodleName, Node)>) -> Submission {
             .map(|(_, node)| Why::Unused.of(&node.path))
             .collect(),
         is_late: false,
+        is_named_outright: false,
     }
 }

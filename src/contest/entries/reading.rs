@@ -4,7 +4,7 @@ use super::submission::{LeftOut, Owner, Submission};
 use crate::api::Plugin;
 use crate::contest::edition::Edition;
 use crate::error::Error;
-use crate::referee::intake::{self, Node};
+use crate::referee::intake::{self, Node, python_class};
 use crate::referee::{Player, builtin, patterns};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -20,9 +20,16 @@ pub struct Found {
     pub(super) used: Vec<PathBuf>,
     pub(super) unused: Vec<LeftOut>,
     pub is_late: bool,
+    pub is_named_outright: bool,
 }
 
 impl Found {
+    /// Every file and folder of its owner's, used or not.
+    pub fn handed_in(&self) -> Vec<PathBuf> {
+        let unused = self.unused.iter().map(|each| &each.path);
+        self.used.iter().chain(unused).cloned().collect()
+    }
+
     /// The main file that was found in its folder or zip, or else all that it was read from.
     pub fn files(&self) -> Vec<&Path> {
         let main = self
@@ -75,6 +82,7 @@ impl<'a> Reader<'a> {
             used,
             unused,
             is_late,
+            is_named_outright,
         } = submission;
         let read = content
             .as_ref()
@@ -100,20 +108,32 @@ impl<'a> Reader<'a> {
             used,
             unused,
             is_late,
+            is_named_outright,
         }
     }
 
-    /// A built-in, or `RUNNER+KEEPER`.
+    /// A built-in, `FILE.py:CLASS`, or `RUNNER+KEEPER`.
     pub fn read_named(&self, spec: &str) -> Option<Found> {
         let part = |name: &str| match self.locate(name) {
             Ok(Some(node)) if !name.is_empty() => Some((self.read_plugin(&node), Some(node.path))),
             _ => Some((Ok(builtin::plugin(name)?), None)),
+        };
+        let with_class = || {
+            let (file, class) = python_class::split(Path::new(spec))?;
+            let (plugin, path) = part(file.to_str()?)?;
+            Some((
+                plugin.map(|plugin| python_class::choose(&plugin, class)),
+                path,
+            ))
         };
         let mut pairs = spec
             .match_indices('+')
             .filter_map(|(at, _)| part(&spec[..at]).zip(part(&spec[at + 1..])));
         let (player, used) = match builtin::plugin(spec) {
             Some(plugin) => (Ok(Player::new(plugin)), Vec::new()),
+            None if let Some((plugin, path)) = with_class() => {
+                (plugin.map(Player::new), Vec::from_iter(path))
+            }
             None => {
                 let ((runner, runner_path), (keeper, keeper_path)) = pairs.next()?;
                 let pair = runner.and_then(|runner| Ok(Player::pair(runner, keeper?)));
@@ -130,6 +150,7 @@ impl<'a> Reader<'a> {
             used,
             unused: Vec::new(),
             is_late: false,
+            is_named_outright: true,
         })
     }
 

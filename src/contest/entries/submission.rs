@@ -13,6 +13,8 @@ pub struct Submission {
     /// The owner's other files.
     pub unused: Vec<LeftOut>,
     pub is_late: bool,
+    /// Whether staff gave its own path, and not a folder or a pattern that holds it.
+    pub is_named_outright: bool,
 }
 
 impl Submission {
@@ -23,6 +25,7 @@ impl Submission {
             content: Ok(node),
             unused: Vec::new(),
             is_late: false,
+            is_named_outright: false,
         }
     }
 }
@@ -86,5 +89,5 @@ pub fn no_strategy_among<'a>(names: impl Iterator<Item = &'a str>) -> String {
     names.sort_unstable();
     names.dedup();
     let names = crate::text::shortened(&names.join(", "), 200);
-    format!("there is no .lua, .rhai, .wasm or .wat file in what was handed in: {names}")
+    format!("there is no .lua, .rhai, .wasm, .wat or .py file in what was handed in: {names}")
 }

@@ -9,8 +9,9 @@ use crate::error::Error;
 /// A script with a plain suffix, or a folder with a main file at its top.
 pub fn read_strategy(node: &Node) -> Result<Plugin, Error> {
     let children = node.children()?;
+    let is_metered = Language::of_path(&node.path).is_some_and(|language| !language.is_timed());
     let (script, folder) = match search::usual_main_files(&children)[..] {
-        [] if !node.is_folder() && Language::of_path(&node.path).is_some() => (node.clone(), None),
+        [] if !node.is_folder() && is_metered => (node.clone(), None),
         // It looked for a module only under its name in small letters.
         [main] if !main.has_suffix("wasm") || node.path.join("main.wasm").exists() => {
             (main.clone(), Some(node.clone()))

@@ -7,11 +7,15 @@ mod archive;
 pub mod first_release;
 mod junk;
 mod node;
+pub mod python_class;
 mod script;
 mod search;
 mod strategy;
 
 pub use junk::Junk;
 pub use node::Node;
-pub use search::{count_candidates, is_strategy_folder, main_file};
+pub use search::{
+    count_candidates, has_metered_candidate, is_metered_strategy_folder, is_strategy_folder,
+    main_file,
+};
 pub use strategy::read_strategy;

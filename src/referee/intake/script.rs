@@ -12,6 +12,7 @@ impl Language {
             "lua" => Some(Self::Lua),
             "rhai" => Some(Self::Rhai),
             "wasm" | "wat" => Some(Self::Wasm),
+            "py" => Some(Self::Python),
             _ => None,
         }
     }

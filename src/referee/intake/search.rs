@@ -1,7 +1,9 @@
 //! Finding the strategy in a folder, at any depth.
+//!
+//! People keep Python tools beside their strategies, so Python is looked for only where there is nothing else.
 
 use super::node::{MAX_INNER_ZIP_BYTES, Node};
-use super::script::MAIN_FILES;
+use super::script::{MAIN_FILES, ScriptName};
 use crate::error::Error;
 use crate::text;
 use std::path::Path;
@@ -20,8 +22,34 @@ pub struct CandidateScript {
     pub folder: Option<Node>,
 }
 
+/// Which languages a search sees.
+#[derive(Clone, Copy, PartialEq)]
+enum Sought {
+    Metered,
+    Python,
+}
+
+impl Sought {
+    fn script(self, node: &Node) -> Option<ScriptName<'_>> {
+        node.script()
+            .filter(|script| script.language.is_timed() == (self == Self::Python))
+    }
+}
+
 /// Whether it is meant as one strategy, sound or not.
 pub fn is_strategy_folder(folder: &Node) -> bool {
+    let children = folder.children().unwrap_or_default();
+    let has_python_main = children.iter().any(|child| is_main(child, Sought::Python));
+    is_metered_strategy_folder(folder) || has_python_main && !has_metered_candidate(folder)
+}
+
+/// A folder or zip that cannot be searched may have one.
+pub fn has_metered_candidate(node: &Node) -> bool {
+    !candidates_in(node, Sought::Metered).is_ok_and(|found| found.is_empty())
+}
+
+/// [`is_strategy_folder`], for all languages but Python.
+pub fn is_metered_strategy_folder(folder: &Node) -> bool {
     let children = folder.children().unwrap_or_default();
     has_build_script(&children) || !usual_main_files(&children).is_empty()
 }
@@ -30,14 +58,30 @@ pub fn count_candidates(node: &Node) -> Result<usize, Error> {
     candidates(node).map(|found| found.len())
 }
 
-/// Every candidate in a folder or zip, in order of path. Nothing beside or below a main file is another.
 fn candidates(root: &Node) -> Result<Vec<CandidateScript>, Error> {
+    let metered = candidates_in(root, Sought::Metered)?;
+    if metered.is_empty() && !has_build_script(&root.opened()?.children()?) {
+        candidates_in(root, Sought::Python)
+    } else {
+        Ok(metered)
+    }
+}
+
+/// Every candidate in a folder or zip, in order of path. Nothing beside or below a main file is another.
+fn candidates_in(root: &Node, sought: Sought) -> Result<Vec<CandidateScript>, Error> {
     let (mut found, mut pending) = (Vec::new(), vec![root.clone()]);
     let (mut files, mut zips, mut inflated) = (0, 0, 0);
     while let Some(node) = pending.pop() {
         let folder = node.opened()?;
         let mut children = folder.children()?;
-        if let Some(script) = main_file(&folder, &children)? {
+        let main = match sought {
+            Sought::Metered => main_file(&folder, &children)?,
+            Sought::Python => children
+                .iter()
+                .find(|child| is_main(child, sought))
+                .cloned(),
+        };
+        if let Some(script) = main {
             found.push(CandidateScript {
                 script,
                 folder: Some(folder),
@@ -53,7 +97,7 @@ fn candidates(root: &Node) -> Result<Vec<CandidateScript>, Error> {
                 pending.push(child);
             } else if child.is_folder() {
                 pending.push(child);
-            } else if child.script().is_some() {
+            } else if sought.script(&child).is_some() {
                 found.push(CandidateScript {
                     script: child,
                     folder: None,
@@ -77,7 +121,7 @@ pub fn only_candidate(folder: &Node) -> Result<CandidateScript, Error> {
     let cause = match found.len() {
         1 => return Ok(found.remove(0)),
         0 if has_build_script(&folder.children()?) => NOT_BUILT.to_owned(),
-        0 => "there is no .lua, .rhai, .wasm or .wat file in it".to_owned(),
+        0 => "there is no .lua, .rhai, .wasm, .wat or .py file in it".to_owned(),
         count => format!(
             "{count} files could be the strategy: {}; keep one, or put a main file at the top",
             listed(&found, &folder.path)
@@ -95,7 +139,11 @@ pub fn too_much(folder: &Node) -> Error {
 pub fn main_file(folder: &Node, children: &[Node]) -> Result<Option<Node>, Error> {
     let mut mains = usual_main_files(children);
     if mains.is_empty() {
-        mains.extend(children.iter().filter(|child| is_main(child)));
+        mains.extend(
+            children
+                .iter()
+                .filter(|child| is_main(child, Sought::Metered)),
+        );
     }
     if let [one, other, ..] = mains[..] {
         let [one, other] = [one, other].map(|main| main.name.to_lowercase());
@@ -115,8 +163,8 @@ pub fn usual_main_files(children: &[Node]) -> Vec<&Node> {
     MAIN_FILES.into_iter().filter_map(spelled).collect()
 }
 
-fn is_main(node: &Node) -> bool {
-    node.script().is_some_and(|script| script.is_main())
+fn is_main(node: &Node, sought: Sought) -> bool {
+    sought.script(node).is_some_and(|script| script.is_main())
 }
 
 fn has_build_script(children: &[Node]) -> bool {

@@ -11,7 +11,7 @@ use std::path::Path;
 /// Debug information can be most of a module; its code has a limit of its own.
 const MAX_MODULE_BYTES: u64 = 16 << 20;
 const MAX_FOLDER_BYTES: usize = 8 << 20;
-const KINDS: &str = "a strategy is a .lua, .rhai, .wasm or .wat file, a folder, a .zip, or a built-in (see `minos list`)";
+const KINDS: &str = "a strategy is a .lua, .rhai, .wasm, .wat or .py file, a folder, a .zip, or a built-in (see `minos list`)";
 
 /// Each file's path inside a plugin, and its content.
 type Files = Vec<(String, Vec<u8>)>;

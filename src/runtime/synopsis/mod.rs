@@ -20,7 +20,7 @@ pub struct Synopsis {
 impl Synopsis {
     pub fn of(plugin: &Plugin) -> Self {
         match plugin.language() {
-            Language::Lua | Language::Rhai => script::synopsis(plugin),
+            Language::Lua | Language::Rhai | Language::Python => script::synopsis(plugin),
             Language::Wasm => {
                 let mut synopsis = Self::default();
                 if let Ok(binary) = wat::parse_bytes(plugin.module()) {

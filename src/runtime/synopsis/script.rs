@@ -1,4 +1,4 @@
-//! The synopsis of a Lua or Rhai plugin.
+//! The synopsis of a Lua, Rhai or Python plugin.
 
 use super::Synopsis;
 use super::tokens::{is_in_word, tokens};
@@ -10,6 +10,16 @@ pub fn synopsis(plugin: &Plugin) -> Synopsis {
     let mut own_names = BTreeSet::new();
     let mut other_names = BTreeSet::new();
     for source in plugin.sources().values() {
+        // The course's players call no host function, and may be only an import of their class.
+        let is_course_player = ["current_percept", "PLAYER_CLASS"]
+            .iter()
+            .any(|word| source.contains(word));
+        if plugin.language() == Language::Python && is_course_player {
+            return Synopsis {
+                returns_a_value: true,
+                ..Synopsis::default()
+            };
+        }
         let tokens = tokens(plugin.language(), source);
         for at in 0..tokens.len() {
             let token = Token {
@@ -60,7 +70,8 @@ impl Token<'_> {
     }
 
     fn is_being_defined(&self) -> bool {
-        ["function", "fn", "local", "let", "const"].contains(&self.near(-1)) || self.near(1) == "="
+        ["function", "fn", "def", "local", "let", "const"].contains(&self.near(-1))
+            || self.near(1) == "="
     }
 
     /// A global function with no parameters, or a global that is given a value.
@@ -69,7 +80,7 @@ impl Token<'_> {
         match (self.near(-2), self.near(-1)) {
             ("local" | "private", "function" | "fn")
             | (_, "local" | "let" | "const" | "{" | ",") => false,
-            (_, "function" | "fn" | ".") if has_no_parameters(1) => true,
+            (_, "function" | "fn" | "def" | ".") if has_no_parameters(1) => true,
             _ if self.near(2) == "function" => self.near(1) == "=" && has_no_parameters(3),
             _ => self.near(1) == "=",
         }
@@ -78,7 +89,10 @@ impl Token<'_> {
     /// A `return` with a value, or the end of a Rhai block whose last expression is its value.
     fn gives_a_result(&self, language: Language) -> bool {
         match self.near(0) {
-            "return" => !["", ";", "}", "end", "else", "elseif", "until"].contains(&self.near(1)),
+            "return" => ![
+                "", ";", "}", "end", "else", "elseif", "until", "def", "None",
+            ]
+            .contains(&self.near(1)),
             "}" => {
                 language == Language::Rhai && ![";", "{", "}", "return"].contains(&self.near(-1))
             }
@@ -119,6 +133,15 @@ mod tests {
     }
 
     #[test]
+    fn python_is_read_without_its_comments_and_docstrings() {
+        let python = "# size()\ndef step():\n  '''it's door()'''\n  route_add(UP)\n  return\ndef transform(): pass";
+        assert_eq!(
+            read(Language::Python, python),
+            ("step transform".into(), "UP route_add".into(), false)
+        );
+    }
+
+    #[test]
     fn a_result_is_seen_in_either_language() {
         assert!(read(Language::Lua, "function step() return 'RIGHT' end").2);
         assert!(read(Language::Rhai, "fn step() { random(4) }").2);
@@ -130,7 +153,7 @@ mod tests {
 
         #[test]
         fn any_text_is_read(source in "[-/*\\[\\]='\"`\\\\é☕.a( \n]{0,24}") {
-            for language in [Language::Lua, Language::Rhai] {
+            for language in [Language::Lua, Language::Rhai, Language::Python] {
                 prop_assert!(tokens(language, &source).iter().all(|token| !token.is_empty()));
             }
         }

@@ -1,4 +1,4 @@
-//! The words and marks of a Lua or Rhai script, without its comments and the text of its strings.
+//! The words and marks of a script, without its comments and the text of its strings.
 
 use crate::api::Language;
 
@@ -46,6 +46,9 @@ fn through(text: &str, start: usize, close: &str) -> usize {
 }
 
 fn comment_length(language: Language, text: &str) -> Option<usize> {
+    if language == Language::Python {
+        return text.starts_with('#').then(|| through(text, 1, "\n"));
+    }
     match (language, text.get(..2)?) {
         (Language::Lua, "--") => Some(
             long_bracket_length(&text[2..])
@@ -67,6 +70,9 @@ fn long_bracket_length(text: &str) -> Option<usize> {
 }
 
 fn string_length(language: Language, text: &str) -> Option<usize> {
+    if let (Language::Python, Some(quotes @ ("\"\"\"" | "'''"))) = (language, text.get(..3)) {
+        return Some(through(text, 3, quotes));
+    }
     match (language, text.bytes().next()?) {
         (_, quote @ (b'"' | b'\'')) => {
             let mut is_escaped = false;

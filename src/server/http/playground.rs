@@ -27,7 +27,7 @@ impl Playground {
         let ground = |game| {
             let mut draft = Draft::default();
             draft.choose_game(game);
-            PracticeGround::new(draft.rulebook()?, &[]).map(Arc::new)
+            PracticeGround::new(draft.rulebook()?, &[], None).map(Arc::new)
         };
         Ok(Self {
             grounds: GAMES.into_iter().map(ground).collect::<Result<_, _>>()?,

@@ -59,7 +59,7 @@ pub async fn source(State(app): State<App>, visible: Visible) -> Reply {
             .ledger
             .database()
             .upload(visible.receipt.submission)?;
-        let plugin = upload.plugin("").ok();
+        let plugin = upload.plugin("", app.live.ledger.python.as_ref()).ok();
         let sources = plugin.iter().flat_map(|plugin| plugin.sources());
         let files: Vec<_> = sources
             .map(|(name, text)| json!({"name": name, "text": text}))

@@ -73,8 +73,8 @@ impl SeedStage {
             seed: self.seed.clone(),
             budgets: conditions.budgets,
             params: conditions.params.clone(),
-            runner: plugins[RUNNER].clone(),
-            keeper: plugins[KEEPER].clone(),
+            runner: conditions.applied_to(plugins[RUNNER]),
+            keeper: conditions.applied_to(plugins[KEEPER]),
             profile: false,
         }
     }

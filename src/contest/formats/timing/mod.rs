@@ -89,6 +89,14 @@ impl Format for TimingPlan {
         self.settings.max_turns
     }
 
+    fn private_files(&self) -> Vec<&Path> {
+        let paths = self.files.iter().map(|file| file.path.as_path());
+        // A built-in map has a name and no file.
+        paths
+            .filter(|path| path.ancestors().any(Path::is_file))
+            .collect()
+    }
+
     fn ending_on(&self, turn: u32) -> Arc<dyn Format> {
         let mut plan = self.clone();
         plan.settings.max_turns = turn;

@@ -73,7 +73,7 @@ impl MapStage {
     }
 
     fn timing_game(&self, setting: usize, conditions: &Conditions, walker: &Plugin) -> TimingGame {
-        let mut game = TimingGame::new(self.maze().clone(), walker.clone());
+        let mut game = TimingGame::new(self.maze().clone(), conditions.applied_to(walker));
         game.rules = self.plan.rules(self.round, setting);
         game.seed.clone_from(&self.seed);
         game.budgets = conditions.budgets;

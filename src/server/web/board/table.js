@@ -90,6 +90,7 @@ function tableRow({ line, measures: [first, ...others], pen, share, tag, suspens
     make('th', { className: 'team', scope: 'row' },
       make('bdi', {}, line.entry),
       tag && make('span', tag === 'you' ? 'badge info' : 'badge', tag),
+      line.timed && make('span', { className: 'badge', title: 'Python is timed, not counted' }, 'timed'),
       make('i', 'bar'),
       ...others.map((measure) => make('small', 'folded', `${measure.title} ${figure(line[measure.key], measure)}`))),
     make('td', 'number score', figure(line[first.key], first)),

@@ -87,6 +87,8 @@ export interface Standing {
   games: number;
   arrived: number;
   faults: number;
+  /** Only a Python entry has this. */
+  timed?: true;
   [key: string]: unknown;
 }
 

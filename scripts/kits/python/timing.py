@@ -1,0 +1,26 @@
+"""A Timing maze walker. It explores until it has seen the target, then heads for it."""
+
+from minos_timing import *
+
+# How many turns to expect at a crossing whose doors are not known yet. Try 8.
+unknown_cost = param("unknown_cost", 4)
+
+# Top-level variables last for the whole game.
+next_plan = 0
+
+
+def step() -> int:
+    """Called every turn. Returns LEFT, UP, RIGHT, DOWN or WAIT. All places are offsets from your own cell."""
+    global next_plan
+
+    # The host's notebook remembers all that the drone has seen, and plans routes over it.
+    if plan_length() == 0 or turn() >= next_plan:
+        next_plan = turn() + 10
+        if target_known():
+            plan_route(known_target_dx(), known_target_dy(), unknown_cost)
+        else:
+            plan_explore(unknown_cost)
+    draw_mark(plan_dx(), plan_dy(), 1)  # The viewer shows this.
+
+    # The plan's next direction if both doors are open now, and otherwise WAIT.
+    return plan_move()
