@@ -11,7 +11,7 @@ _T = TypeVar(\"_T\", int, float, bool, str)
 ";
 
 /// The width that the stubs' own formatter keeps to.
-const LINE_WIDTH: usize = 120;
+const LINE_WIDTH: usize = 100;
 
 impl Catalog {
     pub fn to_python(&self) -> String {

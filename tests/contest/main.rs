@@ -19,6 +19,7 @@ mod maps;
 mod packets;
 mod pages;
 mod practice;
+mod python;
 mod recognising;
 mod reuse;
 mod samples;

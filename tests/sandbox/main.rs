@@ -12,6 +12,7 @@ mod corpus;
 mod depth;
 mod languages;
 mod limits;
+mod python;
 mod repeating;
 #[cfg(unix)]
 mod runaway;

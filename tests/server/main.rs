@@ -12,6 +12,7 @@ mod hours;
 mod ladder;
 mod limits;
 mod playground;
+mod python;
 mod restarts;
 mod secrets;
 mod settings;

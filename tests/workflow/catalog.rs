@@ -20,6 +20,7 @@ fn the_committed_copies_are_fresh() {
             ("rust", "rs"),
             ("c", "h"),
             ("assemblyscript", "ts"),
+            ("python", "pyi"),
         ] {
             copies.push((
                 format!("scripts/kits/{lang}/minos_{game}.{suffix}"),
