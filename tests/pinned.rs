@@ -72,7 +72,8 @@ fn pinned_games_are_unchanged() {
 /// Programs that run a build for another platform, as `.ci/platforms` makes them.
 fn other_platforms() -> Vec<String> {
     let programs = needs("MINOS_OTHER_PLATFORMS").unwrap_or_default();
-    programs.split_terminator(':').map(str::to_owned).collect()
+    let paths = std::env::split_paths(&programs).map(|path| path.display().to_string());
+    paths.filter(|path| !path.is_empty()).collect()
 }
 
 #[test]

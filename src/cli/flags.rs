@@ -97,22 +97,22 @@ pub struct MazeFlags {
 }
 
 impl MazeFlags {
+    /// How the map is drawn when none is named.
+    pub fn random_map(&self) -> RandomMap {
+        RandomMap {
+            size: self.size.unwrap_or_default(),
+            max_frequency: self
+                .max_frequency
+                .unwrap_or(RandomMap::DEFAULT_MAX_FREQUENCY),
+            closed: self.closed,
+        }
+    }
+
     /// A checked game with default budgets.
     pub fn game(&self, walker: Plugin) -> Result<TimingGame> {
         let maze = match &self.maze {
             Some(path) => GivenMap::find(path)?.with_size(self.size)?.load()?,
-            None => {
-                let max_frequency = self
-                    .max_frequency
-                    .unwrap_or(RandomMap::DEFAULT_MAX_FREQUENCY);
-                RandomMap {
-                    size: self.size.unwrap_or_default(),
-                    max_frequency,
-                    closed: self.closed,
-                }
-                .draw(&self.seed)
-                .0
-            }
+            None => self.random_map().draw(&self.seed).0,
         };
         let mut game = TimingGame::new(maze, walker);
         game.seed.clone_from(&self.seed);

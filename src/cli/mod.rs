@@ -9,10 +9,12 @@ mod bench;
 mod check;
 mod compare;
 mod contest_flags;
+mod course;
 mod diagnostic;
 mod duel;
 mod entry_list;
 mod flags;
+mod gym;
 mod list;
 mod map;
 mod map_check;
@@ -37,7 +39,6 @@ mod watch;
 
 use crate::referee;
 use clap::{CommandFactory, Parser, Subcommand};
-use std::ffi::OsString;
 use std::process::ExitCode;
 use terminal::Status;
 
@@ -95,7 +96,16 @@ enum Command {
 pub fn main() -> ExitCode {
     referee::serve_if_worker();
     referee::warn_if_unconfined(terminal::warn);
-    let result = match CommandLine::parse_from(std::env::args_os().map(course_spelling)).command {
+    let arguments: Vec<_> = std::env::args_os().collect();
+    let result = match arguments.get(1) {
+        Some(first) if first == gym::ARGUMENT => gym::run(gym::Args::parse_from(&arguments[1..])),
+        _ => run_command(CommandLine::parse_from(course::respell(&arguments)).command),
+    };
+    ExitCode::from(result.unwrap_or_else(|error| terminal::report(&error)) as u8)
+}
+
+fn run_command(command: Command) -> anyhow::Result<Status> {
+    match command {
         Command::New(args) => new::run(args),
         Command::Api(args) => api::run(args),
         Command::Run(args) => run::run(args),
@@ -116,18 +126,6 @@ pub fn main() -> ExitCode {
         Command::View(args) => view::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Completions { shell } => completions(shell),
-    };
-    ExitCode::from(result.unwrap_or_else(|error| terminal::report(&error)) as u8)
-}
-
-/// The course's simulator has two flags that clap would read as bundles of short ones.
-fn course_spelling(argument: OsString) -> OsString {
-    match argument.to_str() {
-        Some("-ng") => "--no_gui".into(),
-        Some(flag) if flag == "-mz" || flag.starts_with("-mz=") => {
-            flag.replacen("-mz", "--maze", 1).into()
-        }
-        _ => argument,
     }
 }
 

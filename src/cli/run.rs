@@ -1,12 +1,13 @@
 //! `minos run`
 
+use super::course::CourseFlags;
 use super::flags::{BudgetFlags, MazeFlags, OutputFlags, ParamFlags};
 
 use super::terminal::{self, BAD, DIM, GOOD, Status, WARN};
 use super::watch::{self, Figures};
 use super::{advice, diagnostic, profile, view};
 use crate::api::Plugin;
-use crate::fuel::{Amount, Budgets, rounded};
+use crate::fuel::{Amount, rounded};
 use crate::referee::{TimingGame, Worker};
 use crate::replay::TimingReplay;
 use crate::text::{self, counted};
@@ -31,10 +32,8 @@ pub struct Args {
     strategy: Option<PathBuf>,
     #[arg(short, long, hide = true, conflicts_with = "strategy")]
     player: Option<PathBuf>,
-    #[arg(long = "no_gui", hide = true)]
-    _no_gui: bool,
-    #[arg(long = "disable_logging", hide = true)]
-    _disable_logging: bool,
+    #[command(flatten)]
+    course: CourseFlags,
     #[command(flatten)]
     params: ParamFlags,
     /// Turn off the notebook and its routes
@@ -62,6 +61,7 @@ fn turn_and_strategy(text: &str) -> Result<(u32, PathBuf), String> {
 
 pub fn run(args: Args) -> Result<Status> {
     args.output.check()?;
+    args.course.prepare_logs()?;
     let strategy = args
         .strategy
         .clone()
@@ -73,7 +73,10 @@ pub fn run(args: Args) -> Result<Status> {
         .chain(&args.maze.maze);
     watch::once_or_on_save(args.output.watch, inputs.cloned().collect(), |worker| {
         let mut game = args.maze.game(Plugin::load(&strategy)?)?;
-        (game.budgets, game.params) = (args.budgets.over(Budgets::default()), args.params.values());
+        (game.budgets, game.params) = (
+            args.budgets.over(args.course.budgets()),
+            args.params.values(),
+        );
         (game.rules.helpers, game.profile) = (!args.no_help, args.output.profile);
         for (turn, path) in &args.swap {
             ensure!(
@@ -84,7 +87,12 @@ pub fn run(args: Args) -> Result<Status> {
         }
         game.swaps.sort_by_key(|(turn, _)| *turn);
         advice::before_play(game.walkers().map(|(_, plugin)| plugin), &game.params);
-        play(&game, &args.output, worker, |_| json!({}))
+        let (replay, report) = play_out(&game, worker)?;
+        let logged = args
+            .course
+            .write_logs(&to_json(&replay), &replay.record.journal);
+        let shown = conclude(&replay, report, &args.output, json!({}));
+        logged.and(shown)
     })
 }
 
@@ -95,6 +103,15 @@ pub fn play(
     worker: &mut Worker,
     more_keys: impl FnOnce(&TimingReplay) -> Value,
 ) -> Result<(Status, Figures)> {
+    let (replay, report) = play_out(game, worker)?;
+    conclude(&replay, report, output, more_keys(&replay))
+}
+
+/// Plays a game, and shows its prints and its fault but not yet its result.
+fn play_out(
+    game: &TimingGame,
+    worker: &mut Worker,
+) -> Result<(TimingReplay, Option<profile::Report>)> {
     let (record, profile) = worker.run_printing(
         game,
         Some(&mut |turn, line| terminal::note_print("", turn, line)),
@@ -106,7 +123,7 @@ pub fn play(
     }
     let replay = game.replay(record);
     let report = profile.map(|profile| profile::Report::new(walkers(), &profile));
-    conclude(&replay, report, output, more_keys(&replay))
+    Ok((replay, report))
 }
 
 /// Shows a game that was played earlier, as [`play`] would have.

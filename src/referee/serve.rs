@@ -74,7 +74,7 @@ fn serve() -> io::Result<()> {
 
 /// The stream of jobs, and a function that returns once the parent has gone, even in the middle of a game.
 #[cfg(target_os = "linux")]
-fn listen() -> io::Result<(impl Read + Send + 'static, impl FnOnce())> {
+pub fn listen() -> io::Result<(impl Read + Send + 'static, impl FnOnce())> {
     // Asking for no events leaves only the hang-up, so a job need not wake this thread on its way.
     let mut input = libc::pollfd {
         fd: libc::STDIN_FILENO,
@@ -88,7 +88,7 @@ fn listen() -> io::Result<(impl Read + Send + 'static, impl FnOnce())> {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn listen() -> io::Result<(impl Read + Send + 'static, impl FnOnce())> {
+pub fn listen() -> io::Result<(impl Read + Send + 'static, impl FnOnce())> {
     let (jobs, mut relay) = io::pipe()?;
     Ok((jobs, move || drop(io::copy(&mut io::stdin(), &mut relay))))
 }

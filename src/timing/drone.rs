@@ -139,6 +139,11 @@ impl<'a> View<'a> {
             .then_some([dx, dy])
     }
 
+    /// Where the walker began.
+    pub fn start(&self) -> Cell {
+        self.offset_of(self.maze.start)
+    }
+
     pub(super) fn offset_of(&self, [x, y]: Cell) -> Cell {
         [x - self.from[0], y - self.from[1]]
     }

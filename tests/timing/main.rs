@@ -5,6 +5,7 @@ mod support;
 
 mod bad_input;
 mod course;
+mod course_flags;
 mod map_check;
 mod maps;
 mod rules;

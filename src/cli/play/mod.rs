@@ -4,7 +4,6 @@
 
 mod chrome;
 mod dynalab;
-mod person;
 mod screen;
 mod session;
 mod timing;
@@ -13,8 +12,8 @@ use super::flags::OutputFlags;
 use super::terminal::{self, DIM, Status};
 use super::view;
 use crate::error::Error;
-use crate::referee::files;
 use crate::referee::output::REPLAY;
+use crate::referee::{files, person};
 use crate::replay::Replay;
 use crate::text;
 use anyhow::{Result, bail};

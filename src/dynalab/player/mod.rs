@@ -96,6 +96,11 @@ impl Player {
         &self.walls
     }
 
+    /// The runner's cell.
+    pub fn position(&self) -> u32 {
+        self.position
+    }
+
     /// The permission bits that a runner lacks.
     pub(super) fn denied_to_runner(rules: &Rules) -> u32 {
         KEEPER
