@@ -1,6 +1,7 @@
 """What holds for both environments."""
 
 import pickle
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -153,3 +154,10 @@ def test_the_example_learns() -> None:
     before, after = (int(line.split(" turns")[0].split()[-1]) for line in lines[:2])
     assert after < before / 3
     assert run_minos("verify learnt.minos").returncode == 0
+
+
+def test_the_manual_s_python_runs() -> None:
+    page = (REPOSITORY / "docs/gymnasium.md").read_text()
+    (script,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    subprocess.run([sys.executable, "-W", "error", "-c", script], check=True)
+    assert run_minos("verify episode.minos").returncode == 0

@@ -1,5 +1,6 @@
 """`minos/TimingMaze-v0`"""
 
+import operator
 import os
 from typing import Any
 
@@ -61,11 +62,15 @@ class TimingMazeEnv(MinosEnv[int | np.integer[Any]], EzPickle):
         self.observation_space = observation_space_of(parts)
 
     def _encode(self, action: int | np.integer[Any]) -> bytes:
-        if not self.action_space.contains(action):
+        try:
+            code = operator.index(action)
+        except TypeError:
+            code = -1
+        if not 0 <= code <= WAIT:
             raise ValueError(
                 f"an action is 0 (left), 1 (up), 2 (right), 3 (down) or 4 (wait), not {action!r}"
             )
-        return b"" if action == WAIT else bytes([int(action)])
+        return b"" if code == WAIT else bytes([code])
 
     def _decode(self, observation: bytearray) -> Observation:
         numbers = np.frombuffer(observation, np.int32, NUMBER_COUNT)
