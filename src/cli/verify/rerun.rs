@@ -10,8 +10,7 @@ use crate::replay::{DuelReplay, ENGINE_VERSION, Replay, TimingReplay};
 use crate::text::counted;
 use anyhow::{Result, ensure};
 
-const BY_HAND: &str =
-    "a person played this game, so it cannot be played again; name no plugins to check its moves";
+const BY_HAND: &str = "a person or a Gymnasium agent played this game, so it cannot be played again; name no plugins to check its moves";
 
 pub fn compare(replay: &Replay, plugins: &[String]) -> Result<Option<Difference>> {
     if replay.engine() != ENGINE_VERSION {
