@@ -34,11 +34,23 @@
 //!
 //! To play Rhai plugins, install [`CountingAllocator`]. To store or send a game, use [`Replay::to_bytes`]: what the
 //! types' `serde` implementations write on their own is not part of the interface.
+//!
+//! # Features
+//!
+//! Both are on by default, and this library's interface needs neither: `default-features = false` builds sooner.
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `cli` | The `minos` binary |
+//! | `server` | Its commands `serve` and `submit`, and so `cli` too |
 #![warn(missing_docs)]
+// The lower modules hold much that only the command or the server uses. The full build finds what nothing uses.
+#![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
 
 mod account;
 mod api;
 mod catalog;
+#[cfg(feature = "cli")]
 mod cli;
 mod contest;
 mod dynalab;
@@ -46,11 +58,13 @@ mod error;
 mod fault;
 mod fuel;
 mod number;
+#[cfg(feature = "cli")]
 mod practice;
 mod referee;
 mod replay;
 mod runtime;
 mod seed;
+#[cfg(feature = "server")]
 mod server;
 mod setting;
 mod site;
@@ -75,6 +89,7 @@ pub use site::ContestStanding;
 pub use timing::{Maze, Outcome as TimingOutcome, Record as TimingRecord, Rules as TimingRules};
 
 /// The `minos` binary's entry point. Not part of the library's interface.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as run_command_line;
 

@@ -1,51 +1,19 @@
 //! Text from users and scripts: decoding it as it was saved, and showing it harmlessly.
 
+use encoding_rs::{Encoding, UTF_8, mem::decode_latin1};
 use std::borrow::Cow;
 use std::time::Duration;
 
-/// Decodes UTF-8 or UTF-16, less any byte-order or end-of-file mark; stray bytes are taken as Latin-1.
+/// Decodes a file that a person saved: as its byte-order mark says, or else as UTF-8, or else as Latin-1.
+///
+/// A detector will not do, since a wrong guess would change a seed, and so every game.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    const END_MARKS: [char; 2] = ['\x1a', '\0'];
-    match decode_whole(bytes) {
-        Cow::Borrowed(text) => text.trim_end_matches(END_MARKS).into(),
-        Cow::Owned(mut text) => {
-            text.truncate(text.trim_end_matches(END_MARKS).len());
-            text.into()
-        }
+    let (text, _, is_malformed) = UTF_8.decode(bytes);
+    if is_malformed && Encoding::for_bom(bytes).is_none() {
+        decode_latin1(bytes)
+    } else {
+        text
     }
-}
-
-fn decode_whole(bytes: &[u8]) -> Cow<'_, str> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        Cow::Owned(String::from_utf16_lossy(
-            &bytes
-                .as_chunks()
-                .0
-                .iter()
-                .map(|&pair| unit(pair))
-                .collect::<Vec<_>>(),
-        ))
-    };
-    match bytes {
-        [0xEF, 0xBB, 0xBF, rest @ ..] => utf8_or_latin1(rest),
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=255, 0, 1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=255, 0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => utf8_or_latin1(bytes),
-    }
-}
-
-fn utf8_or_latin1(bytes: &[u8]) -> Cow<'_, str> {
-    if let Ok(text) = str::from_utf8(bytes) {
-        return text.into();
-    }
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
-    }
-    text.into()
 }
 
 /// [`decode`], with one kind of line ending, so that equal texts hash and cost the same.
@@ -136,12 +104,9 @@ pub fn duration(time: Duration) -> String {
 
 /// One word of a POSIX shell command.
 pub fn shell_word(word: &str) -> String {
-    let plain = |c: char| c.is_alphanumeric() || "_-+=./:,@%".contains(c);
-    if !word.is_empty() && word.chars().all(plain) {
-        word.to_owned()
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
-    }
+    // A NUL is all that shlex refuses.
+    let quoter = shlex::Quoter::new().allow_nul(true);
+    quoter.quote(word).unwrap_or_default().into_owned()
 }
 
 /// [`shell_word`], for a path that must not be taken for a flag.
@@ -160,22 +125,30 @@ mod tests {
     #[test]
     fn every_common_encoding_gives_the_same_text() {
         let text = "-- é\r\nx = 1\r";
-        let utf16 = |mark: &str, unit: fn(u16) -> [u8; 2]| {
-            format!("{mark}{text}")
+        let utf16 = |unit: fn(u16) -> [u8; 2]| {
+            format!("\u{feff}{text}")
                 .encode_utf16()
                 .flat_map(unit)
                 .collect()
         };
-        let files: [Vec<u8>; 6] = [
+        let files: [Vec<u8>; 5] = [
             text.into(),
             format!("\u{feff}{text}").into(),
             text.chars().map(|c| c as u8).collect(),
-            utf16("\u{feff}", u16::to_le_bytes),
-            utf16("\u{feff}", u16::to_be_bytes),
-            utf16("", u16::to_le_bytes),
+            utf16(u16::to_le_bytes),
+            utf16(u16::to_be_bytes),
         ];
         for file in files {
             assert_eq!(decode_lines(&file), "-- é\nx = 1\n");
+        }
+    }
+
+    #[test]
+    fn every_latin_1_character_is_read_as_itself() {
+        for byte in 0..=u8::MAX {
+            let expected = format!("seed = '{}s'", char::from(byte));
+            let file = [b"seed = '", &[byte][..], b"s'"].concat();
+            assert_eq!(decode(&file), expected);
         }
     }
 
@@ -189,9 +162,9 @@ mod tests {
 
     #[test]
     fn shell_words_stay_one_word() {
-        assert_eq!(
-            ["a.lua", "", "it's $(x)"].map(shell_word),
-            ["a.lua", "''", r"'it'\''s $(x)'"]
-        );
+        assert_eq!(shell_word("a.lua"), "a.lua");
+        for word in ["", "it's $(x)", "a=1,2 é", "a\0b"] {
+            assert_eq!(shlex::split(&shell_word(word)).unwrap(), [word]);
+        }
     }
 }

@@ -143,10 +143,9 @@ fn it_can_take_over_from_a_walker_that_never_left_the_start() {
 
 /// With `--nocapture`, this prints the scores in docs/champion.md.
 #[test]
+#[ignore = "needs MINOS_COURSE"]
 fn it_meets_its_targets_on_the_course_maps() {
-    let Some(course) = needs("MINOS_COURSE") else {
-        return;
-    };
+    let course = needs("MINOS_COURSE");
     for Target {
         radius,
         most_over_par,
@@ -193,10 +192,9 @@ fn it_meets_its_targets_on_the_course_maps() {
 }
 
 #[test]
+#[ignore = "needs MINOS_REBUILT_CHAMPION"]
 fn a_fresh_build_plays_exactly_as_the_committed_module() {
-    let Some(rebuilt) = needs("MINOS_REBUILT_CHAMPION") else {
-        return;
-    };
+    let rebuilt = needs("MINOS_REBUILT_CHAMPION");
     for flags in GAMES {
         let digest = |module: &str| play(module, flags)["digest"].as_str().unwrap().to_owned();
         assert_eq!(

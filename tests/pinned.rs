@@ -11,7 +11,7 @@ const GAMES: [&str; 13] = [
     "run scripts/timing/greedy.lua --size 30x30 -r 20",
     "run scripts/timing/greedy.rhai --size 30x30 -r 20",
     "run scripts/timing/greedy.wat --size 30x30 -r 20",
-    "run scripts/timing/explorer.lua --maze medium -r 10 --step-fuel 40k --overdraft 50",
+    "run scripts/timing/explorer.lua --maze medium -r 10 --step-fuel 40k --overdraft 50 --max-turns 1000",
     "run scripts/timing/explorer.rhai --size 40x40 -m 7 -r 5",
     "run champion --maze easy --no-help",
     "run tests/sandbox/fickle.lua --max-turns 20",
@@ -71,12 +71,13 @@ fn pinned_games_are_unchanged() {
 
 /// Programs that run a build for another platform, as `.ci/platforms` makes them.
 fn other_platforms() -> Vec<String> {
-    let programs = needs("MINOS_OTHER_PLATFORMS").unwrap_or_default();
+    let programs = needs("MINOS_OTHER_PLATFORMS");
     let paths = std::env::split_paths(&programs).map(|path| path.display().to_string());
     paths.filter(|path| !path.is_empty()).collect()
 }
 
 #[test]
+#[ignore = "needs MINOS_OTHER_PLATFORMS"]
 fn other_platforms_play_the_pinned_games() {
     for program in other_platforms() {
         println!("{program}");
@@ -94,6 +95,7 @@ const CONTESTS: [&str; 2] = [
 ];
 
 #[test]
+#[ignore = "needs MINOS_OTHER_PLATFORMS"]
 fn other_platforms_play_and_verify_the_same_contests() {
     for program in other_platforms() {
         for contest in CONTESTS {

@@ -26,9 +26,11 @@ mod profile;
 mod report;
 mod rerun;
 mod run;
+#[cfg(feature = "server")]
 mod serve;
 mod setting_flags;
 mod standings;
+#[cfg(feature = "server")]
 mod submit;
 mod sweep;
 mod tiles;
@@ -79,7 +81,9 @@ enum Command {
     Merge(merge::Args),
     Rerun(rerun::Args),
     Report(report::Args),
+    #[cfg(feature = "server")]
     Serve(serve::Args),
+    #[cfg(feature = "server")]
     Submit(submit::Args),
     List(list::Args),
     #[command(subcommand)]
@@ -126,7 +130,9 @@ fn run_command(line: CommandLine) -> anyhow::Result<Status> {
         Command::Merge(args) => merge::run(args),
         Command::Rerun(args) => rerun::run(args),
         Command::Report(args) => report::run(args),
+        #[cfg(feature = "server")]
         Command::Serve(args) => serve::run(args),
+        #[cfg(feature = "server")]
         Command::Submit(args) => submit::run(args),
         Command::List(args) => list::run(args),
         Command::Map(args) => map::run(args),

@@ -44,18 +44,16 @@ struct HostCall {
 
 impl Report {
     /// `plugins` are searched for the source of each line.
-    pub fn new<'a>(
-        plugins: impl IntoIterator<Item = &'a Plugin> + Clone,
-        profile: &Profile,
-    ) -> Self {
+    pub fn new<'a>(plugins: impl IntoIterator<Item = &'a Plugin>, profile: &Profile) -> Self {
+        Self::with_sources(&plugins.into_iter().collect::<Vec<_>>(), profile)
+    }
+
+    fn with_sources(plugins: &[&Plugin], profile: &Profile) -> Self {
         let (mut by_function, mut lines) = (BTreeMap::new(), Vec::new());
         for (place, &fuel) in &profile.places {
             *by_function.entry(place.function.clone()).or_default() += fuel;
             if let (Some(file), Some(line)) = (place.file.clone(), place.line) {
-                let text = plugins
-                    .clone()
-                    .into_iter()
-                    .find_map(|plugin| plugin.shown_source(&file));
+                let text = plugins.iter().find_map(|plugin| plugin.shown_source(&file));
                 let source = text
                     .and_then(|text| text.lines().nth(line as usize - 1))
                     .unwrap_or_default();

@@ -109,13 +109,17 @@ pub fn say_json_with(mut object: serde_json::Value, more: serde_json::Value) {
 
 /// Prints a table. A heading that starts with `>` is over a column aligned to the right. Cells are cleaned.
 pub fn say_table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
+    say_rows(headings, &mut rows.into_iter());
+}
+
+fn say_rows(headings: &[&str], rows: &mut dyn Iterator<Item = Vec<String>>) {
     let mut table = Table::new();
     table.load_style(presets::NOTHING).set_header(
         headings
             .iter()
             .map(|heading| heading.trim_start_matches('>')),
     );
-    table.add_rows(rows.into_iter().map(|row| {
+    table.add_rows(rows.map(|row| {
         row.iter()
             .map(|cell| text::one_line(cell))
             .collect::<Vec<_>>()

@@ -25,6 +25,9 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// Each starts when it is first needed, and ends with the pool.
 pub struct Pool(Vec<Worker>);
 
+/// Works on one more item, and says how many results are then waiting. It gives `None` when no item is left.
+type WorkOnNext<'a> = dyn Fn(&mut Worker) -> Result<Option<usize>, Error> + Sync + 'a;
+
 impl Pool {
     /// Workers that run this program, whose `main` must begin with [`serve_if_worker`](crate::serve_if_worker).
     pub fn new(size: usize) -> Self {
@@ -55,24 +58,39 @@ impl Pool {
         work: impl Fn(&mut Worker, T) -> Result<R, Error> + Sync,
         mut collect: impl FnMut(Vec<R>) -> Result<ControlFlow<()>, Error>,
     ) -> Result<(), Error> {
-        let (items, stopped, waiting) = (
-            Mutex::new(items),
-            AtomicBool::new(false),
-            Mutex::new(Vec::new()),
-        );
+        let items = Mutex::new(items);
+        let waiting = Mutex::new(Vec::new());
+        let work_on_next = |worker: &mut Worker| {
+            let Some(item) = lock(&items).next() else {
+                return Ok(None);
+            };
+            let result = work(worker, item)?;
+            let mut batch = lock(&waiting);
+            batch.push(result);
+            Ok(Some(batch.len()))
+        };
+        let mut collect_waiting = || {
+            let batch = std::mem::take(&mut *lock(&waiting));
+            collect(batch)
+        };
+        self.run_threads(&work_on_next, &mut collect_waiting)
+    }
+
+    /// The part of [`Self::map`] that is the same for every type, and so is compiled only once.
+    fn run_threads(
+        &mut self,
+        work_on_next: &WorkOnNext,
+        collect_waiting: &mut dyn FnMut() -> Result<ControlFlow<()>, Error>,
+    ) -> Result<(), Error> {
+        let stopped = AtomicBool::new(false);
         // Threads ring when the batch is full, and hang up when they end.
         let (bell, rung) = mpsc::sync_channel(0);
         let serve = |worker: &mut Worker, bell: mpsc::SyncSender<()>| {
             while !stopped.load(Relaxed) {
-                let Some(item) = lock(&items).next() else {
-                    break;
-                };
-                let result = work(worker, item).inspect_err(|_| stopped.store(true, Relaxed))?;
-                let mut batch = lock(&waiting);
-                batch.push(result);
-                if batch.len() >= MOST_WAITING {
-                    drop(batch);
-                    bell.send(()).ok();
+                match work_on_next(worker).inspect_err(|_| stopped.store(true, Relaxed))? {
+                    None => break,
+                    Some(waiting) if waiting < MOST_WAITING => {}
+                    Some(_) => _ = bell.send(()),
                 }
             }
             Ok(())
@@ -88,8 +106,8 @@ impl Pool {
             while threads.is_ok() && matches!(flow, Ok(ControlFlow::Continue(()))) {
                 let ended =
                     rung.recv_timeout(BATCH_INTERVAL) == Err(RecvTimeoutError::Disconnected);
-                let batch = std::mem::take(&mut *lock(&waiting));
-                flow = collect(batch).map(|flow| if ended { ControlFlow::Break(()) } else { flow });
+                flow =
+                    collect_waiting().map(|flow| if ended { ControlFlow::Break(()) } else { flow });
             }
             stopped.store(true, Relaxed);
             drop(rung);
@@ -115,10 +133,14 @@ impl Pool {
         let numbered = |worker: &mut Worker, (number, item)| Ok((number, work(worker, item)?));
         self.map(items.enumerate(), numbered, |batch| {
             progress(batch.len() as u64);
-            all.extend(batch);
+            for (number, result) in batch {
+                if all.len() <= number {
+                    all.resize_with(number + 1, || None);
+                }
+                all[number] = Some(result);
+            }
             Ok(ControlFlow::Continue(()))
         })?;
-        all.sort_by_key(|(number, _)| *number);
-        Ok(all.into_iter().map(|(_, result)| result).collect())
+        Ok(all.into_iter().flatten().collect())
     }
 }

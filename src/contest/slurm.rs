@@ -204,8 +204,8 @@ fn output(command: &mut Command) -> Result<String, Error> {
             "cannot run {cause}. Without Slurm, use --shard I/N and `minos merge`"
         ))
     })?;
-    let [out, err] =
-        [&output.stdout, &output.stderr].map(|bytes| text::decode(bytes).trim().to_owned());
+    let [out, err] = [&output.stdout, &output.stderr]
+        .map(|bytes| String::from_utf8_lossy(bytes).trim().to_owned());
     if output.status.success() {
         Ok(out)
     } else {

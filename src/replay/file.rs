@@ -76,7 +76,15 @@ impl Replay {
         let unpacked = gzip::unpack(bytes, MAX_BYTES)
             .map_err(|error| Error::new(format!("the replay is cut short or damaged ({error})")))?
             .ok_or_else(|| Error::new("the replay unpacks to more than the limit of 512MiB"))?;
-        let json = &*text::decode(&unpacked);
+        let decoded = if gzip::is_packed(bytes) {
+            str::from_utf8(&unpacked)
+                .map_err(|error| Error::new(format!("the replay is damaged ({error})")))?
+                .into()
+        } else {
+            // Minos writes only packed replays, so a person has saved this one.
+            text::decode(bytes)
+        };
+        let json = &*decoded;
         if json.trim().is_empty() {
             return Err(Error::new("the file is empty"));
         }

@@ -6,6 +6,10 @@ use std::io::{self, Read, Write};
 
 const MARK: [u8; 2] = [0x1f, 0x8b];
 
+pub fn is_packed(bytes: &[u8]) -> bool {
+    bytes.starts_with(&MARK)
+}
+
 pub fn pack(bytes: &[u8]) -> io::Result<Vec<u8>> {
     pack_at(Compression::default(), bytes)
 }
@@ -23,7 +27,7 @@ fn pack_at(level: Compression, bytes: &[u8]) -> io::Result<Vec<u8>> {
 
 /// Bytes that are not gzip stay as they are. Gives `None` for more than `limit` bytes.
 pub fn unpack(bytes: &[u8], limit: u64) -> io::Result<Option<Cow<'_, [u8]>>> {
-    if !bytes.starts_with(&MARK) {
+    if !is_packed(bytes) {
         return Ok(Some(bytes.into()));
     }
     // It is measured first, so that refusing it takes no memory.
@@ -41,7 +45,7 @@ pub fn unpack(bytes: &[u8], limit: u64) -> io::Result<Option<Cow<'_, [u8]>>> {
 
 /// The first `count` bytes of what a file holds, or as many as can be read from `head`.
 pub fn unpack_start(head: &[u8], count: usize) -> Vec<u8> {
-    if !head.starts_with(&MARK) {
+    if !is_packed(head) {
         return head.iter().copied().take(count).collect();
     }
     let mut start = Vec::new();

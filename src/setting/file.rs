@@ -39,19 +39,24 @@ pub fn apply(
     spelling: fn(&str) -> String,
     mut set: impl FnMut(&str, &Value) -> Result<(), String>,
 ) -> Result<(), String> {
-    let mut keys: Vec<_> = keys
-        .iter()
-        .map(|(key, value)| (key.span().start, spelling(key.get_ref()), value))
-        .collect();
-    keys.sort_by_key(|(offset, key, _)| (key != "version", key != "preset", *offset));
     let mut seen = HashSet::new();
-    for (offset, key, value) in keys {
+    for (offset, key, value) in in_order(keys, spelling) {
         if !seen.insert(key.clone()) {
             return Err(on_line(source, offset, &format!("`{key}` is set twice")));
         }
         set(&key, value).map_err(|cause| on_line(source, offset, &cause))?;
     }
     Ok(())
+}
+
+/// Each key's offset in the file, its spelling and its value.
+fn in_order(keys: &Keys, spelling: fn(&str) -> String) -> Vec<(usize, String, &Value)> {
+    let mut keys: Vec<_> = keys
+        .iter()
+        .map(|(key, value)| (key.span().start, spelling(key.get_ref()), value))
+        .collect();
+    keys.sort_by_key(|(offset, key, _)| (key != "version", key != "preset", *offset));
+    keys
 }
 
 fn on_line(source: &str, offset: usize, cause: &str) -> String {

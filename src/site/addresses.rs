@@ -2,6 +2,7 @@
 
 use crate::contest::{Contest, Fixture, LOGS_MARK};
 use crate::seed;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 const LEAST_HASH_DIGITS: usize = 12;
 
@@ -49,13 +50,6 @@ pub fn is_our_stem(stem: &str) -> bool {
 
 /// What follows the address of an entry's page, to show only its games against a rival.
 pub fn against(rival: &str) -> String {
-    let encoded = |byte: u8| match byte {
-        b'-' | b'_' | b'.' => char::from(byte).to_string(),
-        _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
-        _ => format!("%{byte:02X}"),
-    };
-    format!(
-        "#against={}",
-        rival.bytes().map(encoded).collect::<String>()
-    )
+    const ENCODED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+    format!("#against={}", utf8_percent_encode(rival, ENCODED))
 }

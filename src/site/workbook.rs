@@ -4,6 +4,7 @@ use crate::contest::layout::WORKBOOK_FIRST_PART;
 use crate::contest::tables::{self, RowWriter};
 use crate::contest::{Contest, Standings, Store};
 use crate::text;
+use minijinja::HtmlEscape;
 use std::io::{self, BufWriter, Cursor, Write};
 use zip::write::{FileOptions, ZipWriter};
 
@@ -148,10 +149,8 @@ fn write_cell(out: &mut dyn Write, cell: &str, is_text: bool) -> io::Result<()> 
 }
 
 fn escaped(cell: &str) -> String {
-    text::shortened(&text::one_line(cell), MOST_CELL_BYTES)
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
+    HtmlEscape(&text::shortened(&text::one_line(cell), MOST_CELL_BYTES))
+        .to_string()
         // XML has no way to write these.
         .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
         // Excel reads `_x0041_` as `A`.

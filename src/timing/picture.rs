@@ -177,10 +177,8 @@ impl Picture {
     }
 
     pub fn to_svg(&self) -> String {
-        let title = crate::text::one_line(&self.title)
-            .replace('&', "&amp;")
-            .replace('<', "&lt;")
-            .replace('>', "&gt;");
+        let title = crate::text::one_line(&self.title);
+        let title = minijinja::HtmlEscape(&title);
         let [width, height] = self.size;
         let mut svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" width=\"{width}\" height=\"{height}\">\n\

@@ -25,10 +25,10 @@ fn wait_for_the_merge(folder: &Folder, submitted: &Value) {
 }
 
 #[test]
+#[ignore = "needs MINOS_TEST_SLURM, and the cluster of .ci/slurm"]
 fn a_cancelled_task_is_all_that_is_submitted_again_and_the_standings_are_the_same() {
-    let Some(_) = needs("MINOS_TEST_SLURM") else {
-        return;
-    };
+    // Without this, the jobs would go to whatever cluster this machine belongs to.
+    needs("MINOS_TEST_SLURM");
     let folder = slow(15_000_000);
     let out = "it's 100%a $HOME";
     let command = format!(

@@ -30,11 +30,10 @@ fn each_turn(folder: &Folder, key: &str) -> Value {
 }
 
 #[test]
+#[ignore = "needs tmux"]
 fn a_person_commits_routes_is_bumped_and_escapes() {
     let folder = with_keeper(FLIPPER);
-    let Some(terminal) = Terminal::play(&folder, "dynalab --against keeper.lua --size 3") else {
-        return;
-    };
+    let terminal = Terminal::play(&folder, "dynalab --against keeper.lua --size 3");
     terminal.shows(&["kept by keeper", "Turn 1 of 60"]);
     terminal.press("Up").shows(&["Route ↑  off the grid"]);
     terminal
@@ -60,14 +59,13 @@ fn a_person_commits_routes_is_bumped_and_escapes() {
 }
 
 #[test]
+#[ignore = "needs tmux"]
 fn a_miss_sends_the_person_back_to_the_start() {
     let folder = with_keeper(STILL);
-    let Some(terminal) = Terminal::play(
+    let terminal = Terminal::play(
         &folder,
         "dynalab --against keeper.lua --preset deduction --size 3",
-    ) else {
-        return;
-    };
+    );
     terminal.shows(&["Unless your route reaches the exit"]);
     terminal
         .press("l l Enter")
@@ -80,9 +78,9 @@ fn a_miss_sends_the_person_back_to_the_start() {
 }
 
 /// Waits out three turns against a secret keeper, and gives its entry in `minos list` and the game's labyrinth.
-fn meet_secret_keeper(flags: &str) -> Option<(Value, Value)> {
+fn meet_secret_keeper(flags: &str) -> (Value, Value) {
     let folder = Folder::new();
-    let terminal = Terminal::play(&folder, &format!("dynalab --max-turns 3 {flags}"))?;
+    let terminal = Terminal::play(&folder, &format!("dynalab --max-turns 3 {flags}"));
     let first = terminal.shows(&["kept by a secret keeper", "Turn 1 of"]);
     let later = terminal
         .press("Enter Enter")
@@ -107,10 +105,11 @@ fn meet_secret_keeper(flags: &str) -> Option<(Value, Value)> {
     );
     assert!(last.contains(&format!("kept by {name}")), "{last}");
     terminal.shows(&[rule, &format!("--against {name} --seed {seed}")]);
-    Some((keeper.clone(), labyrinth))
+    (keeper.clone(), labyrinth)
 }
 
 #[test]
+#[ignore = "needs tmux"]
 fn a_secret_keeper_is_legal_and_moves_in_every_preset_and_is_named_at_the_end() {
     for preset in [
         "newcomer",
@@ -121,11 +120,7 @@ fn a_secret_keeper_is_legal_and_moves_in_every_preset_and_is_named_at_the_end() 
         "hardcore",
     ] {
         for seed in 0..2 {
-            let Some((keeper, labyrinth)) =
-                meet_secret_keeper(&format!("--preset {preset} -s {seed}"))
-            else {
-                return;
-            };
+            let (keeper, labyrinth) = meet_secret_keeper(&format!("--preset {preset} -s {seed}"));
             assert_ne!(keeper["grade"], "noise");
             assert_ne!(
                 labyrinth["record"]["turns"][0]["changes"],
@@ -137,26 +132,20 @@ fn a_secret_keeper_is_legal_and_moves_in_every_preset_and_is_named_at_the_end() 
 }
 
 #[test]
+#[ignore = "needs tmux"]
 fn the_seed_picks_the_secret_keeper_within_its_grade() {
-    let draw = |seed: u32| Some(meet_secret_keeper(&format!("--grade hard -s {seed}"))?.0);
-    let Some(keepers) = [0, 0, 1, 2, 3]
-        .into_iter()
-        .map(draw)
-        .collect::<Option<Vec<_>>>()
-    else {
-        return;
-    };
+    let draw = |seed: u32| meet_secret_keeper(&format!("--grade hard -s {seed}")).0;
+    let keepers = [0, 0, 1, 2, 3].map(draw);
     assert!(keepers.iter().all(|keeper| keeper["grade"] == "hard"));
     assert_eq!(keepers[0], keepers[1]);
     assert!(keepers.iter().any(|keeper| *keeper != keepers[0]));
 }
 
 #[test]
+#[ignore = "needs tmux"]
 fn without_a_seed_each_secret_game_has_a_new_one() {
-    let seed = |_| Some(meet_secret_keeper("")?.1["seed"].take());
-    let Some(seeds) = (0..3).map(seed).collect::<Option<Vec<_>>>() else {
-        return;
-    };
+    let seed = |_| meet_secret_keeper("").1["seed"].take();
+    let seeds: Vec<_> = (0..3).map(seed).collect();
     assert!(seeds.iter().any(|seed| *seed != seeds[0]), "{seeds:?}");
 }
 
@@ -178,14 +167,13 @@ fn a_secret_keeper_that_cannot_be_drawn_is_refused() {
 }
 
 #[test]
+#[ignore = "needs tmux"]
 fn higher_axes_have_their_own_keys_and_the_view_follows_the_route() {
     let folder = with_keeper(STILL);
-    let Some(terminal) = Terminal::play(
+    let terminal = Terminal::play(
         &folder,
         "dynalab --against keeper.lua --size 6 --dimensions 4",
-    ) else {
-        return;
-    };
+    );
     assert!(!terminal.shows(&["z=0 w=0"]).contains("w=5"));
     terminal
         .press("v z Z")
@@ -199,14 +187,13 @@ fn higher_axes_have_their_own_keys_and_the_view_follows_the_route() {
 }
 
 #[test]
+#[ignore = "needs tmux"]
 fn with_a_stride_of_one_an_arrow_is_a_whole_turn() {
     let folder = with_keeper(STILL);
-    let Some(terminal) = Terminal::play(
+    let terminal = Terminal::play(
         &folder,
         "dynalab --against keeper.lua --preset stepwise --size 2",
-    ) else {
-        return;
-    };
+    );
     terminal.shows(&["Turn 1 of 400"]);
     terminal
         .press("Right Enter Down q")
@@ -215,14 +202,13 @@ fn with_a_stride_of_one_an_arrow_is_a_whole_turn() {
 }
 
 #[test]
+#[ignore = "needs tmux"]
 fn a_runner_without_memory_is_shown_no_turn_and_no_earlier_grid() {
     let folder = with_keeper(FLIPPER);
-    let Some(terminal) = Terminal::play(
+    let terminal = Terminal::play(
         &folder,
         "dynalab --against keeper.lua --size 3 --runner-memory false",
-    ) else {
-        return;
-    };
+    );
     terminal.shows(&["No memory"]);
     let screen = terminal.press("Enter Enter [ Down").shows(&["Route ↓"]);
     assert!(
@@ -232,14 +218,11 @@ fn a_runner_without_memory_is_shown_no_turn_and_no_earlier_grid() {
 }
 
 #[test]
+#[ignore = "needs tmux"]
 fn a_keeper_in_each_language_moves_as_it_does_in_a_duel() {
     for keeper in ["rings", "rows", "switch"] {
         let (folder, rules) = (Folder::new(), "-s 5 --max-turns 3");
-        let Some(terminal) =
-            Terminal::play(&folder, &format!("dynalab --against {keeper} {rules}"))
-        else {
-            return;
-        };
+        let terminal = Terminal::play(&folder, &format!("dynalab --against {keeper} {rules}"));
         terminal.shows(&["Turn 1 of"]);
         terminal
             .press("Enter Enter Enter q")
@@ -262,11 +245,10 @@ fn a_keeper_in_each_language_moves_as_it_does_in_a_duel() {
 }
 
 #[test]
+#[ignore = "needs tmux"]
 fn a_keepers_fault_is_explained_once_the_screen_is_given_back() {
     let folder = with_keeper("function transform()\n  switch_wall(81)\nend");
-    let Some(terminal) = Terminal::play(&folder, "dynalab --against keeper.lua") else {
-        return;
-    };
+    let terminal = Terminal::play(&folder, "dynalab --against keeper.lua");
     terminal.shows(&["Turn 1 of"]);
     terminal
         .press("Right Enter")
@@ -278,11 +260,10 @@ fn a_keepers_fault_is_explained_once_the_screen_is_given_back() {
 }
 
 #[test]
+#[ignore = "needs tmux"]
 fn a_player_without_a_keeper_is_refused_before_the_screen_is_taken() {
     let folder = Folder::new();
-    let Some(terminal) = Terminal::play(&folder, "dynalab --against sleuth") else {
-        return;
-    };
+    let terminal = Terminal::play(&folder, "dynalab --against sleuth");
     terminal.ends(
         1,
         &["no `transform` function", "the built-in keepers are switch"],

@@ -9,9 +9,7 @@ const GAMES: [&str; 2] = ["timing", "dynalab --against life"];
 fn check_leaving(status: i32, leave: impl Fn(&Terminal)) {
     for game in GAMES {
         let folder = Folder::new();
-        let Some(terminal) = Terminal::play(&folder, game) else {
-            return;
-        };
+        let terminal = Terminal::play(&folder, game);
         terminal.shows(&["Turn 1 of"]);
         terminal.press("Space").shows(&["Turn 2 of"]);
         assert_eq!(
@@ -27,16 +25,19 @@ fn check_leaving(status: i32, leave: impl Fn(&Terminal)) {
 }
 
 #[test]
+#[ignore = "needs tmux"]
 fn q_gives_up() {
     check_leaving(0, |terminal| _ = terminal.press("q"));
 }
 
 #[test]
+#[ignore = "needs tmux"]
 fn control_c_ends_it_as_an_interrupt_would() {
     check_leaving(130, |terminal| _ = terminal.press("C-c"));
 }
 
 #[test]
+#[ignore = "needs tmux"]
 fn a_signal_ends_it_as_that_signal() {
     for (name, number) in [("HUP", 1), ("INT", 2), ("QUIT", 3), ("TERM", 15)] {
         check_leaving(128 + number, |terminal| _ = terminal.signal(name));
@@ -44,21 +45,19 @@ fn a_signal_ends_it_as_that_signal() {
 }
 
 #[test]
+#[ignore = "needs tmux"]
 fn an_abort_gives_the_terminal_back_too() {
     let folder = Folder::new();
-    let Some(terminal) = Terminal::play(&folder, "timing") else {
-        return;
-    };
+    let terminal = Terminal::play(&folder, "timing");
     terminal.shows(&["Turn 1 of"]);
     terminal.signal("ABRT").ends(134, &[]);
 }
 
 #[test]
+#[ignore = "needs tmux"]
 fn closing_the_terminal_ends_the_game_and_keeps_the_replay() {
     let folder = Folder::new();
-    let Some(terminal) = Terminal::play(&folder, "timing") else {
-        return;
-    };
+    let terminal = Terminal::play(&folder, "timing");
     terminal.shows(&["Turn 1 of"]);
     terminal.press("Space").shows(&["Turn 2 of"]);
     terminal.tmux("kill-server");
@@ -67,35 +66,32 @@ fn closing_the_terminal_ends_the_game_and_keeps_the_replay() {
 }
 
 #[test]
+#[ignore = "needs tmux"]
 fn a_keeper_that_never_answers_can_be_left() {
     let folder = Folder::new();
     folder.write("stuck.lua", "function transform() while true do end end");
     let game = "dynalab --against stuck.lua --step-fuel unlimited --total-fuel unlimited";
-    let Some(terminal) = Terminal::play(&folder, game) else {
-        return;
-    };
+    let terminal = Terminal::play(&folder, game);
     terminal.shows(&["Turn 1 of"]);
     terminal.press("Enter").shows(&["thinking"]);
     terminal.press("q").ends(1, &["there is no replay"]);
 }
 
 #[test]
+#[ignore = "needs tmux"]
 fn an_earlier_replay_is_not_overwritten() {
     let folder = Folder::new();
-    let Some(terminal) = Terminal::play(folder.write("play-1.minos", "mine"), "timing") else {
-        return;
-    };
+    let terminal = Terminal::play(folder.write("play-1.minos", "mine"), "timing");
     terminal.shows(&["Turn 1 of"]);
     terminal.press("q").ends(0, &["minos view play-2.minos"]);
     assert_eq!(folder.read("play-1.minos"), "mine");
 }
 
 #[test]
+#[ignore = "needs tmux"]
 fn a_replay_that_cannot_be_written_is_refused_before_the_game() {
     let folder = Folder::new();
-    let Some(terminal) = Terminal::play(&folder, "timing --replay missing/game.minos") else {
-        return;
-    };
+    let terminal = Terminal::play(&folder, "timing --replay missing/game.minos");
     terminal.ends(
         2,
         &["missing/game.minos: the replay cannot be written there"],
@@ -103,14 +99,13 @@ fn a_replay_that_cannot_be_written_is_refused_before_the_game() {
 }
 
 #[test]
+#[ignore = "needs tmux"]
 fn a_replay_whose_folder_has_gone_is_kept_elsewhere() {
     let folder = Folder::new();
-    let Some(terminal) = Terminal::play(
+    let terminal = Terminal::play(
         folder.write("old/note", ""),
         "timing --replay old/game.minos",
-    ) else {
-        return;
-    };
+    );
     terminal.shows(&["Turn 1 of"]);
     std::fs::remove_dir_all(folder.path("old")).unwrap();
     terminal

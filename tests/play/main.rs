@@ -1,4 +1,4 @@
-//! `minos play`, through a real terminal. These tests need tmux, and `MINOS_TEST_TMUX` set.
+//! `minos play`, through a real terminal. These tests need tmux.
 #![cfg(unix)]
 
 #[path = "../support/mod.rs"]

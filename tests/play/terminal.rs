@@ -1,6 +1,6 @@
 //! One game in a tmux server of its own.
 
-use crate::support::{Folder, MINOS, Ran, needs};
+use crate::support::{Folder, MINOS, Ran};
 use minos::Replay;
 use serde_json::Value;
 use std::time::{Duration, Instant};
@@ -22,15 +22,14 @@ pub struct Terminal<'a> {
 }
 
 impl<'a> Terminal<'a> {
-    /// Starts `minos play` on 80x24. `None` if the test is skipped.
-    pub fn play(folder: &'a Folder, arguments: &str) -> Option<Self> {
-        needs("MINOS_TEST_TMUX")?;
+    /// Starts `minos play` on 80x24.
+    pub fn play(folder: &'a Folder, arguments: &str) -> Self {
         folder.write("session.sh", SCRIPT);
         let terminal = Self { folder };
         terminal.tmux(&format!(
             "new-session -d -x 80 -y 24 sh session.sh '{MINOS}' play {arguments}"
         ));
-        Some(terminal)
+        terminal
     }
 
     fn try_tmux(&self, arguments: &str) -> Ran {

@@ -18,11 +18,10 @@ fn corridor(periods: &[u32]) -> Folder {
 }
 
 #[test]
+#[ignore = "needs tmux"]
 fn a_person_walks_under_the_real_rules() {
     let folder = corridor(&[1, 4, 3]);
-    let Some(terminal) = Terminal::play(&folder, "timing --maze map.json") else {
-        return;
-    };
+    let terminal = Terminal::play(&folder, "timing --maze map.json");
     terminal.shows(&["Turn 1 of", "┃ @ →   ┃   ┃ ◆ ┃", "Target 3→"]);
     terminal.press("Right l").shows(&["Turn 3 of", "Blocked"]);
     terminal
@@ -49,31 +48,31 @@ fn a_person_walks_under_the_real_rules() {
 }
 
 #[test]
+#[ignore = "needs tmux"]
 fn the_screen_tells_nothing_that_the_drone_has_not_reported() {
     let screen = |periods: &[u32], radius: u32| {
         let folder = corridor(periods);
-        let terminal = Terminal::play(&folder, &format!("timing --maze map.json -r {radius}"))?;
+        let terminal = Terminal::play(&folder, &format!("timing --maze map.json -r {radius}"));
         terminal.shows(&["Turn 1 of"]);
-        Some(terminal.press("Space").shows(&["Turn 2 of"]))
+        terminal.press("Space").shows(&["Turn 2 of"])
     };
     // The first crossing has not yet opened in either, and the fourth is out of sight.
     let (one, other) = ([3, 1, 1, 1, 1], [7, 1, 1, 5, 1]);
-    let Some(near) = screen(&one, 2) else { return };
+    let near = screen(&one, 2);
     assert!(
         near.contains("No target in sight") && !near.contains('◆'),
         "{near}"
     );
-    assert_eq!(screen(&other, 2), Some(near));
+    assert_eq!(screen(&other, 2), near);
     assert_ne!(screen(&other, 4), screen(&one, 4));
 }
 
 #[test]
+#[ignore = "needs tmux"]
 fn any_key_stops_a_wait_and_the_turn_limit_ends_the_game() {
     let folder = corridor(&[9]);
     folder.write("map.json", folder.read("map.json").replace('9', "99999"));
-    let Some(terminal) = Terminal::play(&folder, "timing --maze map.json --max-turns 200") else {
-        return;
-    };
+    let terminal = Terminal::play(&folder, "timing --maze map.json --max-turns 200");
     terminal.shows(&["Turn 1 of"]);
     terminal
         .press("H")
@@ -90,11 +89,10 @@ fn any_key_stops_a_wait_and_the_turn_limit_ends_the_game() {
 }
 
 #[test]
+#[ignore = "needs tmux"]
 fn the_screen_follows_the_size_of_the_terminal() {
     let folder = Folder::new();
-    let Some(terminal) = Terminal::play(&folder, "timing -r 150") else {
-        return;
-    };
+    let terminal = Terminal::play(&folder, "timing -r 150");
     terminal.shows(&["Door periods"]);
     terminal
         .resize(30, 9)

@@ -283,10 +283,9 @@ fn ten_thousand_turns_on_a_hundred_by_a_hundred_are_under_100_kb() {
 }
 
 #[test]
+#[ignore = "needs MINOS_COURSE"]
 fn ten_thousand_turns_on_each_course_map_are_under_100_kb() {
-    let Some(course) = needs("MINOS_COURSE") else {
-        return;
-    };
+    let course = needs("MINOS_COURSE");
     let maps: Vec<_> = std::fs::read_dir(format!("{course}/maps"))
         .unwrap()
         .map(|map| map.unwrap().path())

@@ -37,10 +37,9 @@ fn twenty_processes_in_different_folders_give_one_digest() {
 }
 
 #[test]
+#[ignore = "needs MINOS_OTHER_BUILD"]
 fn a_debug_build_gives_the_digest_of_a_release_build() {
-    let Some(other) = needs("MINOS_OTHER_BUILD") else {
-        return;
-    };
+    let other = needs("MINOS_OTHER_BUILD");
     for script in FICKLE {
         assert_eq!(
             digest(&other, script, 1, &[]),

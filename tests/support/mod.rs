@@ -12,19 +12,13 @@ pub fn repo(path: &str) -> String {
     format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
 }
 
-/// An environment variable that a test needs. Without it the test says that it is skipped.
-pub fn needs(variable: &str) -> Option<String> {
-    let value = std::env::var(variable).ok();
-    if value.is_none() {
-        // Written directly, since the harness hides what a passing test prints.
-        let test = std::thread::current().name().unwrap_or("a test").to_owned();
-        std::io::Write::write_all(
-            &mut std::io::stderr(),
-            format!("skipped {test}: {variable} is not set\n").as_bytes(),
-        )
-        .unwrap();
+/// An environment variable that a test needs. Such a test is marked `#[ignore = "needs …"]`, and fails without it.
+#[track_caller]
+pub fn needs(variable: &str) -> String {
+    match std::env::var(variable) {
+        Ok(value) if !value.is_empty() => value,
+        _ => panic!("this test needs {variable}; see Tests in docs/architecture.md"),
     }
-    value
 }
 
 /// Property tests draw the same cases on every run.

@@ -54,10 +54,9 @@ pub fn probe(maze: &Maze, radius: u32, moves: &[i64]) -> (Vec<Vec<i64>>, [i32; 2
 }
 
 #[test]
+#[ignore = "needs MINOS_COURSE"]
 fn every_turn_of_every_trace_is_matched_in_three_languages() {
-    let Some(course) = needs("MINOS_COURSE") else {
-        return;
-    };
+    let course = needs("MINOS_COURSE");
     let files: Vec<_> = std::fs::read_dir(format!("{course}/traces"))
         .unwrap()
         .collect();
@@ -96,10 +95,9 @@ fn every_turn_of_every_trace_is_matched_in_three_languages() {
 }
 
 #[test]
+#[ignore = "needs MINOS_COURSE"]
 fn par_is_the_course_s_on_its_ten_maps() {
-    let Some(course) = needs("MINOS_COURSE") else {
-        return;
-    };
+    let course = needs("MINOS_COURSE");
     for (name, _, par) in MAPS {
         assert_eq!(
             Maze::load(format!("{course}/maps/{name}.json"))
@@ -112,10 +110,9 @@ fn par_is_the_course_s_on_its_ten_maps() {
 }
 
 #[test]
+#[ignore = "needs MINOS_COURSE"]
 fn explorer_arrives_on_at_least_eight_maps_at_radius_20() {
-    let Some(course) = needs("MINOS_COURSE") else {
-        return;
-    };
+    let course = needs("MINOS_COURSE");
     let arrives = |(name, max_frequency, _): &&(&str, u32, u64)| {
         let command =
             format!("run explorer --maze '{course}/maps/{name}.json' -m {max_frequency} -r 20");

@@ -94,10 +94,9 @@ fn every_name_can_be_used_in_lua_and_rhai() {
 
 /// The calls are never made, but must compile, and link with the right types.
 #[test]
+#[ignore = "needs MINOS_WASM_TOOLCHAINS"]
 fn every_name_can_be_used_in_the_wasm_languages() {
-    let Some(toolchains) = needs("MINOS_WASM_TOOLCHAINS") else {
-        return;
-    };
+    let toolchains = needs("MINOS_WASM_TOOLCHAINS");
     let languages = [
         (
             ["rust", "src/lib.rs", "", "", "&mut Vec::new()"],

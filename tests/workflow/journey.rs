@@ -90,10 +90,9 @@ pub fn build(folder: &Folder, toolchains: &str) {
 }
 
 #[test]
+#[ignore = "needs MINOS_WASM_TOOLCHAINS"]
 fn in_the_wasm_languages() {
-    let Some(toolchains) = needs("MINOS_WASM_TOOLCHAINS") else {
-        return;
-    };
+    let toolchains = needs("MINOS_WASM_TOOLCHAINS");
     for (game, play, sound) in GAMES {
         let outcome = |folder: &Folder| {
             let result = folder.json(play);
@@ -122,10 +121,9 @@ fn in_the_wasm_languages() {
 }
 
 #[test]
+#[ignore = "needs MINOS_WASM_TOOLCHAINS"]
 fn prints_and_panics_of_the_wasm_languages_reach_the_log() {
-    let Some(toolchains) = needs("MINOS_WASM_TOOLCHAINS") else {
-        return;
-    };
+    let toolchains = needs("MINOS_WASM_TOOLCHAINS");
     let edits = [
         (
             "rust",

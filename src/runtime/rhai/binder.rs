@@ -46,6 +46,12 @@ impl<R: Role> Bindings<R> {
             is_pure: true,
             is_volatile: true,
         };
+        self.register(meta, function);
+    }
+
+    /// This stands apart from `define`, which is compiled once for each host function.
+    #[inline(never)]
+    fn register(&mut self, meta: Meta, function: RhaiFunc) {
         let types = vec![TypeId::of::<Dynamic>(); meta.parameters().count()];
         FuncRegistration::new(meta.name()).set_into_module_raw(
             Shared::make_mut(&mut self.module),

@@ -42,8 +42,7 @@ impl<R: Role> Bindings<R> {
         (parameters, result): (&[Kind], Kind),
         body: impl Fn(Caller<Guest<R>>, &mut Slots) -> wasmtime::Result<()> + Send + Sync + 'static,
     ) {
-        let parameters: Vec<_> = parameters.iter().flat_map(|&kind| flatten(kind)).collect();
-        let signature = FuncType::new(self.linker.engine(), parameters, flatten(result));
+        let signature = signature_of(self.linker.engine(), parameters, result);
         self.imports.push((name, signature.clone()));
         // SAFETY: passed on from the caller.
         if let Err(error) = unsafe {
@@ -53,6 +52,12 @@ impl<R: Role> Bindings<R> {
             self.failure = Err(error);
         }
     }
+}
+
+/// This stands apart from `define`, which is compiled once for each host function.
+fn signature_of(engine: &wasmtime::Engine, parameters: &[Kind], result: Kind) -> FuncType {
+    let parameters: Vec<_> = parameters.iter().flat_map(|&kind| flatten(kind)).collect();
+    FuncType::new(engine, parameters, flatten(result))
 }
 
 fn flatten(kind: Kind) -> Vec<ValType> {

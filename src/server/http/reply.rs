@@ -84,6 +84,8 @@ pub async fn finish(State(problems): State<Problems>, mut response: Response) ->
 pub async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
 ) -> Result<T, Refusal> {
+    // Tokio's task is then compiled once for each kind of result, and not once for each caller.
+    let work: Box<dyn FnOnce() -> Result<T, Refusal> + Send> = Box::new(work);
     let done = tokio::task::spawn_blocking(work).await;
     done.map_err(Error::new)?
 }

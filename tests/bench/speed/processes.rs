@@ -2,7 +2,7 @@
 
 use crate::clock::{compare, shown};
 use crate::cost::Cost;
-use crate::support::{Folder, Ran, needs};
+use crate::support::{Folder, Ran};
 use std::process::Command;
 use std::time::Instant;
 
@@ -69,8 +69,8 @@ pub fn endless_loops() {
 }
 
 pub fn course_grid() {
-    let Some(course) = needs("MINOS_COURSE") else {
-        return;
+    let Ok(course) = std::env::var("MINOS_COURSE") else {
+        return println!("  not measured: MINOS_COURSE is not set");
     };
     let folder = Folder::new();
     let contest = format!(
