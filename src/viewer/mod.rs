@@ -19,6 +19,7 @@ const MODULES: &[&str] = &[
     include_str!("web/json.js"),
     include_str!("web/replay.js"),
     include_str!("web/numbers.js"),
+    include_str!("web/names.js"),
     include_str!("web/dom.js"),
     include_str!("web/theme.js"),
     include_str!("web/surface.js"),
@@ -30,6 +31,7 @@ const MODULES: &[&str] = &[
     include_str!("web/timing/outlook.js"),
     include_str!("web/timing/sight.js"),
     include_str!("web/timing/walk.js"),
+    include_str!("web/timing/spells.js"),
     include_str!("web/timing/floor.js"),
     include_str!("web/timing/figures.js"),
     include_str!("web/timing/inspect.js"),
@@ -37,6 +39,7 @@ const MODULES: &[&str] = &[
     include_str!("web/timing/scene.js"),
     include_str!("web/dynalab/space.js"),
     include_str!("web/dynalab/labyrinth.js"),
+    include_str!("web/dynalab/titles.js"),
     include_str!("web/dynalab/board.js"),
     include_str!("web/dynalab/gallery.js"),
     include_str!("web/dynalab/details.js"),
@@ -44,6 +47,7 @@ const MODULES: &[&str] = &[
     include_str!("web/stage.js"),
     include_str!("web/timeline.js"),
     include_str!("web/playback.js"),
+    include_str!("web/keys.js"),
     include_str!("web/controls.js"),
     include_str!("web/viewer.js"),
     include_str!("web/holdings.js"),
@@ -64,9 +68,9 @@ pub fn page(title: &str, replays: &[&[u8]]) -> String {
 /// The page of one game of a contest, which shares the viewer and the map with its neighbours.
 pub struct ContestPage<'a> {
     pub title: &'a str,
-    /// The ways back to the rest of the contest.
+    /// These lead back to the rest of the contest.
     pub links: &'a [Link],
-    /// What repeats the game.
+    /// This command repeats the game.
     pub command: &'a str,
     pub download_name: &'a str,
     /// The replay file, up to the part that the map's script holds.
@@ -138,7 +142,7 @@ pub fn begins_page(head: &[u8], directive: &str) -> bool {
     without_returns.take(opening.len()).eq(opening.as_bytes())
 }
 
-/// The same for [`script`].
+/// Whether a file that begins with these bytes is the [`script`].
 pub fn begins_script(head: &[u8]) -> bool {
     let rest = head.strip_prefix(b"(() => {").unwrap_or_default();
     rest.trim_ascii_start().starts_with(b"'use strict';")

@@ -6,22 +6,10 @@ import { test } from 'node:test';
 import { CHANGED, Labyrinth, WALL } from '../../src/viewer/web/dynalab/labyrinth.js';
 import { Space } from '../../src/viewer/web/dynalab/space.js';
 import { parseJson } from '../../src/viewer/web/json.js';
-import { Maze } from '../../src/viewer/web/timing/maze.js';
 import { Router } from '../../src/viewer/web/timing/router.js';
-import { Walk } from '../../src/viewer/web/timing/walk.js';
 import { play } from './minos.js';
 import { fifths, surveyor, thirds, wanderer } from './players.js';
-
-function finish(task) {
-  for (;;) {
-    const { done, value } = task.next();
-    if (done) return value;
-  }
-}
-
-function walkOf(replay) {
-  return finish(Walk.trace(finish(Maze.build(replay.map)), replay));
-}
+import { finish, walkOf } from './viewer.js';
 
 /** Plays every possible walker at once, a turn at a time. */
 function floodArrival({ width, doors, target }, cell, turn) {

@@ -4,13 +4,13 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
+import { assertFits, eventually, PHONE, retype } from './browser.js';
 import {
-  addTeam, assertFits, behindProxy, eventually, inMinutes, JOIN_CODE, MARKUP, ODD_NAME, press, says, SEED,
+  addTeam, behindProxy, inMinutes, JOIN_CODE, MARKUP, ODD_NAME, press, says, SEED,
   serveContest, shows, useVisitors, viewerIn,
 } from './live.js';
 
 const visit = useVisitors();
-const PHONE = { viewport: { width: 375, height: 700 }, hasTouch: true, colorScheme: 'dark' };
 
 function follow(page, name) {
   return page.getByRole('link', { name, exact: true }).first().click();
@@ -46,7 +46,7 @@ for (const [game, rule] of [['timing', /four doors/], ['dynalab', /walls move/]]
     const board = await visit(t, `${home}board#projector`);
     const staff = await visit(t, server.staffLink.replace(server.url, home));
     const laptop = await visit(t, home);
-    const phone = await visit(t, home, PHONE);
+    const phone = await visit(t, home, { ...PHONE, colorScheme: 'dark' });
 
     await shows(laptop, 'h1', `</title>${MARKUP}`);
     await says(laptop, '[data-game]', rule);
@@ -197,7 +197,7 @@ test('a frozen board stands still for all but staff who ask, until the contest i
   await says(staff, '#lines', /Latecomers/);
 
   await follow(staff, 'Staff');
-  await staff.fill('#minutes', '600');
+  await retype(staff, '#minutes', 600);
   await press(staff, 'Extend by');
   await says(board, '#clock', /^Closes in 10:/);
   await says(board, '#lines', /Latecomers/);

@@ -165,3 +165,29 @@ test('an overdraft and refused changes are events', async (t) => {
   await page.keyboard.press(']');
   assert.deepEqual([await shownTurn(page), await fact(page, 'Walls')], [4, '2 changes refused']);
 });
+
+test('the clock ends with the chosen labyrinth, and returns to its turn in a longer one', async (t) => {
+  const quick = write('quick.lua', `function transform() end
+    function step() for _ = 1, 4 do route_add(turn() == 1 and RIGHT or DOWN) end end`);
+  const idle = write('idle.lua', 'function step() end transform = step');
+  const page = await open(t, view(play('duel', quick, idle, '--size', 5, '--max-turns', 30).file));
+  const clock = async () => `${await shownTurn(page)} ${await page.innerText('#turns')}`;
+  await page.keyboard.press('n');
+  assert.deepEqual([await clock(), await fact(page, 'Walked')], ['2 of 2', '4 of 4 steps']);
+  await page.keyboard.press('n');
+  assert.equal(await clock(), '30 of 30');
+  await goTo(page, 17);
+  await page.keyboard.press('n');
+  assert.equal(await clock(), '2 of 2');
+  await page.keyboard.press('n');
+  assert.equal(await clock(), '17 of 30');
+});
+
+test('a mark under the runner is seen', async (t) => {
+  const marker = write('marker.lua', 'function step() draw_mark(position(), 6) end function transform() end');
+  const page = await open(t, view(play('duel', marker, marker, '--size', 5, '--max-turns', 2).file));
+  const [x, y] = await boardCentre(page);
+  await page.keyboard.press('f');
+  await assertColour(page, [x, y], 'pen-6');
+  await assertColour(page, [x + 15, y], 'first');
+});

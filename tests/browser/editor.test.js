@@ -4,7 +4,8 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
-import { eventually, MARKUP, press, says, serve, shows, useVisitors, viewerIn } from './live.js';
+import { downloadOf, eventually } from './browser.js';
+import { MARKUP, press, says, serve, shows, useVisitors, viewerIn } from './live.js';
 
 const visit = useVisitors();
 
@@ -217,8 +218,8 @@ test('files are named, renamed, deleted, opened, saved and started again', async
   await page.setInputFiles('#opened-files', { name: 'mine.lua', mimeType: 'text/plain', buffer });
   await press(page, 'Replace');
   await assertCode(page, mine);
-  const [saved] = await Promise.all([page.waitForEvent('download'), fromMenu(page, 'Save to this computer')]);
-  assert.equal(readFileSync(await saved.path(), 'utf8'), mine);
+  const saved = await downloadOf(page, () => fromMenu(page, 'Save to this computer'));
+  assert.equal(saved.bytes.toString(), mine);
 
   await fromMenu(page, 'Start again from the example…');
   await press(page, 'Start again');

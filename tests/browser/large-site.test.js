@@ -5,6 +5,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 
+import { assertFits } from './browser.js';
 import { minos, scratch, write } from './minos.js';
 import { useSite } from './site.js';
 import { settled } from './viewer.js';
@@ -36,10 +37,10 @@ const open = useSite();
 const faulty = nameOf(7);
 
 /** Fails if the page scrolls sideways, or if any of the selected elements is hidden or beyond the window's sides. */
-async function assertFits(page, name, ...selectors) {
+async function assertOnScreen(page, name, ...selectors) {
   if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
   const { width } = page.viewportSize();
-  assert.equal(await page.evaluate('document.documentElement.scrollWidth'), width);
+  await assertFits(page);
   for (const selector of selectors) {
     const boxes = await page.$$eval(selector, (found) => found.map((each) => each.getBoundingClientRect().toJSON()));
     assert.ok(boxes.length > 0, selector);
@@ -59,7 +60,7 @@ for (const [screen, options] of Object.entries(SCREENS)) {
   for (const game of ['timing', 'dynalab']) {
     test(`on a ${screen}, the ${game} site keeps results and headings on screen`, async (t) => {
       const page = await open(t, scratch(`${game}/index.html`), options);
-      const fits = (name, ...selectors) => assertFits(page, `${game}-${screen}-${name}`, ...selectors);
+      const fits = (name, ...selectors) => assertOnScreen(page, `${game}-${screen}-${name}`, ...selectors);
       await fits('standings', '#standings .name', '#standings .result', '#standings .faults');
       await page.locator('#standings tbody tr').nth(45).scrollIntoViewIfNeeded();
       assert.ok(await isInView(page.locator('#standings thead .result')));
@@ -92,7 +93,7 @@ for (const [screen, options] of Object.entries(SCREENS)) {
     await page.locator('#logs summary').first().click();
     assert.match(await page.locator('#logs pre').first().innerText(), /\[turn \d+\] thinking/);
     await page.evaluate('scrollTo(0, 0)');
-    await assertFits(page, `packet-${screen}`, '.trouble', '#logs summary');
+    await assertOnScreen(page, `packet-${screen}`, '.trouble', '#logs summary');
     await page.locator('#faults a').click();
     await settled(page);
     assert.match(await page.innerText('.printed'), /thinking/);

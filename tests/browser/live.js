@@ -5,14 +5,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import { createInterface } from 'node:readline';
-import { after, before } from 'node:test';
-import { setTimeout as pause } from 'node:timers/promises';
 
-import { launchChromium } from './chromium.js';
+import { eventually, useProfiles } from './browser.js';
 import { binary, scratch, write } from './minos.js';
-
-/** Only a test that fails waits this long, so it can suit the slowest machine. */
-const PATIENCE_MS = 180_000;
 
 export const JOIN_CODE = 'open sesame';
 export const SEED = 'a secret that is too long to guess';
@@ -123,19 +118,6 @@ export async function addTeam(server, name) {
   };
 }
 
-/** Repeats a check until it passes, for what a page shows only after it has next asked the server. */
-export async function eventually(check) {
-  const deadline = Date.now() + PATIENCE_MS;
-  for (;;) {
-    try {
-      return await check();
-    } catch (error) {
-      if (Date.now() > deadline) throw error;
-      await pause(100);
-    }
-  }
-}
-
 /** Waits until the elements that match a selector have exactly these texts. */
 export function shows(page, selector, ...texts) {
   return eventually(async () => assert.deepEqual(await page.locator(selector).allTextContents(), texts));
@@ -157,23 +139,14 @@ export async function viewerIn(page) {
   return frame;
 }
 
-/** Fails if a page is wider than its window. */
-export async function assertFits(page) {
-  const excess = await page.locator('html').evaluate((html) => html.scrollWidth - html.clientWidth);
-  assert.equal(excess, 0, `${page.url()} is wider than its window`);
-}
-
 /**
  * Gives a function that opens an address for a new person, with cookies and storage of their own. The test then fails
  * on any script error, breach of the page's policy, image made from text, or request outside the contest's address.
  */
 export function useVisitors() {
-  let browser;
-  before(async () => (browser = await launchChromium()));
-  after(() => browser.close());
+  const newProfile = useProfiles();
   return async (t, address, options) => {
-    const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
-    context.setDefaultTimeout(PATIENCE_MS);
+    const context = await newProfile({ viewport: { width: 1440, height: 900 }, ...options });
     const home = new URL('.', address).href;
     const problems = [];
     context.on('weberror', (error) => problems.push(error.error().stack));

@@ -3,9 +3,12 @@ import { copyFileSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 
+import { assertFits, PHONE } from './browser.js';
 import { play, scratch, view, write } from './minos.js';
 import { fifths, thirds, wanderer } from './players.js';
-import { assertColour, boardCentre, colourAt, mazePoints, shownTurn, tooltipAt, useViewer } from './viewer.js';
+import {
+  assertColour, boardCentre, colourAt, mazePoints, openLink, shownTurn, tooltipAt, useViewer,
+} from './viewer.js';
 
 const open = useViewer();
 const timing = view(play('run', wanderer, '--size', '40x40', '--max-turns', 100).file);
@@ -84,10 +87,7 @@ test('a link opens at its turn, and the address follows the turn shown', async (
   await page.waitForSelector('#status:has-text("Copied")');
   assert.equal(await page.evaluate(() => navigator.clipboard.readText()), page.url());
   for (const [hash, turn] of [['turn=-5', 0], ['turn=nonsense', 100], ['turn=7', 7], ['turn=999', 100]]) {
-    await page.evaluate((text) => new Promise((done) => {
-      addEventListener('hashchange', done, { once: true });
-      location.hash = text;
-    }), hash);
+    await openLink(page, hash);
     assert.equal(await shownTurn(page), turn, hash);
   }
 });
@@ -124,8 +124,8 @@ test('the theme follows the system until it is switched', async (t) => {
 
 test('nothing spills off a phone’s screen', async (t) => {
   for (const path of [timing, dynalab]) {
-    const page = await open(t, path, { viewport: { width: 375, height: 700 } });
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375);
+    const page = await open(t, path, PHONE);
+    await assertFits(page);
   }
 });
 

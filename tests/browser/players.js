@@ -63,3 +63,11 @@ export function writeMap(name, { size, start, target, periodOf }) {
   const frequencies = Array.from({ length: size }, (_, x) => Array.from({ length: size }, (_, y) => cell(x, y)));
   return write(name, JSON.stringify({ frequencies, start_pos: start, end_pos: target }));
 }
+
+/** Every door is always open, but for the two between (1, 1) and (2, 1), whose periods are 4 and 6. */
+export const gate = writeMap('gate.json', {
+  size: 9,
+  start: [4, 4],
+  target: [8, 4],
+  periodOf: (x, y, side) => ({ '1,1,2': 4, '2,1,0': 6 })[[x, y, side]] ?? 1,
+});

@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 
-import { launchChromium, openFile } from './chromium.js';
+import { browserName, DESKTOP, launchBrowser, openFile } from './browser.js';
 import { play, view, write } from './minos.js';
 import { writeMap } from './players.js';
 
@@ -59,11 +59,12 @@ async function timeSeeks({ turns, rounds }) {
   return times.map((list) => list.sort((a, b) => a - b)[rounds >> 1]);
 }
 
-const browser = await launchChromium();
+const browser = await launchBrowser();
 try {
-  console.log(`Median of ${ROUNDS} seeks, Chromium ${browser.version()}`);
+  console.log(`Median of ${ROUNDS} seeks, ${browserName} ${browser.version()}`);
   for (const [name, command] of Object.entries(games)) {
-    const { page, errors } = await openFile(browser, view(play(...command, '--max-turns', TURNS).file));
+    const path = view(play(...command, '--max-turns', TURNS).file);
+    const { page, errors } = await openFile(await browser.newContext(DESKTOP), path);
     await page.waitForSelector('body[aria-busy="false"]', { timeout: 0 });
     const [tenth, last] = await page.evaluate(timeSeeks, { turns: [10, TURNS], rounds: ROUNDS });
     assert.deepEqual(errors, []);

@@ -3,13 +3,14 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
 
+import { downloadOf } from './browser.js';
 import { minos, scratch, write } from './minos.js';
 import { useSite } from './site.js';
 import { settled, shownTurn } from './viewer.js';
 
 const markup = '<img src=x onerror=alert(1)><b id=injected>&amp;';
 write('bots/<img src=x>.lua', `function step() error("${markup}") end -- </pre>${markup}`);
-write('bots/player.py', '');
+write('bots/player.java', '');
 write('timing.toml', `name = "</title>${markup}"
   game = "timing"
   entries = ["bots", "greedy", "explorer"]
@@ -55,9 +56,8 @@ for (const [folder, result, key] of [['timing', timing, 'score'], ['dynalab', dy
     await page.click('#standings tbody a');
     await page.locator('#games .watch a').last().click();
     await settled(page);
-    const [download] = await Promise.all([page.waitForEvent('download'), page.click('#download')]);
-    const file = scratch(download.suggestedFilename());
-    await download.saveAs(file);
+    const { name, bytes } = await downloadOf(page, () => page.click('#download'));
+    const file = write(name, bytes);
     assert.match(minos('verify', file), /is a true replay/);
 
     const [key] = (await page.innerText('#command')).match(/(?<=^minos rerun results )\S+$/);
@@ -78,7 +78,7 @@ for (const [colorScheme, sign] of [['light', -1], ['dark', 1]]) {
   test(`a better score stands out more in the ${colorScheme} heat map`, async (t) => {
     const page = await open(t, 'timing', { colorScheme });
     const cells = await page.getByRole('region', { name: 'By map' }).locator('td[class]').evaluateAll((found) => {
-      const red = (cell) => Number(cell.computedStyleMap().get('background-color').toString().match(/[\d.]+/)[0]);
+      const red = (cell) => Number(getComputedStyle(cell).backgroundColor.match(/[\d.]+/)[0]);
       return found.map((cell) => ({ score: Number(cell.textContent), red: red(cell) }));
     });
     assert.equal(cells.length, 3 * 12);
@@ -92,7 +92,7 @@ for (const [colorScheme, sign] of [['light', -1], ['dark', 1]]) {
 test('markup in a title, a name, a fault or source appears as text', async (t) => {
   const page = await open(t, 'timing');
   assert.equal(await page.title(), `</title>${markup}`);
-  assert.match(await page.innerText('#standings'), /player\.py\s+did not load: unknown suffix/);
+  assert.match(await page.innerText('#standings'), /player\.java\s+did not load: unknown suffix/);
   assert.equal(await page.locator('img, #injected').count(), 0);
   await page.getByRole('link', { name: '<img src=x>' }).first().click();
   assert.ok((await page.innerText('header .fault')).includes(markup));

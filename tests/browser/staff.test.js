@@ -1,12 +1,10 @@
 // What staff do about teams. Closing and revealing are in contest.test.js.
 
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
-import {
-  addTeam, assertFits, JOIN_CODE, MARKUP, ODD_NAME, press, says, SEED, serveContest, shows, useVisitors,
-} from './live.js';
+import { assertFits, downloadOf, retype } from './browser.js';
+import { addTeam, JOIN_CODE, MARKUP, ODD_NAME, press, says, SEED, serveContest, shows, useVisitors } from './live.js';
 import { write } from './minos.js';
 
 const visit = useVisitors();
@@ -21,8 +19,8 @@ test('staff hand out links from a roster, add a team and replace a link', async 
   await press(staff, 'Links for new teams');
   await press(staff, 'Make links');
   const linkFor = (name) => staff.getByLabel(`Link for ${name}`, { exact: true }).inputValue();
-  const [saved] = await Promise.all([staff.waitForEvent('download'), press(staff, 'Save as CSV')]);
-  const rows = readFileSync(await saved.path(), 'utf8').split('\n');
+  const saved = await downloadOf(staff, () => press(staff, 'Save as CSV'));
+  const rows = saved.bytes.toString().split('\n');
   assert.ok(rows.includes(`"Larks, early","${await linkFor('Larks, early')}"`));
   const oldLink = await linkFor('Owls');
   await entrant.goto(oldLink);
@@ -90,7 +88,7 @@ test('staff read the seed, reopen a closed contest, and replace their own link',
   await press(staff, 'Close now');
   await press(staff, 'Close the contest');
   await says(colleague, '#clock', /^Closed$/);
-  await colleague.fill('#minutes', '150');
+  await retype(colleague, '#minutes', 150);
   await press(colleague, 'Reopen for');
   await says(staff, '#clock', /^Closes in 2:/);
 

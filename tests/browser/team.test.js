@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
+import { browserName } from './browser.js';
 import { addTeam, MARKUP, press, says, serveContest, shows, useVisitors, viewerIn } from './live.js';
 
 const visit = useVisitors();
@@ -56,8 +57,11 @@ test('a broken submission marks its line and costs nothing, and one too many is 
 test('wasm and zips are uploaded, and what is too large or no strategy is explained', async (t) => {
   const page = await openEditor(t);
   const upload = async (name, buffer) => {
+    const file = { name, mimeType: 'application/octet-stream', buffer };
+    // Playwright does not hear of Firefox's file dialog.
+    if (browserName === 'firefox') return page.setInputFiles('#upload-file', file);
     const [chooser] = await Promise.all([page.waitForEvent('filechooser'), press(page, 'Upload…')]);
-    await chooser.setFiles({ name, mimeType: 'application/octet-stream', buffer });
+    await chooser.setFiles(file);
   };
   await upload('champion.wasm', example('timing/champion.wasm'));
   await says(page, '#receipt', /#1\s+Ranked/);

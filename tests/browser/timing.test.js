@@ -2,21 +2,14 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { play, view, write } from './minos.js';
-import { annotator, wanderer, writeMap } from './players.js';
+import { annotator, gate, wanderer, writeMap } from './players.js';
 import {
-  assertColour, colourAt, fact, goTo, mazePoints, scrubTo, shownTurn, themeColour, tooltipAt, useViewer,
+  assertColour, colourAt, fact, goTo, mazePoints, scrubTo, shownTurn, themeColour, tooltipAt, useViewer, walkOf,
 } from './viewer.js';
 
 const open = useViewer();
 const wander = (turns, ...more) => play('run', wanderer, '--size', '30x30', '-m', 3, '--max-turns', turns, ...more);
 
-// Every door is always open, but for the two between (1, 1) and (2, 1), whose periods are 4 and 6.
-const gate = writeMap('gate.json', {
-  size: 9,
-  start: [4, 4],
-  target: [8, 4],
-  periodOf: (x, y, side) => ({ '1,1,2': 4, '2,1,0': 6 })[[x, y, side]] ?? 1,
-});
 const onGate = (strategy, turns = 30) => play('run', strategy, '--maze', gate, '-r', 2, '--max-turns', turns);
 const scripted = (name, moves) => write(`${name}.lua`, `function step() return ({${moves}})[turn()] end`);
 const dawdler = scripted('dawdler', 'RIGHT, WAIT, RIGHT, UP, DOWN, RIGHT, RIGHT');
@@ -78,11 +71,11 @@ test('par’s route runs beside the trail, and can be hidden', async (t) => {
   await assertColour(page, [x, y + 8], 'floor');
 });
 
-test('each rise of the best arrival is a click or a key away', async (t) => {
+test('each spell of lost turns is a click or a key away', async (t) => {
   const page = await open(t, view(onGate(dawdler).file), { hash: '#turn=0' });
   assert.equal(await fact(page, 'Best arrival'), '4');
-  assert.match(await page.innerText('#panel'), /3 turns in 2 rises/);
-  await page.getByRole('button', { name: /Turn 4.*moved up/ }).click();
+  assert.match(await page.innerText('#panel'), /3 turns in 2 spells/);
+  await page.getByRole('button', { name: /Turn 4.*moved up to \(6, 3\)/ }).click();
   assert.equal(await fact(page, 'Best arrival'), '7 (+2)');
   await page.keyboard.press('[');
   assert.deepEqual([await shownTurn(page), await fact(page, 'Best arrival')], [2, '5 (+1)']);
@@ -133,7 +126,7 @@ test('two replays of one map are overlaid', async (t) => {
   await assertColour(page, point(4.5, 7.62), 'first');
   await assertColour(page, point(6.62, 3.5), 'second');
   await page.getByRole('button', { name: 'dawdler' }).click();
-  assert.match(await page.innerText('#panel'), /3 turns in 2 rises/);
+  assert.match(await page.innerText('#panel'), /3 turns in 2 spells/);
 });
 
 test('a fault is shown with its place', async (t) => {
@@ -147,7 +140,7 @@ test('a game that ended before its first turn still opens', async (t) => {
   const early = write('early.lua', 'function setup() error("too soon") end function step() return WAIT end');
   const page = await open(t, view(onGate(early).file));
   assert.match(await page.innerText('.fault'), /too soon/);
-  assert.equal(await fact(page, 'Position'), '4, 4');
+  assert.deepEqual([await fact(page, 'Action'), await fact(page, 'Position')], ['faulted in setup', '4, 4']);
 });
 
 test('a par too late to count is said to be so', async (t) => {
@@ -175,12 +168,69 @@ test('on each built-in map, the turns lost add up to the arrival less par', asyn
     const page = await open(t, view(file));
     assert.equal(await fact(page, 'Position'), result.position.join(', '));
     const lost = (result.turns - result.par).toLocaleString('en-GB');
-    assert.match(await page.innerText('#panel'), new RegExp(`\\s${lost} turns in \\d+ rises`));
+    assert.match(await page.innerText('#panel'), new RegExp(`\\s${lost} turns in \\d+ spells`));
   }
 });
 
-test('a log that reached its cap says so', async (t) => {
-  const chatty = write('chatty.lua', 'function step() for _ = 1, 9 do print(("x"):rep(60000)) end return WAIT end');
-  const page = await open(t, view(onGate(chatty, 3).file));
-  assert.match(await page.innerText('.notice'), /^the log was cut on turn 2/);
+test('past the log’s cap, no turn is said to have printed nothing', async (t) => {
+  const chatty = write('chatty.lua', `function step()
+    for _ = 1, turn() == 1 and 0 or 9 do print(("x"):rep(60000)) end
+    return WAIT
+  end`);
+  const page = await open(t, view(onGate(chatty, 4).file));
+  assert.match(await page.innerText('.notice'), /^the log was cut on turn 3/);
+  assert.equal(await page.innerText('.log'), 'The log was full on turn 3');
+  await goTo(page, 3);
+  await page.getByRole('button', { name: 'More' }).click();
+  assert.match(await page.innerText('.log'), /x\s+The log was full on turn 3$/);
+  await goTo(page, 1);
+  assert.equal(await page.innerText('.log'), 'Nothing printed on this turn');
+});
+
+test('past the drawings’ cap, a plot does not pass off an old value as the latest', async (t) => {
+  const busy = write('busy.lua', `function step()
+    plot("turn", turn())
+    for _ = 1, turn() == 2 and 200000 or 0 do draw_mark(0, 0, 1) end
+    return WAIT
+  end`);
+  const { file } = play('run', busy, '--maze', gate, '--max-turns', 3, '--step-fuel', 'unlimited');
+  const page = await open(t, view(file));
+  assert.equal(await page.innerText('.plot b'), 'not kept');
+  await goTo(page, 1);
+  assert.equal(await page.innerText('.plot b'), '1');
+});
+
+test('only the strategies that played are named', () => {
+  const clumsy = write('clumsy.lua', 'function step() assert(turn() < 3) return WAIT end');
+  const slow = write('slow.lua', 'function step() while fuel_left() > 0 do end return WAIT end');
+  const nameOf = (first, ...swaps) => {
+    const flags = ['--maze', gate, '--step-fuel', '9k', '--max-turns', 8];
+    return walkOf(play('run', first, ...swaps.flatMap((swap) => ['--swap', swap]), ...flags).replay).name;
+  };
+  assert.equal(nameOf(dawdler, `8:${clumsy}`), 'dawdler', 'it arrived first');
+  assert.equal(nameOf(clumsy, `4:${dawdler}`), 'clumsy', 'it faulted first');
+  assert.equal(nameOf(slow, `8:${dawdler}`), 'slow', 'it was in debt to the end');
+  assert.equal(nameOf(clumsy, `1:${dawdler}`), 'dawdler', 'it was replaced before its first turn');
+  assert.equal(nameOf(dawdler, `3:${clumsy}`, `5:${slow}`), 'dawdler, then clumsy');
+});
+
+test('an overlay gives each game’s radius and seed, and how each walker ended', async (t) => {
+  const clumsy = write('clumsy.lua', 'function step() assert(turn() < 3) return WAIT end');
+  const crash = play('run', clumsy, '--swap', `9:${dawdler}`, '--maze', gate, '-r', 5, '-s', 'other');
+  const page = await open(t, view(onGate(dawdler).file, crash.file));
+  assert.match(await page.innerText('#subtitle'), /radius 2 and 5 · seed 0 and other$/);
+  assert.match(await page.innerText('#results'), /\sclumsy\s+faulted on turn 3/);
+  assert.match(await page.innerText('#panel'), /Action\s+moved right\s+faulted\s/);
+  const endings = [crash, onGate(dawdler), onGate(annotator)].map(({ replay }) => walkOf(replay).action(99));
+  assert.deepEqual(endings, ['faulted', 'arrived', 'out of turns']);
+});
+
+test('a mark under the walker or the target is seen, and so is what it marks', async (t) => {
+  const marker = write('marker.lua', 'function step() draw_mark(0, 0, 6) draw_mark(4, 0, 7) return WAIT end');
+  const page = await open(t, view(onGate(marker, 2).file));
+  const point = await mazePoints(page, 9);
+  await assertColour(page, point(4.5, 4.5), 'pen-6');
+  await assertColour(page, point(4.5, 4.35), 'first');
+  await assertColour(page, point(8.5, 4.5), 'pen-7');
+  await assertColour(page, point(8.5, 4.2), 'goal');
 });

@@ -2,11 +2,13 @@
 
 import assert from 'node:assert/strict';
 
-import { useFiles } from './chromium.js';
+import { Maze } from '../../src/viewer/web/timing/maze.js';
+import { Walk } from '../../src/viewer/web/timing/walk.js';
+import { retype, useFiles } from './browser.js';
 
 /** Gives a function that opens a page for a test, which then fails on any console error or request. */
 export function useViewer() {
-  const open = useFiles((requests) => requests.slice(1));
+  const open = useFiles(() => false);
   return async (test, path, options) => {
     const page = await open(test, path, options);
     await settled(page);
@@ -14,8 +16,34 @@ export function useViewer() {
   };
 }
 
-export function settled(page) {
-  return page.waitForSelector('body[aria-busy="false"]');
+/** Runs one of the viewer's tasks to its end, outside a browser. */
+export function finish(task) {
+  for (;;) {
+    const { done, value } = task.next();
+    if (done) return value;
+  }
+}
+
+export function walkOf(replay) {
+  return finish(Walk.trace(finish(Maze.build(replay.map)), replay));
+}
+
+export function nextFrame(page) {
+  return page.evaluate(() => new Promise(requestAnimationFrame));
+}
+
+/** Changes what follows the `#` of an open page's address. */
+export function openLink(page, link) {
+  return page.evaluate((hash) => new Promise((done) => {
+    addEventListener('hashchange', () => done(), { once: true });
+    location.hash = hash;
+  }), link);
+}
+
+/** Waits until the viewer has worked everything out. If its script did not even start, this fails sooner. */
+export async function settled(page) {
+  await page.waitForSelector('body[aria-busy]', { timeout: 30_000 });
+  await page.waitForSelector('body[aria-busy="false"]');
 }
 
 export async function shownTurn(page) {
@@ -23,8 +51,8 @@ export async function shownTurn(page) {
 }
 
 export async function goTo(page, turn) {
-  await page.fill('#turn', String(turn));
-  await page.locator('#turn').blur();
+  await retype(page, '#turn', turn);
+  await page.keyboard.press('Enter');
 }
 
 /** Drags along the timeline's axis, from its start to a turn. */

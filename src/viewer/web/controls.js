@@ -1,14 +1,18 @@
 // The buttons and keys that both games share.
 
-import { byId, element } from './dom.js';
+import { byId } from './dom.js';
+import { bindKeys } from './keys.js';
 
 /**
- * @import { Shortcut } from './scene.js'
+ * @import { Point } from './replay.js'
  * @import { Viewer } from './viewer.js'
  */
 
 const PAN_PX = 80;
 const ZOOM_FACTOR = 1.5;
+
+/** @type {Record<string, Point>} */
+const HEADINGS = { w: [0, -1], a: [-1, 0], s: [0, 1], d: [1, 0] };
 
 /**
  * @param {Viewer} viewer
@@ -18,6 +22,11 @@ export function bindControls(viewer, switchTheme) {
   const { playback, stage } = viewer;
   const step = (/** @type {number} */ turns) => playback.seek(playback.turn + turns);
   const stride = (/** @type {KeyboardEvent} */ event) => (event.shiftKey ? 10 : 1);
+  const panOrMovePin = (/** @type {KeyboardEvent} */ event) => {
+    const [right, down] = HEADINGS[event.key.toLowerCase()];
+    if (stage.pin) stage.movePin([right, down]);
+    else stage.pan(right * PAN_PX, down * PAN_PX);
+  };
 
   /** @type {Record<string, () => void>} By the id of the button. */
   const actions = {
@@ -32,16 +41,14 @@ export function bindControls(viewer, switchTheme) {
     'zoom-out': () => stage.zoom(1 / ZOOM_FACTOR),
     'fit': () => stage.fit(),
     'follow': () => stage.follow(!stage.following),
+    'inspect': () => stage.togglePin(),
     'theme': switchTheme,
     'link': () => viewer.copyLink(),
     'help': () => /** @type {HTMLDialogElement} */ (byId('keys')).showModal(),
   };
   for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
 
-  /** @type {HTMLInputElement} */
-  const turn = byId('turn');
-  turn.onchange = () => playback.seek(Number.isNaN(turn.valueAsNumber) ? playback.turn : turn.valueAsNumber);
-  turn.onfocus = () => playback.seek(playback.turn);
+  bindTurnBox(viewer);
 
   const { eventName, shortcuts } = viewer.scene;
   bindKeys([
@@ -57,7 +64,9 @@ export function bindControls(viewer, switchTheme) {
     { keys: ['+', '='], meaning: 'Zoom in', action: actions['zoom-in'] },
     { keys: ['-'], meaning: 'Zoom out', action: actions['zoom-out'] },
     { keys: ['0'], meaning: 'Show everything', action: actions.fit },
-    { keys: ['w', 'a', 's', 'd'], label: 'W A S D', meaning: 'Pan', action: (key) => stage.pan(...panOf(key)) },
+    { keys: Object.keys(HEADINGS), label: 'W A S D', meaning: 'Pan, or move what is inspected', action: panOrMovePin },
+    { keys: ['i'], meaning: 'Inspect a door or a cell', action: actions.inspect },
+    { keys: ['Escape'], label: 'Esc', meaning: 'Stop inspecting', action: () => stage.setPin(null) },
     { keys: ['f'], meaning: 'Follow', action: actions.follow },
     ...shortcuts,
     { keys: ['t'], meaning: 'Light or dark', action: actions.theme },
@@ -66,35 +75,19 @@ export function bindControls(viewer, switchTheme) {
   ]);
 }
 
-/**
- * @param {KeyboardEvent} event
- * @returns {[number, number]}
- */
-function panOf({ key }) {
-  const held = (/** @type {string} */ letter) => (key.toLowerCase() === letter ? PAN_PX : 0);
-  return [held('d') - held('a'), held('s') - held('w')];
-}
-
-/** @param {Shortcut[]} shortcuts */
-function bindKeys(shortcuts) {
-  for (const { keys, label = keys[0].toUpperCase(), meaning } of shortcuts) {
-    byId('key-list').append(element('dt', '', element('kbd', '', label)), element('dd', '', meaning));
-  }
-  // A clicked button gives up the focus, so that Space plays; one reached by Tab keeps it, so that Space presses it.
-  addEventListener('click', ({ target, detail }) => {
-    if (detail > 0 && target instanceof Element) target.closest('button')?.blur();
-  });
-  addEventListener('keydown', (event) => {
-    const { target } = event;
-    // Some keyboards type brackets with AltGr, which arrives as Ctrl and Alt, or with Option.
-    const composed = event.altKey && /^[[\]]$/.test(event.key);
-    if (!composed && (event.ctrlKey || event.metaKey || event.altKey)) return;
-    const own = event.key === ' ' ? 'button, input, select, dialog' : '#turn, select, dialog';
-    if (target instanceof Element && target.closest(own)) return;
-    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    const shortcut = shortcuts.find(({ keys }) => keys.includes(key));
-    if (!shortcut) return;
-    event.preventDefault();
-    shortcut.action(event);
-  });
+/** @param {Viewer} viewer */
+function bindTurnBox({ playback }) {
+  /** @type {HTMLInputElement} */
+  const box = byId('turn');
+  const showTurn = () => (box.value = String(playback.turn));
+  box.onfocus = () => playback.pause();
+  box.onblur = showTurn;
+  box.onchange = () => {
+    if (!Number.isNaN(box.valueAsNumber)) playback.seek(box.valueAsNumber);
+    showTurn();
+  };
+  box.onkeydown = ({ key }) => {
+    if (key === 'Escape') showTurn();
+    if (key === 'Enter' || key === 'Escape') box.blur();
+  };
 }

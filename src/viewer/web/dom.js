@@ -20,7 +20,7 @@ export function element(tag, className = '', ...children) {
 }
 
 /**
- * An element of the shell.
+ * Finds an element of shell.html.
  * @template {HTMLElement} [Type=HTMLElement]
  * @param {string} id
  */
@@ -40,39 +40,60 @@ export function button(className, action, ...children) {
 }
 
 /**
- * A button that stays down.
- * @param {string} label
- * @param {boolean} pressed
- * @param {(pressed: boolean) => void} changed
+ * A setting of the view, with the buttons that change it. Its value is the index of one of its states.
+ * @typedef {object} Switch
+ * @property {HTMLElement} node
+ * @property {(index: number) => void} set
+ * @property {() => void} cycle Moves on to the next state.
  */
-export function toggle(label, pressed, changed) {
-  const node = element('button', '', label);
-  node.ariaPressed = String(pressed);
-  node.onclick = () => {
-    pressed = !pressed;
-    node.ariaPressed = String(pressed);
-    changed(pressed);
-  };
-  return node;
+
+/**
+ * Makes a button that is down in state 0, as it is at first, and up in state 1.
+ * @param {string} label
+ * @param {(isDown: boolean) => void} changed
+ * @returns {Switch}
+ */
+export function toggle(label, changed) {
+  const cycle = () => set(node.ariaPressed === 'true' ? 1 : 0);
+  const node = button('', cycle, label);
+  node.ariaPressed = 'true';
+  /** @param {number} index */
+  function set(index) {
+    node.ariaPressed = String(index === 0);
+    changed(index === 0);
+  }
+  return { node, set, cycle };
 }
 
 /**
- * A row of buttons of which one is down, at first the first.
- * @param {string[]} labels
+ * Makes a row of buttons of which one is down, at first the first.
+ * @param {Child[]} labels
  * @param {(index: number) => void} changed
+ * @returns {Switch}
  */
 export function choice(labels, changed) {
   let chosen = 0;
-  const buttons = labels.map((label, index) => button('', () => choose(index), label));
+  const buttons = labels.map((label, index) => button('', () => set(index), label));
   const show = () => buttons.forEach((node, index) => (node.ariaPressed = String(index === chosen)));
   /** @param {number} index */
-  function choose(index) {
+  function set(index) {
     chosen = index;
     show();
     changed(index);
   }
   show();
-  return { node: element('div', 'group', ...buttons), cycle: () => choose((chosen + 1) % labels.length) };
+  return { node: element('div', 'group', ...buttons), set, cycle: () => set((chosen + 1) % labels.length) };
+}
+
+/**
+ * Shows a name by its label. The whole name appears under the pointer.
+ * @param {string} name
+ * @param {(name: string) => string} labelOf
+ */
+export function nameTag(name, labelOf) {
+  const node = element('span', '', labelOf(name));
+  node.title = name;
+  return node;
 }
 
 /**
@@ -122,15 +143,25 @@ export function legendItems(entries) {
  * @param {{clientX: number, clientY: number}} pointer
  */
 export function showTooltip(content, { clientX, clientY } = { clientX: 0, clientY: 0 }) {
-  const tooltip = byId('tooltip');
-  tooltip.hidden = content.length === 0;
-  tooltip.replaceChildren(...content);
-  if (tooltip.hidden) return;
+  showBeside(byId('tooltip'), content, [clientX, clientY], [innerWidth, innerHeight]);
+}
+
+/**
+ * Fills a floating box and puts it beside a point, within its bounds. An empty box is hidden.
+ * @param {HTMLElement} box
+ * @param {Child[]} content
+ * @param {[x: number, y: number]} point
+ * @param {[width: number, height: number]} bounds
+ */
+export function showBeside(box, content, [x, y], [right, bottom]) {
+  box.hidden = content.length === 0;
+  box.replaceChildren(...content);
+  if (box.hidden) return;
   const gap = 16;
-  const { width, height } = tooltip.getBoundingClientRect();
-  const left = clientX + gap + width < innerWidth ? clientX + gap : clientX - gap - width;
-  const top = clientY + gap + height < innerHeight ? clientY + gap : clientY - gap - height;
-  tooltip.style.translate = `${Math.max(0, left)}px ${Math.max(0, top)}px`;
+  const { width, height } = box.getBoundingClientRect();
+  const left = x + gap + width < right ? x + gap : x - gap - width;
+  const top = y + gap + height < bottom ? y + gap : y - gap - height;
+  box.style.translate = `${Math.max(0, left)}px ${Math.max(0, top)}px`;
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { button, element, section } from './dom.js';
 import { plotLane } from './lanes.js';
-import { adjacentTurn, countUpTo, formatNumber, plural } from './numbers.js';
+import { adjacentTurn, countUpTo, distance, formatNumber, plural } from './numbers.js';
 
 /**
  * @import { Fault, JournalRecord, Point, Shape } from './replay.js'
@@ -12,6 +12,10 @@ import { adjacentTurn, countUpTo, formatNumber, plural } from './numbers.js';
 
 const PLOTS_LISTED = 32;
 const LOG_CHARACTERS_SHOWN = 8000;
+
+/** A replay records a cap only as a notice, so docs/formats.md fixes how these two begin. */
+const LOG_CUT = /^the log was cut on turn (\d+)/;
+const DRAWINGS_CUT = /^drawings were cut on turn (\d+)/;
 
 export class Journal {
   /**
@@ -23,6 +27,8 @@ export class Journal {
     this.owner = owner;
     this.host = host;
     this.notices = notices;
+    this.logCutTurn = turnOfNotice(notices, LOG_CUT);
+    this.drawingsCutTurn = turnOfNotice(notices, DRAWINGS_CUT);
     /** @type {Map<number, string[]>} */
     this.lines = new Map();
     /** @type {Map<number, Shape[]>} */
@@ -52,7 +58,19 @@ export class Journal {
   }
 
   lanes() {
-    return [...this.plots].filter(([, plot]) => plot.charted).map(([name, plot]) => plotLane(name, plot));
+    const charted = [...this.plots].filter(([, plot]) => plot.charted);
+    return charted.map(([name, plot]) => plotLane(name, plot, (turn) => this.plotValue(plot, turn)));
+  }
+
+  /**
+   * Gives the latest value by a turn, as text.
+   * @param {{turns: number[], values: number[]}} plot
+   * @param {number} turn
+   */
+  plotValue({ turns, values }, turn) {
+    const latest = countUpTo(turns, turn) - 1;
+    if (turn >= this.drawingsCutTurn && turns[latest] !== turn) return 'not kept';
+    return String(values[latest] ?? '–');
   }
 
   panel() {
@@ -93,31 +111,67 @@ export class Journal {
   update(turn) {
     if (turn === this.turn) return;
     this.turn = turn;
-    for (const { turns, values, readout } of this.plots.values()) {
-      readout.data = String(values[countUpTo(turns, turn) - 1] ?? '–');
-    }
-    const text = this.lines.get(turn)?.join('\n');
-    if (text === undefined) return this.text.replaceChildren(element('span', 'muted', 'Nothing printed on this turn'));
-    this.text.textContent = text.slice(0, LOG_CHARACTERS_SHOWN);
-    if (text.length > LOG_CHARACTERS_SHOWN) this.text.append(button('', () => (this.text.textContent = text), 'More'));
+    for (const plot of this.plots.values()) plot.readout.data = this.plotValue(plot, turn);
+    this.showLog(LOG_CHARACTERS_SHOWN);
+  }
+
+  /** @param {number} mostCharacters */
+  showLog(mostCharacters) {
+    const text = this.lines.get(this.turn)?.join('\n');
+    const note = (/** @type {string} */ words) => this.text.append(element('div', 'muted', words));
+    this.text.textContent = text?.slice(0, mostCharacters) ?? '';
+    if (text && text.length > mostCharacters) this.text.append(button('', () => this.showLog(Infinity), 'More'));
+    else if (this.turn >= this.logCutTurn) note(`The log was full on turn ${formatNumber(this.logCutTurn)}`);
+    else if (text === undefined) note('Nothing printed on this turn');
   }
 
   /**
+   * Lines go under the walker or runner.
    * @param {Surface} surface
    * @param {number} turn
    * @param {(place: Point) => Point | null} centreOf
    */
-  paint(surface, turn, centreOf) {
-    for (const { mark, line } of this.shapes.get(turn) ?? []) {
+  paintLines(surface, turn, centreOf) {
+    for (const { line } of this.shapes.get(turn) ?? []) {
+      if (!line) continue;
+      const from = centreOf(line.from);
+      const to = centreOf(line.to);
+      const pen = { colour: `pen-${line.colour}`, width: surface.length(0.05, 1.5) };
+      if (from && to) surface.stroke(surface.line([from, to]), pen);
+    }
+  }
+
+  /**
+   * Marks go over everything. One that lies on a figure is small and outlined, so that both can be seen.
+   * @param {Surface} surface
+   * @param {number} turn
+   * @param {(place: Point) => Point | null} centreOf
+   * @param {Point[]} figures Where the walkers or the runner are, and the goal.
+   */
+  paintMarks(surface, turn, centreOf, figures) {
+    for (const { mark } of this.shapes.get(turn) ?? []) {
       const at = mark && centreOf(mark.at);
-      const from = line && centreOf(line.from);
-      const to = line && centreOf(line.to);
-      if (at) surface.paint(surface.square(at, surface.length(0.17, 2)), `pen-${mark.colour}`, 0.9);
-      if (from && to) {
-        surface.stroke(surface.line([from, to]), { colour: `pen-${line.colour}`, width: surface.length(0.05, 1.5) });
+      if (!at) continue;
+      const colour = `pen-${mark.colour}`;
+      if (figures.some((figure) => distance(figure, at) < 0.5)) {
+        const radius = surface.length(0.08, 2);
+        surface.paint(surface.square(at, radius + surface.ratio), 'floor');
+        surface.paint(surface.square(at, radius), colour);
+      } else {
+        surface.paint(surface.square(at, surface.length(0.17, 2)), colour, 0.9);
       }
     }
   }
+}
+
+/**
+ * Gives the turn that a notice names, or Infinity if there is no such notice.
+ * @param {string[]} notices
+ * @param {RegExp} pattern
+ */
+function turnOfNotice(notices, pattern) {
+  const match = notices.map((notice) => pattern.exec(notice)).find(Boolean);
+  return match ? Number(match[1]) : Infinity;
 }
 
 /**
@@ -128,10 +182,11 @@ export function faultPanel(fault, host) {
   if (!fault) return [];
   const place = (/** @type {(string | number | null)[]} */ ...parts) => parts.filter(Boolean).join(':');
   const frames = fault.stack.map((frame) => `in ${frame.function ?? '?'} ${place(frame.file, frame.line)}`);
-  const trace = [place(fault.file, fault.line, fault.column), ...frames].filter(Boolean).join('\n');
+  const where = place(fault.file, fault.line, fault.column);
+  const trace = [where, ...frames, `strategy: ${fault.plugin}`].filter(Boolean).join('\n');
   const node = section(
     `Fault · ${fault.kind}`,
-    button('corner', () => host.seek(fault.turn), `Turn ${formatNumber(fault.turn)}`),
+    button('corner', () => host.visit(fault.turn), `Turn ${formatNumber(fault.turn)}`),
     element('pre', 'log', fault.message, element('div', 'muted', trace)),
     element('p', '', fault.hint ?? ''),
   );

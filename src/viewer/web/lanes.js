@@ -1,6 +1,6 @@
 // The kinds of lane that the timeline is made of.
 
-import { countUpTo, formatBrief, formatNumber } from './numbers.js';
+import { formatBrief, formatNumber } from './numbers.js';
 import { colour } from './theme.js';
 
 /**
@@ -39,18 +39,22 @@ export class Chart {
     return ((turn + 0.5) / (this.lastTurn + 1)) * this.width;
   }
 
-  /** A column for each turn or, in a long game, for each run of turns that share `sharedPx` pixels. */
+  /** Gives a column for each turn or, in a long game, for each run of turns that share `sharedPx` pixels. */
   columns(sharedPx = 2) {
     const turns = this.lastTurn + 1;
-    const count = 2 * turns <= this.width ? turns : Math.max(1, Math.floor(this.width / sharedPx));
+    const isOneEach = 2 * turns <= this.width;
+    const count = isOneEach ? turns : Math.max(1, Math.floor(this.width / sharedPx));
     const pitch = this.width / count;
-    const gap = pitch >= 6 && count === turns ? Math.max(Math.ceil(pitch / 8), Math.round(pitch) - WIDEST_BAR_PX) : 0;
-    return Array.from({ length: count }, (_, index) => {
-      const left = Math.round((index * this.width) / count);
-      const width = Math.round(((index + 1) * this.width) / count) - left - gap;
-      const from = Math.floor((index * turns) / count);
-      return { left: left + (gap >> 1), width, from, to: Math.floor(((index + 1) * turns) / count) - 1 };
-    });
+    const hasGaps = isOneEach && pitch >= 6;
+    const gap = hasGaps ? Math.max(Math.ceil(pitch / 8), Math.round(pitch) - WIDEST_BAR_PX) : 0;
+    const edgeOf = (/** @type {number} */ index) => Math.round((index * this.width) / count);
+    const firstTurnOf = (/** @type {number} */ index) => Math.floor((index * turns) / count);
+    return Array.from({ length: count }, (_, index) => ({
+      left: edgeOf(index) + Math.floor(gap / 2),
+      width: edgeOf(index + 1) - edgeOf(index) - gap,
+      from: firstTurnOf(index),
+      to: firstTurnOf(index + 1) - 1,
+    }));
   }
 
   /**
@@ -76,7 +80,8 @@ export class Chart {
     let y = this.y(points[0].share);
     for (const { x, share } of points) {
       path.lineTo(x, y);
-      path.lineTo(x, (y = this.y(share)));
+      y = this.y(share);
+      path.lineTo(x, y);
     }
     context.strokeStyle = context.fillStyle = colour(name);
     context.lineWidth = 1.5;
@@ -178,9 +183,10 @@ export function kindLane(name, kinds, kindOf) {
  * A value that a script plotted.
  * @param {string} name
  * @param {{turns: number[], values: number[]}} plot
+ * @param {(turn: number) => string} describe
  * @returns {Lane}
  */
-export function plotLane(name, { turns, values }) {
+export function plotLane(name, { turns, values }, describe) {
   return {
     name,
     height: 30,
@@ -195,6 +201,6 @@ export function plotLane(name, { turns, values }) {
       if (points.length * 12 < chart.width) for (const { x, share } of points) chart.dot(x, share, 'goal');
       return `${formatBrief(low)} to ${formatBrief(high)}`;
     },
-    describe: (turn) => String(values[countUpTo(turns, turn) - 1] ?? ''),
+    describe,
   };
 }

@@ -1,3 +1,5 @@
+// Numbers as text, and small sums on turns and points.
+
 const GROUPED = new Intl.NumberFormat('en-GB', { maximumFractionDigits: 2 });
 const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
 
@@ -68,4 +70,12 @@ export function adjacentTurn(turns, turn, direction) {
  */
 export function between([x1, y1], [x2, y2], share) {
   return [x1 + (x2 - x1) * share, y1 + (y2 - y1) * share];
+}
+
+/**
+ * @param {[number, number]} from
+ * @param {[number, number]} to
+ */
+export function distance([x1, y1], [x2, y2]) {
+  return Math.hypot(x2 - x1, y2 - y1);
 }

@@ -15,10 +15,12 @@ export class Playback {
   constructor(lastTurn, show) {
     this.lastTurn = lastTurn;
     this.show = show;
-    /** In turns; between two whole numbers while the later turn is being played. */
+    /** The clock counts turns. It lies between two whole numbers while the later turn is being played. */
     this.clock = 0;
+    /** The clock returns here when a shorter game gives way to a longer one. Infinity means the end of any game. */
+    this.wantedTurn = 0;
     this.frame = 0;
-    this.stillness = matchMedia('(prefers-reduced-motion: reduce)');
+    this.reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
     /** @type {HTMLSelectElement} */
     this.speed = byId('speed');
     this.speed.append(...TURNS_A_SECOND.map((speed) => new Option(`${formatNumber(speed)} / s`, String(speed))));
@@ -34,11 +36,23 @@ export class Playback {
   seek(turn) {
     this.setFrame(0);
     this.clock = clamp(Math.round(turn), 0, this.lastTurn);
+    this.wantedTurn = turn > this.lastTurn ? Infinity : this.clock;
     this.redraw();
   }
 
+  pause() {
+    if (this.frame) this.seek(this.turn);
+  }
+
+  /** @param {number} lastTurn */
+  setLastTurn(lastTurn) {
+    this.lastTurn = lastTurn;
+    this.clock = Math.min(this.frame ? this.clock : this.wantedTurn, lastTurn);
+  }
+
   redraw() {
-    this.show(this.turn, this.stillness.matches ? 1 : 1 - (this.turn - this.clock));
+    const progress = 1 - (this.turn - this.clock);
+    this.show(this.turn, this.reducedMotion.matches ? 1 : progress);
   }
 
   /** @param {number} notches */
@@ -47,13 +61,13 @@ export class Playback {
   }
 
   playOrPause() {
-    if (this.frame) return this.seek(this.turn);
+    if (this.frame) return this.pause();
     if (this.turn === this.lastTurn) this.clock = 0;
     let before = performance.now();
     const tick = (/** @type {number} */ now) => {
       this.clock += (clamp(now - before, 0, LONGEST_FRAME_MS) / 1000) * Number(this.speed.value);
       before = now;
-      if (this.clock >= this.lastTurn) return this.seek(this.lastTurn);
+      if (this.clock >= this.lastTurn) return this.seek(Infinity);
       this.setFrame(requestAnimationFrame(tick));
       this.redraw();
     };

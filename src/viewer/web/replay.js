@@ -17,6 +17,7 @@ import { breathe, runSliced } from './tasks.js';
 /**
  * @typedef {object} Fault
  * @property {string} kind
+ * @property {string} plugin
  * @property {number} turn
  * @property {string} message
  * @property {string | null} file
@@ -150,7 +151,8 @@ async function gunzip(base64) {
   const compressed = new ReadableStream({
     pull(controller) {
       if (at >= base64.length) return controller.close();
-      controller.enqueue(decodeBase64(base64.slice(at, (at += BASE64_PIECE))));
+      controller.enqueue(decodeBase64(base64.slice(at, at + BASE64_PIECE)));
+      at += BASE64_PIECE;
     },
   });
   const reader = compressed.pipeThrough(new DecompressionStream('gzip')).getReader();

@@ -26,15 +26,18 @@
  * @property {(surface: Surface, turn: number, progress: number) => void} paint
  * @property {(turn: number, progress: number) => Point} focus The place to follow.
  * @property {(surface: Surface, place: Point, turn: number) => Child[]} inspect Outlines and describes a place.
- * @property {(place: Point) => void} [click]
- * @property {() => Record<string, string>} [link] What a link holds besides the turn.
- * @property {(link: URLSearchParams) => void} [open] Goes where a link says.
+ * @property {(place: Point, heading: Point) => Point} neighbour Gives the next place to inspect in a direction.
+ * @property {(place: Point) => boolean} [click] Gives whether the click changed anything.
+ * @property {() => Record<string, string>} link Gives what a link holds besides the turn.
+ * @property {(link: URLSearchParams) => void} open Goes where a link says.
  * @property {() => Promise<void>} analyse Works out whatever the first picture can do without.
  */
 
 /**
  * @typedef {object} Host
  * @property {(turn: number) => void} seek
+ * @property {(turn: number) => void} visit Goes to a turn, and brings the walker or runner into view.
+ * @property {() => void} reveal Pans to the walker or runner, if it is out of view.
  * @property {() => void} refresh Shows the same turn again, with whatever has changed.
  * @property {(refit?: boolean) => void} rebuild Also asks again for the panel and lanes; with `refit`, for the layout.
  * @property {(task: import('./tasks.js').Task) => Promise<void>} work Runs a task, refreshing as it goes.

@@ -1,7 +1,7 @@
-// The board's camera: zoom, pan, pinch, hover and click.
+// The board's camera, and what is inspected through it: the place under the pointer, and one that is pinned.
 
-import { byId, showTooltip } from './dom.js';
-import { between, clamp } from './numbers.js';
+import { byId, showBeside, showTooltip } from './dom.js';
+import { between, clamp, distance } from './numbers.js';
 import { Surface } from './surface.js';
 
 /**
@@ -13,6 +13,9 @@ const MARGIN_PX = 14;
 const LARGEST_CELL_PX = 140;
 const FOLLOWED_CELL_PX = 24;
 const CLICK_SLACK_PX = 4;
+const TAP_SLACK_PX = 10;
+/** A place this near the edge counts as out of view. */
+const EDGE_PX = 12;
 
 export class Stage {
   /** @param {Scene} scene */
@@ -27,7 +30,7 @@ export class Stage {
     this.extent = [1, 1];
     /** @type {Point} */
     this.centre = [0, 0];
-    /** CSS pixels to a cell. */
+    /** A cell's side is this many CSS pixels. */
     this.scale = 1;
     this.fittedScale = 1;
     this.fitted = true;
@@ -37,6 +40,8 @@ export class Stage {
     this.dragged = 0;
     /** @type {PointerEvent | null} */
     this.hover = null;
+    /** @type {Point | null} This place stays inspected, which is how touch and keys read a door. */
+    this.pin = null;
     this.pendingFrame = 0;
     this.listen();
     this.arrange();
@@ -48,17 +53,19 @@ export class Stage {
       if (event.button !== 0) return;
       canvas.setPointerCapture(event.pointerId);
       this.pointers.set(event.pointerId, [event.offsetX, event.offsetY]);
-      this.dragged = 0;
+      // A second finger makes a pinch, which is never a tap.
+      this.dragged = this.pointers.size > 1 ? Infinity : 0;
     };
     canvas.onpointermove = (event) => {
       this.hover = this.pointers.size === 0 ? event : null;
       if (this.pointers.has(event.pointerId)) this.drag(event);
       this.invalidate();
     };
-    canvas.onpointerup = canvas.onpointercancel = (event) => {
-      const clicked = this.pointers.delete(event.pointerId) && this.dragged < CLICK_SLACK_PX;
-      if (clicked) this.scene.click?.(this.placeAt([event.offsetX, event.offsetY]));
+    canvas.onpointerup = (event) => {
+      const wasDown = this.pointers.delete(event.pointerId);
+      if (wasDown && !this.isDrag(event)) this.click([event.offsetX, event.offsetY]);
     };
+    canvas.onpointercancel = (event) => this.pointers.delete(event.pointerId);
     canvas.onpointerleave = () => {
       this.hover = null;
       showTooltip([]);
@@ -67,8 +74,8 @@ export class Stage {
     canvas.ondblclick = (event) => this.zoom(2, [event.offsetX, event.offsetY]);
     const wheel = (/** @type {WheelEvent} */ event) => {
       event.preventDefault();
-      const distance = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? event.deltaY : event.deltaY * 30;
-      this.zoom(2 ** (-distance / (event.ctrlKey ? 80 : 300)), [event.offsetX, event.offsetY]);
+      const scrolled = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? event.deltaY : event.deltaY * 30;
+      this.zoom(2 ** (-scrolled / (event.ctrlKey ? 80 : 300)), [event.offsetX, event.offsetY]);
     };
     canvas.addEventListener('wheel', wheel, { passive: false });
     new ResizeObserver(() => {
@@ -79,17 +86,86 @@ export class Stage {
   }
 
   /** @param {PointerEvent} event */
-  drag({ pointerId, offsetX, offsetY }) {
-    const [x, y] = this.pointers.get(pointerId) ?? [offsetX, offsetY];
-    this.pointers.set(pointerId, [offsetX, offsetY]);
-    this.dragged += Math.hypot(offsetX - x, offsetY - y);
-    if (this.dragged < CLICK_SLACK_PX) return;
+  isDrag({ pointerType }) {
+    return this.dragged >= (pointerType === 'touch' ? TAP_SLACK_PX : CLICK_SLACK_PX);
+  }
+
+  /** @param {PointerEvent} event */
+  drag(event) {
+    /** @type {Point} */
+    const now = [event.offsetX, event.offsetY];
+    const before = this.pointers.get(event.pointerId) ?? now;
+    this.pointers.set(event.pointerId, now);
+    this.dragged += distance(before, now);
+    if (!this.isDrag(event)) return;
     showTooltip([]);
-    this.pan((x - offsetX) / this.pointers.size, (y - offsetY) / this.pointers.size);
-    const other = [...this.pointers].find(([id]) => id !== pointerId)?.[1];
-    if (!other) return;
-    const spread = Math.hypot(offsetX - other[0], offsetY - other[1]) / (Math.hypot(x - other[0], y - other[1]) || 1);
-    this.zoom(spread, between([offsetX, offsetY], other, 0.5));
+    this.pan((before[0] - now[0]) / this.pointers.size, (before[1] - now[1]) / this.pointers.size);
+    const otherFinger = [...this.pointers.values()].find((offset) => offset !== now);
+    if (!otherFinger) return;
+    const spread = distance(now, otherFinger) / (distance(before, otherFinger) || 1);
+    this.zoom(spread, between(now, otherFinger, 0.5));
+  }
+
+  /**
+   * A click that the scene has no use for pins its place. A second click there takes the pin away.
+   * @param {Point} offset
+   */
+  click(offset) {
+    const place = this.placeAt(offset);
+    const wasUsed = this.scene.click?.(place);
+    this.setPin(wasUsed || this.isNearPin(offset) ? null : place);
+  }
+
+  /** @param {Point | null} place */
+  setPin(place) {
+    this.pin = place;
+    byId('inspect').ariaPressed = String(place !== null);
+    this.invalidate();
+  }
+
+  /** Pins the place of the walker or runner, or takes the pin away. */
+  togglePin() {
+    this.setPin(this.pin ? null : this.scene.focus(this.turn, 1));
+    if (this.pin) this.reveal(this.pin);
+  }
+
+  /** @param {Point} heading */
+  movePin(heading) {
+    if (!this.pin) return;
+    this.setPin(this.scene.neighbour(this.pin, heading));
+    this.reveal(this.pin);
+  }
+
+  /**
+   * Pans to a place, unless it is in view.
+   * @param {Point} place
+   */
+  reveal(place) {
+    if (this.fitted || this.isInView(place, EDGE_PX)) return;
+    // Following would put the walker back in the middle.
+    if (place === this.pin) this.follow(false);
+    this.centre = place;
+    this.invalidate();
+  }
+
+  /**
+   * @param {Point} place
+   * @param {number} margin
+   */
+  isInView(place, margin) {
+    const [x, y] = this.offsetOf(place);
+    const { clientWidth, clientHeight } = this.canvas;
+    return x >= margin && y >= margin && x <= clientWidth - margin && y <= clientHeight - margin;
+  }
+
+  /**
+   * This is the inverse of `placeAt`.
+   * @param {Point} place
+   * @returns {Point}
+   */
+  offsetOf([x, y]) {
+    const { centre, scale, canvas } = this;
+    return [(x - centre[0]) * scale + canvas.clientWidth / 2, (y - centre[1]) * scale + canvas.clientHeight / 2];
   }
 
   /**
@@ -169,6 +245,27 @@ export class Stage {
     if (this.following) this.centre = scene.focus(turn, progress);
     surface.begin(this.scale * surface.ratio, this.centre);
     scene.paint(surface, turn, progress);
-    if (hover) showTooltip(scene.inspect(surface, this.placeAt([hover.offsetX, hover.offsetY]), turn), hover);
+    this.showPin();
+    if (!hover) return;
+    /** @type {Point} */
+    const pointer = [hover.offsetX, hover.offsetY];
+    showTooltip(this.isNearPin(pointer) ? [] : scene.inspect(surface, this.placeAt(pointer), turn), hover);
+  }
+
+  /** @param {Point} offset */
+  isNearPin(offset) {
+    return this.pin !== null && distance(this.offsetOf(this.pin), offset) < TAP_SLACK_PX;
+  }
+
+  showPin() {
+    const { pin, canvas } = this;
+    const box = byId('pinned');
+    if (!pin || !this.isInView(pin, 0)) {
+      box.hidden = true;
+      return;
+    }
+    const content = this.scene.inspect(this.surface, pin, this.turn);
+    showBeside(box, content, this.offsetOf(pin), [canvas.clientWidth, canvas.clientHeight]);
+    if (content.length === 0) this.setPin(null);
   }
 }

@@ -202,7 +202,7 @@ export class Surface {
   }
 
   /**
-   * A walker or a runner.
+   * Paints a walker or a runner.
    * @param {Path2D} shape
    * @param {string} name
    */
@@ -212,7 +212,7 @@ export class Surface {
   }
 
   /**
-   * Where a move was stopped.
+   * Marks where a move was stopped.
    * @param {Point} place
    * @param {number} radius
    */
@@ -224,7 +224,7 @@ export class Surface {
   }
 
   /**
-   * The target or the exit.
+   * Paints the target or the exit.
    * @param {Point} place
    * @param {number} radius
    */
@@ -241,17 +241,34 @@ export class Surface {
    */
   text(text, at, { colour: name, size, bold = false, halo = false, align = 'left', room = Infinity }) {
     const { context } = this;
-    context.font = `${bold ? 600 : 400} ${size * this.ratio}px ${colour('font')}`;
+    const needed = room === Infinity ? 0 : this.textWidth(text, { size, bold });
+    const kept = Math.max(0, Math.floor((text.length * room) / needed) - 2);
+    const shown = needed > room ? `${text.slice(0, kept)}…` : text;
+    this.setFont(size, bold);
     context.fillStyle = colour(name);
     context.textAlign = align;
     context.textBaseline = 'middle';
-    const needed = room === Infinity ? 0 : context.measureText(text).width;
-    const kept = Math.max(0, Math.floor((text.length * room) / needed) - 2);
-    const shown = needed > room ? `${text.slice(0, kept)}…` : text;
     if (halo) {
       Object.assign(context, { strokeStyle: colour('floor'), lineWidth: 4 * this.ratio, lineJoin: 'round' });
       context.strokeText(shown, ...at);
     }
     context.fillText(shown, ...at);
+  }
+
+  /**
+   * @param {string} text
+   * @param {{size: number, bold: boolean}} style
+   */
+  textWidth(text, { size, bold }) {
+    this.setFont(size, bold);
+    return this.context.measureText(text).width;
+  }
+
+  /**
+   * @param {number} size
+   * @param {boolean} bold
+   */
+  setFont(size, bold) {
+    this.context.font = `${bold ? 600 : 400} ${size * this.ratio}px ${colour('font')}`;
   }
 }

@@ -1,20 +1,25 @@
 // The lanes under the board, which are also the scrubber.
 
-import { byId, element, facts, sharpContext, showTooltip } from './dom.js';
+import { byId, element, facts, nameTag, sharpContext, showTooltip } from './dom.js';
 import { Chart } from './lanes.js';
+import { labeller } from './names.js';
 import { clamp, formatNumber } from './numbers.js';
 import { colour } from './theme.js';
 
-/** @import { Lane } from './lanes.js' */
+/**
+ * @import { Lane } from './lanes.js'
+ * @import { Host } from './scene.js'
+ */
 
 const LANE_GAP_PX = 4;
 const AXIS_PX = 16;
 const TICK_SPACING_PX = 70;
 const SNAP_PX = 6;
+const LANE_NAME_LENGTH = 13;
 
 export class Timeline {
-  /** @param {(turn: number) => void} seek */
-  constructor(seek) {
+  /** @param {Host} host */
+  constructor(host) {
     this.node = byId('timeline');
     /** @type {HTMLCanvasElement} */
     this.canvas = byId('chart');
@@ -25,12 +30,15 @@ export class Timeline {
     this.node.onpointerdown = (event) => {
       if (event.button !== 0) return;
       this.node.setPointerCapture(event.pointerId);
-      seek(this.snappedTurn(event));
+      const snapped = this.snappedTurn(event);
+      host.seek(snapped ?? this.turnAt(event.offsetX));
+      if (snapped !== undefined) host.reveal();
     };
     this.node.onpointermove = (event) => {
       const scrubbing = this.node.hasPointerCapture(event.pointerId);
-      if (scrubbing) seek(this.turnAt(event.offsetX));
-      showTooltip(scrubbing ? [] : this.describe(this.snappedTurn(event)), event);
+      const turn = this.turnAt(event.offsetX);
+      if (scrubbing) host.seek(turn);
+      showTooltip(scrubbing ? [] : this.describe(this.snappedTurn(event) ?? turn), event);
     };
     this.node.onpointerleave = () => showTooltip([]);
     new ResizeObserver(() => this.paint()).observe(this.node);
@@ -48,8 +56,9 @@ export class Timeline {
       bottom += lane.height + LANE_GAP_PX;
       return { lane, top, caption: element('small') };
     });
+    const labelOf = labeller(lanes.map(({ name }) => name), LANE_NAME_LENGTH);
     const names = this.rows.map(({ lane, caption }) => {
-      const name = element('div', '', element('span', '', lane.name), caption);
+      const name = element('div', '', nameTag(lane.name, labelOf), caption);
       name.style.height = `${lane.height}px`;
       name.style.marginBottom = `${LANE_GAP_PX}px`;
       return name;
@@ -78,7 +87,15 @@ export class Timeline {
       caption.textContent = lane.paint(new Chart(context, width, lane.height, this.lastTurn));
       context.restore();
     }
-    const axis = new Chart(context, width, AXIS_PX, this.lastTurn);
+    this.paintAxis(new Chart(context, width, height, this.lastTurn));
+  }
+
+  /**
+   * Numbers the turns in steps of 1, 2 or 5 times a power of ten.
+   * @param {Chart} axis
+   */
+  paintAxis(axis) {
+    const { context, width, height } = axis;
     const least = Math.max(1, ((this.lastTurn + 1) * TICK_SPACING_PX) / Math.max(1, width));
     const decade = 10 ** Math.floor(Math.log10(least));
     const step = decade * ([1, 2, 5].find((factor) => factor * decade >= least) ?? 10);
@@ -97,10 +114,13 @@ export class Timeline {
     return clamp(Math.floor((x / this.node.clientWidth) * (this.lastTurn + 1)), 0, this.lastTurn);
   }
 
-  /** @param {PointerEvent} event */
+  /**
+   * Gives the turn of the dot that is near the pointer, if there is one.
+   * @param {PointerEvent} event
+   */
   snappedTurn({ offsetX, offsetY }) {
     const lane = this.rows.findLast(({ top }) => top <= offsetY)?.lane;
-    return lane?.snap?.(this.turnAt(offsetX - SNAP_PX), this.turnAt(offsetX + SNAP_PX)) ?? this.turnAt(offsetX);
+    return lane?.snap?.(this.turnAt(offsetX - SNAP_PX), this.turnAt(offsetX + SNAP_PX));
   }
 
   /** @param {number} turn */

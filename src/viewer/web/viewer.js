@@ -20,7 +20,8 @@ const MESSAGE_MS = 2500;
 export class Viewer {
   /** @param {(host: Host) => Scene} createScene */
   constructor(createScene) {
-    const scene = (this.scene = createScene(this));
+    const scene = createScene(this);
+    this.scene = scene;
     byId('subtitle').textContent = scene.subtitle;
     byId('results').append(...scene.results);
     byId('options').append(...scene.options);
@@ -29,7 +30,7 @@ export class Viewer {
     byId('previous-event').ariaLabel = `Previous ${scene.eventName}`;
     byId('next-event').textContent = `Next ${scene.eventName} ›`;
     this.stage = new Stage(scene);
-    this.timeline = new Timeline((turn) => this.seek(turn));
+    this.timeline = new Timeline(this);
     this.playback = new Playback(scene.lastTurn(), (turn, progress) => this.show(turn, progress));
     this.shownTurn = -1;
     this.addressTimer = 0;
@@ -48,10 +49,22 @@ export class Viewer {
     this.playback.seek(turn);
   }
 
+  /** @param {number} turn */
+  visit(turn) {
+    this.seek(turn);
+    this.reveal();
+    // On a phone the panel is below the board.
+    byId('stage').scrollIntoView({ block: 'nearest' });
+  }
+
+  reveal() {
+    this.stage.reveal(this.scene.focus(this.playback.turn, 1));
+  }
+
   /** @param {number} direction */
   jump(direction) {
     const { turn } = this.playback;
-    this.seek(adjacentTurn(this.scene.events(), turn, direction) ?? turn);
+    this.visit(adjacentTurn(this.scene.events(), turn, direction) ?? turn);
   }
 
   /**
@@ -73,27 +86,28 @@ export class Viewer {
   refresh() {
     this.playback.redraw();
     this.timeline.paint();
+    this.updateAddressSoon();
   }
 
   rebuild(refit = false) {
     const { scene, playback } = this;
-    playback.lastTurn = scene.lastTurn();
-    playback.clock = Math.min(playback.clock, playback.lastTurn);
+    playback.setLastTurn(scene.lastTurn());
     byId('turn').setAttribute('max', String(playback.lastTurn));
     byId('turns').textContent = `of ${formatNumber(playback.lastTurn)}`;
     byId('panel').replaceChildren(...scene.panel());
     this.timeline.setLanes(scene.lanes(), playback.lastTurn);
     if (refit) {
+      this.stage.setPin(null);
       this.stage.fit();
       this.stage.arrange();
     }
-    this.updateAddressSoon();
     this.refresh();
   }
 
   /** @param {Task} task */
   async work(task) {
-    document.body.ariaBusy = String(++this.busyTasks > 0);
+    this.busyTasks++;
+    document.body.ariaBusy = 'true';
     let done = false;
     const refreshSoon = (/** @type {number} */ delay) => setTimeout(() => {
       if (done) return;
@@ -105,18 +119,19 @@ export class Viewer {
     refreshSoon(REFRESH_MS);
     await runSliced(task).finally(() => (done = true));
     this.refresh();
-    document.body.ariaBusy = String(--this.busyTasks > 0);
+    this.busyTasks--;
+    document.body.ariaBusy = String(this.busyTasks > 0);
   }
 
   openLink() {
     const link = new URLSearchParams(location.hash.slice(1));
-    this.scene.open?.(link);
+    this.scene.open(link);
     const turn = parseInt(link.get('turn') ?? '', 10);
     this.seek(Number.isNaN(turn) ? Infinity : turn);
   }
 
   updateAddress() {
-    const link = new URLSearchParams({ turn: String(this.playback.turn), ...this.scene.link?.() });
+    const link = new URLSearchParams({ turn: String(this.playback.turn), ...this.scene.link() });
     history.replaceState(null, '', `#${link}`);
   }
 

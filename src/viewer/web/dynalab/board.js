@@ -9,10 +9,14 @@ import { headingOf } from './space.js';
  * @import { Point } from '../replay.js'
  * @import { Pen, Surface } from '../surface.js'
  * @import { Labyrinth } from './labyrinth.js'
+ * @import { Titles } from './titles.js'
  */
 
-/** The room above a board for its two lines of title. */
-export const TITLE_PX = 50;
+/** A board needs this much room above it, and more for each line of its title. */
+export const STATUS_PX = 34;
+export const TITLE_LINE_PX = 16;
+export const SLICE_NAME_PX = 12;
+const TITLE_STYLE = { colour: 'ink', size: 13, bold: true };
 
 const TILES_FROM_PX = 7;
 /** A longer route is painted as dots, which is far quicker than stroking it. */
@@ -62,7 +66,7 @@ export class Board {
   }
 
   /**
-   * The part that is written into pixels.
+   * Paints the part that is written into pixels.
    * @param {Surface} surface
    * @param {number} turn
    */
@@ -74,14 +78,20 @@ export class Board {
     const tiled = surface.shows(TILES_FROM_PX);
     const seam = tiled ? Math.round(surface.length(0.03, 1)) : 0;
     const tab = Math.round(surface.length(0.36, 4));
-    const [floor, changed, seams] = [pixel('floor'), pixel('par'), pixel('fog')];
+    const floor = pixel('floor');
+    const changed = pixel('par');
+    const seams = pixel('fog');
     const visited = blend(floor, pixel('first'), 0.16);
-    const [wall, raised, opened] = [pixel('block'), pixel('raised'), blend(floor, changed, 0.35)];
+    const wall = pixel('block');
+    const raised = pixel('raised');
+    const opened = blend(floor, changed, 0.35);
 
     corners.forEach(([sliceX, sliceY], slice) => {
-      const [left, top] = [this.corner[0] + sliceX, this.corner[1] + sliceY];
+      const left = this.corner[0] + sliceX;
+      const top = this.corner[1] + sliceY;
       const { fromX, fromY, toX, toY, stride } = surface.visible([left, top], size, size);
-      const [right, bottom] = [surface.screenX(left + size), surface.screenY(top + size)];
+      const right = surface.screenX(left + size);
+      const bottom = surface.screenY(top + size);
       surface.fill(surface.screenX(left) - seam, surface.screenY(top) - seam, right, bottom, seams);
       for (let y = fromY - (fromY % stride); y < toY; y += stride) {
         const y1 = surface.screenY(top + y);
@@ -180,28 +190,33 @@ export class Board {
   /**
    * @param {Surface} surface
    * @param {number} turn
-   * @param {{chosen: boolean, seeded: boolean}} style Whether to mark it, and whether to name its seed.
+   * @param {{titles: Titles, lineCount: number, isChosen: boolean}} style
    */
-  paintTitle(surface, turn, { chosen, seeded }) {
+  paintTitle(surface, turn, { titles, lineCount, isChosen }) {
     const { labyrinth, space } = this;
     const { ratio, scale } = surface;
-    const [x, cornerY] = surface.project(this.corner);
-    const named = space.dimensions > 2 && space.gap * scale >= 12 * ratio && space.size * scale >= 80 * ratio;
-    const y = cornerY - (named ? 12 * ratio : 0);
-    const indent = chosen ? 10 * ratio : 0;
+    const [left, top] = surface.project(this.corner);
+    const hasRoomForNames = space.gap * scale >= SLICE_NAME_PX * ratio && space.size * scale >= 80 * ratio;
+    const namesSlices = space.dimensions > 2 && hasRoomForNames;
+    if (namesSlices) this.nameSlices(surface);
+
+    const indent = isChosen ? 10 * ratio : 0;
     const room = space.width * scale - indent;
-    const over = turn >= labyrinth.lastTurn;
-    const status = over ? labyrinth.outcome() : this.status(turn);
-    const escaped = over && labyrinth.record.outcome === 'escaped';
-    const title = `${labyrinth.runner} in ${labyrinth.keeper}${seeded ? ` · ${labyrinth.seed}` : ''}`;
-    surface.text(title, [x + indent, y - 29 * ratio], { colour: 'ink', size: 13, bold: true, room });
-    surface.text(status, [x + indent, y - 13 * ratio], { colour: escaped ? 'goal' : 'muted', size: 11.5, room });
-    if (chosen) {
+    const lineHeight = TITLE_LINE_PX * ratio;
+    const statusY = top - (13 + (namesSlices ? SLICE_NAME_PX : 0)) * ratio;
+    const titleY = statusY - lineCount * lineHeight;
+    const lines = titles.fitted(labyrinth, lineCount, (line) => surface.textWidth(line, TITLE_STYLE) <= room);
+    lines.forEach((line, at) => surface.text(line, [left + indent, titleY + at * lineHeight], TITLE_STYLE));
+
+    const isOver = turn >= labyrinth.lastTurn;
+    const status = isOver ? labyrinth.outcome() : this.status(turn);
+    const colour = isOver && labyrinth.record.outcome === 'escaped' ? 'goal' : 'muted';
+    surface.text(status, [left + indent, statusY], { colour, size: 11.5, room });
+    if (isChosen) {
       const bar = new Path2D();
-      bar.roundRect(x, y - 36 * ratio, 4 * ratio, 29 * ratio, 2 * ratio);
+      bar.roundRect(left, titleY - 7 * ratio, 4 * ratio, statusY - titleY + 13 * ratio, 2 * ratio);
       surface.paint(bar, 'first');
     }
-    if (named) this.nameSlices(surface);
   }
 
   /** @param {number} turn */
@@ -232,7 +247,8 @@ export class Board {
  */
 function arc(surface, from, to) {
   const [x, y] = between(from, to, 0.5);
-  const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
+  const dx = to[0] - from[0];
+  const dy = to[1] - from[1];
   const bend = Math.min(0.4, 1.5 / Math.hypot(dx, dy));
   const path = surface.line([from]);
   path.quadraticCurveTo(...surface.project([x + dy * bend, y - dx * bend]), ...surface.project(to));

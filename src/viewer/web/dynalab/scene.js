@@ -1,15 +1,17 @@
 // A Dynalab duel: its labyrinths side by side.
 
-import { element, section, toggle } from '../dom.js';
+import { element, nameTag, section, toggle } from '../dom.js';
 import { faultPanel, Journal } from '../journal.js';
+import { CHIP_NAME_LENGTH, labeller } from '../names.js';
 import { clamp, formatNumber, plural } from '../numbers.js';
-import { Board, TITLE_PX } from './board.js';
+import { Board, SLICE_NAME_PX, STATUS_PX, TITLE_LINE_PX } from './board.js';
 import {
   describeCell, eventOf, LABYRINTH_EVENTS, labyrinthFacts, labyrinthLanes, rankingFigure, standingsPanel,
 } from './details.js';
 import { Gallery } from './gallery.js';
 import { Labyrinth } from './labyrinth.js';
 import { Space } from './space.js';
+import { Titles } from './titles.js';
 
 /**
  * @import { LegendEntry } from '../dom.js'
@@ -23,6 +25,9 @@ const BOARD_GAP_PX = 28;
 const MOST_BOARDS = 12;
 /** Pages hold fewer boards as grids grow, so that about this many cells share the screen. */
 const CELLS_ON_A_PAGE = 2400;
+const NARROWEST_BOARD_PX = 30;
+/** A letter of a title is about this wide. */
+const TITLE_LETTER_PX = 8;
 
 /** @implements {Scene} */
 export class DynalabScene {
@@ -37,17 +42,19 @@ export class DynalabScene {
     this.host = host;
     this.space = new Space(rules.size, rules.dimensions);
     const labyrinths = replay.labyrinths.map((entry) => new Labyrinth(entry, this.space, rules));
-    const pageSize = clamp(2 * Math.floor(CELLS_ON_A_PAGE / this.space.cellCount / 2), 2, MOST_BOARDS);
-    this.gallery = new Gallery(labyrinths, pageSize, (newPage) => {
-      host.rebuild(newPage);
-      if (newPage) this.analyse();
+    const pairsOnAPage = Math.floor(CELLS_ON_A_PAGE / this.space.cellCount / 2);
+    this.gallery = new Gallery(labyrinths, clamp(2 * pairsOnAPage, 2, MOST_BOARDS), (isNewPage) => {
+      host.rebuild(isNewPage);
+      host.reveal();
+      if (isNewPage) this.analyse();
     });
     /** @type {Board[]} */
     this.boards = [];
     /** @type {Map<Labyrinth, Journal[]>} */
     this.journals = new Map();
     this.readout = element('div');
-    this.seeded = labyrinths.some(({ seed }) => seed !== labyrinths[0].seed);
+    this.titles = new Titles(labyrinths);
+    this.titleLineCount = 1;
     this.drawingsShown = true;
 
     const shape = Array(rules.dimensions).fill(formatNumber(rules.size)).join(' × ');
@@ -56,18 +63,19 @@ export class DynalabScene {
     const restarts = rules.on_miss === 'restart';
     const onMiss = restarts && 'restart on a miss';
     this.subtitle = ['Dynalab', shape, rules.order, onMiss, limit, count].filter(Boolean).join(' · ');
+    const chipLabel = labeller(this.titles.players, CHIP_NAME_LENGTH);
     this.results = standings.slice(0, 3).map((standing) => {
-      return element('span', 'chip', element('span', '', standing.player), element('b', '', rankingFigure(standing)));
+      return element('span', 'chip', nameTag(standing.player, chipLabel), element('b', '', rankingFigure(standing)));
     });
-    const drawings = toggle('Drawings', true, (shown) => {
+    this.drawings = toggle('Drawings', (shown) => {
       this.drawingsShown = shown;
       host.refresh();
     });
-    this.options = [drawings, ...this.gallery.nodes];
+    this.options = [this.drawings.node, ...this.gallery.nodes];
     this.shortcuts = [
       { keys: ['n'], meaning: 'Next labyrinth', action: () => this.gallery.step(1) },
       { keys: ['b'], meaning: 'Previous labyrinth', action: () => this.gallery.step(-1) },
-      { keys: ['g'], meaning: 'The scripts’ drawings', action: () => drawings.click() },
+      { keys: ['g'], meaning: 'The scripts’ drawings', action: this.drawings.cycle },
     ];
     this.eventName = 'event';
     /** @type {LegendEntry[]} */
@@ -95,7 +103,8 @@ export class DynalabScene {
    */
   *prepare(page) {
     for (const labyrinth of page) {
-      if (!labyrinth.index && page === this.gallery.shown) yield* labyrinth.prepare();
+      const isStillShown = page === this.gallery.shown;
+      if (isStillShown && !labyrinth.index) yield* labyrinth.prepare();
     }
   }
 
@@ -111,17 +120,19 @@ export class DynalabScene {
   }
 
   link() {
-    return { labyrinth: String(this.gallery.all.indexOf(this.gallery.chosen) + 1) };
+    const link = this.gallery.link();
+    if (!this.drawingsShown) link.drawings = 'off';
+    return link;
   }
 
   /** @param {URLSearchParams} link */
   open(link) {
-    const labyrinth = this.gallery.all[Number(link.get('labyrinth')) - 1];
-    if (labyrinth) this.gallery.choose(labyrinth);
+    this.gallery.open(link);
+    this.drawings.set(link.get('drawings') === 'off' ? 1 : 0);
   }
 
   lastTurn() {
-    return Math.max(...this.gallery.shown.map(({ lastTurn }) => lastTurn));
+    return this.gallery.chosen.lastTurn;
   }
 
   events() {
@@ -153,7 +164,7 @@ export class DynalabScene {
   }
 
   /**
-   * Uses whichever number of columns makes the cells largest.
+   * Titles take a second line if the boards are too narrow for them.
    * @param {number} width
    * @param {number} height
    * @returns {Point}
@@ -161,23 +172,42 @@ export class DynalabScene {
   arrange(width, height) {
     const { space } = this;
     const { shown } = this.gallery;
-    const titlePx = TITLE_PX + (space.dimensions > 2 ? 12 : 0);
-    const gapPx = BOARD_GAP_PX * (space.dimensions > 2 ? 2 : 1);
+    const titleLengths = shown.map((labyrinth) => this.titles.halves(labyrinth).join(' ').length);
+    const boardPx = space.width * this.bestLayout(width, height, 1).cellPx;
+    this.titleLineCount = Math.max(...titleLengths) * TITLE_LETTER_PX <= boardPx ? 1 : 2;
+
+    const { columns, rows, cellPx, gapPx, titlePx } = this.bestLayout(width, height, this.titleLineCount);
+    const gap = gapPx / cellPx;
+    const title = titlePx / cellPx;
+    const pitchX = space.width + gap;
+    const pitchY = space.height + title;
+    this.boards = shown.map((labyrinth, at) => {
+      return new Board(labyrinth, [(at % columns) * pitchX, Math.floor(at / columns) * pitchY + title]);
+    });
+    return [columns * pitchX - gap, rows * pitchY];
+  }
+
+  /**
+   * Finds the number of columns that makes the cells largest.
+   * @param {number} width
+   * @param {number} height
+   * @param {number} titleLineCount
+   */
+  bestLayout(width, height, titleLineCount) {
+    const { space } = this;
+    const { shown } = this.gallery;
+    const hasSlices = space.dimensions > 2;
+    const titlePx = STATUS_PX + titleLineCount * TITLE_LINE_PX + (hasSlices ? SLICE_NAME_PX : 0);
+    const gapPx = BOARD_GAP_PX * (hasSlices ? 2 : 1);
     const layouts = shown.map((_, index) => {
       const columns = index + 1;
       const rows = Math.ceil(shown.length / columns);
       const across = (width - (columns - 1) * gapPx) / columns;
       const down = (height - rows * titlePx) / rows;
-      return { columns, rows, scale: Math.min(across / space.width, down / space.height) };
+      return { columns, rows, cellPx: Math.min(across / space.width, down / space.height) };
     });
-    const { columns, rows, scale } = layouts.reduce((best, layout) => (layout.scale > best.scale ? layout : best));
-    const cellPx = Math.max(scale, 30 / space.width);
-    const [gap, title] = [gapPx / cellPx, titlePx / cellPx];
-    const [pitchX, pitchY] = [space.width + gap, space.height + title];
-    this.boards = shown.map((labyrinth, at) => {
-      return new Board(labyrinth, [(at % columns) * pitchX, Math.floor(at / columns) * pitchY + title]);
-    });
-    return [columns * pitchX - gap, rows * pitchY];
+    const { columns, rows, cellPx } = layouts.reduce((best, layout) => (layout.cellPx > best.cellPx ? layout : best));
+    return { columns, rows, gapPx, titlePx, cellPx: Math.max(cellPx, NARROWEST_BOARD_PX / space.width) };
   }
 
   /**
@@ -199,20 +229,45 @@ export class DynalabScene {
     surface.flush();
     for (const board of this.boards) {
       const { labyrinth } = board;
-      board.paintTitle(surface, turn, { chosen: labyrinth === this.gallery.chosen, seeded: this.seeded });
+      const isChosen = labyrinth === this.gallery.chosen;
+      board.paintTitle(surface, turn, { titles: this.titles, lineCount: this.titleLineCount, isChosen });
       if (!labyrinth.index) continue;
-      const centreOf = (/** @type {Point} */ [cell]) => {
-        return cell >= 0 && cell < this.space.cellCount ? board.centre(cell) : null;
-      };
-      if (this.drawingsShown) for (const journal of this.journalsOf(labyrinth)) journal.paint(surface, turn, centreOf);
+      const { cellCount } = this.space;
+      const centreOf = (/** @type {Point} */ [cell]) => (cell >= 0 && cell < cellCount ? board.centre(cell) : null);
+      const journals = this.drawingsShown ? this.journalsOf(labyrinth) : [];
+      const figures = [board.centre(cellCount - 1), board.runnerPlace(turn, progress)];
+      for (const journal of journals) journal.paintLines(surface, turn, centreOf);
       board.paintFigures(surface, turn, progress);
+      for (const journal of journals) journal.paintMarks(surface, turn, centreOf, figures);
     }
   }
 
   /** @param {Point} place */
+  boardAt(place) {
+    return this.boards.find((board) => board.cellAt(place) >= 0);
+  }
+
+  /** @param {Point} place */
   click(place) {
-    const board = this.boards.find((candidate) => candidate.cellAt(place) >= 0);
-    if (board) this.gallery.choose(board.labyrinth);
+    const labyrinth = this.boardAt(place)?.labyrinth;
+    if (!labyrinth || labyrinth === this.gallery.chosen) return false;
+    this.gallery.choose(labyrinth);
+    return true;
+  }
+
+  /**
+   * Gives the next cell of the same board, across any gap between its slices.
+   * @param {Point} place
+   * @param {Point} heading
+   */
+  neighbour(place, [right, down]) {
+    const board = this.boardAt(place);
+    if (!board) return place;
+    for (let steps = 1; steps < Math.max(this.space.width, this.space.height); steps++) {
+      const cell = board.cellAt([place[0] + right * steps, place[1] + down * steps]);
+      if (cell >= 0) return board.centre(cell);
+    }
+    return place;
   }
 
   /**
@@ -221,7 +276,7 @@ export class DynalabScene {
    * @param {number} turn
    */
   inspect(surface, place, turn) {
-    const board = this.boards.find((candidate) => candidate.cellAt(place) >= 0);
+    const board = this.boardAt(place);
     if (!board) return [];
     const cell = board.cellAt(place);
     const ring = surface.circle(board.centre(cell), surface.length(0.42, 4));

@@ -9,7 +9,7 @@ import { STEP_X, STEP_Y } from './maze.js';
  * @import { Walk } from './walk.js'
  */
 
-/** By the order of the replays. The trails run side by side, at these offsets from the middle of a cell. */
+/** These are in the order of the replays. The trails run side by side, at these offsets from the middle of a cell. */
 export const WALKER_STYLES = /** @type {const} */ ([
   { colour: 'first', shape: 'disc', lane: 0 },
   { colour: 'second', shape: 'diamond', lane: -1 },
@@ -39,7 +39,7 @@ function stepPainter(surface, { width }, lane, value) {
 }
 
 /**
- * The trails still to come, faintly; then par's route; then the trails so far.
+ * Paints the trails still to come, faintly; then par's route; then the trails so far.
  * @param {Surface} surface
  * @param {Walk[]} walks
  * @param {number[]} parRoute
@@ -58,7 +58,7 @@ export function paintRoutes(surface, walks, parRoute, turn) {
 }
 
 /**
- * The drone's circle, about the cell from which the walker looked on this turn.
+ * Paints the drone's circle, about the cell from which the walker looked on this turn.
  * @param {Surface} surface
  * @param {Walk} walk
  * @param {number} index
@@ -91,7 +91,7 @@ export function paintWalker(surface, walk, index, turn, progress) {
   const place = walk.place(turn, progress);
   const radius = surface.length(0.2, 5.5);
   const side = walk.side(turn);
-  const moved = walk.cell(turn) !== walk.cell(turn - 1);
+  const moved = walk.moved(turn);
   if (moved) surface.stroke(surface.line([walk.place(turn, 0), place]), { colour, width: trailThickness(surface) });
   surface.token(shape === 'disc' ? surface.circle(place, radius) : surface.diamond(place, radius * 0.9), colour);
   if (side >= 0 && !moved) {

@@ -1,4 +1,4 @@
-// The door under the pointer: its period and its next opening.
+// The door that is inspected: its period and its next opening.
 
 import { element, table } from '../dom.js';
 import { formatNumber } from '../numbers.js';
@@ -8,6 +8,7 @@ import { seenBy } from './sight.js';
 /**
  * @import { Point } from '../replay.js'
  * @import { Surface } from '../surface.js'
+ * @import { Maze } from './maze.js'
  * @import { Walk } from './walk.js'
  */
 
@@ -20,8 +21,7 @@ import { seenBy } from './sight.js';
 export function inspectDoor(surface, { maze, sight }, place, turn) {
   const [x, y] = place.map(Math.floor);
   if (!maze.contains(x, y)) return [];
-  const nearness = STEP_X.map((dx, side) => dx * (place[0] - x - 0.5) + STEP_Y[side] * (place[1] - y - 0.5));
-  const side = nearness.indexOf(Math.max(...nearness));
+  const side = nearestSide(place);
   const cell = y * maze.width + x;
   const door = 4 * cell + side;
 
@@ -41,6 +41,28 @@ export function inspectDoor(surface, { maze, sight }, place, turn) {
     table(['', 'Period', 'Now', 'Next opens'], rows),
     element('p', 'muted', seenBy(seen, turn) ? `First seen on turn ${formatNumber(seen)}` : 'Not seen yet'),
   ];
+}
+
+/**
+ * Gives a place at the door that faces a heading: this cell's, or the next cell's if the place is already there.
+ * @param {Maze} maze
+ * @param {Point} place
+ * @param {Point} heading
+ * @returns {Point}
+ */
+export function nextDoor(maze, place, [right, down]) {
+  const [x, y] = place.map(Math.floor);
+  const side = nearestSide(place);
+  const isFacing = STEP_X[side] === right && STEP_Y[side] === down;
+  const cells = isFacing && maze.contains(x + right, y + down) ? 1 : 0;
+  const reach = cells + 0.4;
+  return [x + 0.5 + right * reach, y + 0.5 + down * reach];
+}
+
+/** @param {Point} place */
+function nearestSide([x, y]) {
+  const nearness = STEP_X.map((_, side) => STEP_X[side] * ((x % 1) - 0.5) + STEP_Y[side] * ((y % 1) - 0.5));
+  return nearness.indexOf(Math.max(...nearness));
 }
 
 /**

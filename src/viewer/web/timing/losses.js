@@ -1,28 +1,20 @@
 // Shows where turns were lost: as a lane of the timeline, and as a list.
 
 import { button, element, section } from '../dom.js';
-import { countUpTo, formatBrief, formatNumber, plural } from '../numbers.js';
+import { formatBrief, formatNumber, plural } from '../numbers.js';
 import { WALKER_STYLES } from './figures.js';
+import { describeSpell, findSpells } from './spells.js';
 
 /**
- * @import { Lane } from '../lanes.js'
+ * @import { Chart, Lane } from '../lanes.js'
  * @import { Host } from '../scene.js'
  * @import { Outlook } from './outlook.js'
+ * @import { Spell } from './spells.js'
  * @import { Walk } from './walk.js'
  */
 
 const LOSSES_LISTED = 6;
 const DOT_SPACING_PX = 12;
-
-/**
- * The turns of the greatest rises, greatest first.
- * @param {Outlook} outlook
- * @param {number[]} rises
- * @param {number} count
- */
-function worstRises(outlook, rises, count) {
-  return rises.toSorted((a, b) => outlook.loss(b) - outlook.loss(a) || a - b).slice(0, count);
-}
 
 /**
  * @param {Outlook} outlook
@@ -36,46 +28,30 @@ export function describeBest(outlook, turn) {
 }
 
 /**
- * @param {Walk[]} walks
- * @param {Walk} chosen The one whose rises a click jumps to.
+ * @param {Losses[]} all
+ * @param {Losses} chosen A click jumps to one of its spells.
  * @returns {Lane}
  */
-export function bestArrivalLane(walks, chosen) {
+export function bestArrivalLane(all, chosen) {
+  const outlooks = all.map(({ walk }) => walk.outlook);
   return {
     name: 'Best arrival',
     height: 56,
     paint(chart) {
-      const low = chosen.replay.par ?? Infinity;
+      const low = chosen.walk.replay.par ?? Infinity;
       if (low === Infinity) return formatNumber(low);
-      const high = Math.max(low, ...walks.map(({ outlook }) => outlook.best.findLast(Number.isFinite) ?? low));
+      const high = Math.max(low, ...outlooks.map(({ best }) => best.findLast(Number.isFinite) ?? low));
       const shareOf = (/** @type {number} */ best) => Math.min(1, (best - low) / (high - low || 1));
-      walks.forEach(({ outlook, lastTurn }, index) => {
-        const { colour } = WALKER_STYLES[index];
-        const turns = [0, ...chart.columns().map(({ to }) => to).filter((turn) => turn < lastTurn), lastTurn];
-        const known = turns.filter((turn) => !Number.isNaN(outlook.best[turn]));
-        chart.steps(known.map((turn) => ({ x: chart.x(turn), share: shareOf(outlook.best[turn]) })), colour);
-        // Where rises crowd, only the worst gets a dot; it is also the one that a click there finds.
-        const worstFirst = worstRises(outlook, outlook.rises, Infinity);
-        const crowded = new Uint8Array(chart.width + DOT_SPACING_PX);
-        for (const turn of worstFirst) {
-          const x = Math.floor(chart.x(turn));
-          if (crowded[x]) continue;
-          crowded.fill(1, Math.max(0, x - DOT_SPACING_PX), x + DOT_SPACING_PX);
-          const weight = outlook.loss(turn) / outlook.loss(worstFirst[0]);
-          chart.dot(chart.x(turn), shareOf(outlook.best[turn]), colour, 2 + 2 * Math.sqrt(weight || 0));
-        }
-      });
+      all.forEach((losses, index) => losses.paint(chart, shareOf, WALKER_STYLES[index].colour));
       return high > low ? `${formatBrief(low)} to ${formatBrief(high)}` : formatBrief(low);
     },
-    describe: (turn) => walks.map(({ outlook }) => describeBest(outlook, turn)).join(' and '),
-    snap(from, to) {
-      const { rises } = chosen.outlook;
-      return worstRises(chosen.outlook, rises.slice(countUpTo(rises, from - 1), countUpTo(rises, to)), 1)[0];
-    },
+    describe: (turn) => outlooks.map((outlook) => describeBest(outlook, turn)).join(' and '),
+    snap: (from, to) => chosen.worstFirst().find((spell) => spell.from >= from && spell.from <= to)?.from,
   };
 }
 
-export class LossList {
+/** One walk's spells of lost turns. They change while its outlook is being worked out. */
+export class Losses {
   /**
    * @param {Walk} walk
    * @param {Host} host
@@ -86,47 +62,91 @@ export class LossList {
     this.summary = element('p', 'muted');
     this.list = element('div', 'losses');
     this.node = section('Where turns were lost', this.summary, this.list);
-    this.risesListed = 0;
-    /** @type {Map<number, HTMLElement>} By turn. */
-    this.rows = new Map();
+    /** @type {Spell[]} */
+    this.spells = [];
+    this.turnsGrouped = 0;
+    /** @type {Spell[]} */
+    this.listed = [];
+  }
+
+  worstFirst() {
+    const { knownTurns } = this.walk.outlook;
+    if (knownTurns !== this.turnsGrouped) {
+      this.turnsGrouped = knownTurns;
+      this.spells = findSpells(this.walk).sort((one, other) => other.loss - one.loss || one.from - other.from);
+    }
+    return this.spells;
+  }
+
+  /** Gives the first turn of each spell, ascending. */
+  firstTurns() {
+    return this.worstFirst().map(({ from }) => from).sort((one, other) => one - other);
+  }
+
+  /**
+   * Paints the best arrival, with a dot where each spell begins.
+   * @param {Chart} chart
+   * @param {(best: number) => number} shareOf
+   * @param {string} colour
+   */
+  paint(chart, shareOf, colour) {
+    const { outlook: { best }, lastTurn } = this.walk;
+    const columnEnds = chart.columns().map(({ to }) => to).filter((turn) => turn < lastTurn);
+    const known = [0, ...columnEnds, lastTurn].filter((turn) => !Number.isNaN(best[turn]));
+    chart.steps(known.map((turn) => ({ x: chart.x(turn), share: shareOf(best[turn]) })), colour);
+    // Where spells crowd, only the worst gets a dot; it is also the one that a click there finds.
+    const spells = this.worstFirst();
+    const crowded = new Uint8Array(chart.width + DOT_SPACING_PX);
+    for (const { from, loss } of spells) {
+      const x = Math.floor(chart.x(from));
+      if (crowded[x]) continue;
+      crowded.fill(1, Math.max(0, x - DOT_SPACING_PX), x + DOT_SPACING_PX);
+      chart.dot(chart.x(from), shareOf(best[from]), colour, 2 + 2 * Math.sqrt(this.shareOfWorst(loss)));
+    }
+  }
+
+  /** @param {number} loss */
+  shareOfWorst(loss) {
+    const [worst] = this.worstFirst();
+    // Both may be infinite.
+    return loss === worst.loss ? 1 : loss / worst.loss;
   }
 
   /** @param {number} turn */
   update(turn) {
-    const { outlook } = this.walk;
+    const worst = this.worstFirst().slice(0, LOSSES_LISTED);
     this.summary.textContent = this.summarise();
-    if (outlook.rises.length !== this.risesListed) {
-      this.risesListed = outlook.rises.length;
-      const worst = worstRises(outlook, outlook.rises, LOSSES_LISTED);
-      // Rows are left alone unless they change, or one could vanish in the middle of a click.
-      if (worst.some((rise) => !this.rows.has(rise))) {
-        this.rows = new Map(worst.map((rise) => [rise, this.row(rise, outlook.loss(worst[0]))]));
-        this.list.replaceChildren(...this.rows.values());
-      }
+    // Rows are left alone unless they change, or one could vanish in the middle of a click.
+    if (JSON.stringify(worst) !== JSON.stringify(this.listed)) {
+      this.listed = worst;
+      this.list.replaceChildren(...worst.map((spell) => this.row(spell)));
     }
-    for (const [rise, row] of this.rows) row.ariaCurrent = String(rise === turn);
+    worst.forEach(({ from, to }, at) => (this.list.children[at].ariaCurrent = String(turn >= from && turn <= to)));
   }
 
   summarise() {
-    const { best, rises, complete, knownTurns } = this.walk.outlook;
+    const { best, complete, knownTurns, totalLoss } = this.walk.outlook;
+    const count = this.worstFirst().length;
     if (!complete) return `Working it out: ${Math.floor((100 * knownTurns) / best.length)}%`;
     if (best[0] === Infinity) return 'Par is too late to count exactly.';
-    if (rises.length === 0) return 'None: par was possible to the end.';
-    const lost = best[best.length - 1] - best[0];
-    const worst = rises.length > LOSSES_LISTED ? ' The worst:' : '';
-    return `${lost < Infinity ? plural(lost, 'turn') : 'Countless turns'} in ${plural(rises.length, 'rise')}.${worst}`;
+    if (count === 0) return 'None: par was still possible when the game ended.';
+    const lost = totalLoss < Infinity ? plural(totalLoss, 'turn') : 'Countless turns';
+    return `${lost} in ${plural(count, 'spell')}.${count > LOSSES_LISTED ? ' The worst:' : ''}`;
   }
 
-  /**
-   * @param {number} turn
-   * @param {number} greatest
-   */
-  row(turn, greatest) {
-    const loss = this.walk.outlook.loss(turn);
+  /** @param {Spell} spell */
+  row(spell) {
+    const { from, to, loss } = spell;
+    const turns = from === to ? `Turn ${formatNumber(from)}` : `Turns ${formatNumber(from)}–${formatNumber(to)}`;
     const bar = element('i');
-    bar.style.width = `${loss === greatest ? 100 : (100 * loss) / greatest}%`;
-    const cells = [`Turn ${formatNumber(turn)}`, this.walk.action(turn)].map((text) => element('span', '', text));
-    const size = element('b', '', loss < Infinity ? `+${formatBrief(loss)}` : '+∞');
-    return button('', () => this.host.seek(turn), ...cells, element('span', 'meter', bar), size);
+    bar.style.width = `${100 * this.shareOfWorst(loss)}%`;
+    return button(
+      '',
+      () => this.host.visit(from),
+      element('span', '', turns),
+      element('span', 'meter', bar),
+      element('b', '', loss < Infinity ? `+${formatBrief(loss)}` : '+∞'),
+      element('small', 'muted', describeSpell(this.walk, spell)),
+    );
   }
 }

@@ -17,7 +17,7 @@ export class Outlook {
   /** @param {Int32Array} cells The walker's cell after each turn. */
   constructor(cells) {
     this.cells = cells;
-    /** NaN until known. */
+    /** A turn's value is NaN until it is known. */
     this.best = new Float64Array(cells.length).fill(NaN);
     /** @type {number[]} The turns on which it rose, ascending. */
     this.rises = [];
@@ -28,6 +28,11 @@ export class Outlook {
 
   get complete() {
     return this.gaps.length === 0;
+  }
+
+  /** It is NaN until the first and the last turn are known, and they are worked out early. */
+  get totalLoss() {
+    return this.best[this.best.length - 1] - this.best[0];
   }
 
   /**
@@ -50,11 +55,14 @@ export class Outlook {
     const at = this.gaps.findIndex(({ to }) => to >= turn);
     const gap = this.gaps[at];
     const arrival = yield* router.arrival(cells[turn], turn);
+    // The best arrival never falls, so it is the same on all the turns between two that agree.
     const from = best[gap.from - 1] === arrival ? gap.from : turn;
     let to = gap.to;
     if (arrival !== Infinity && turn < to && best[to + 1] !== arrival) {
       yield* router.findSlack();
-      for (to = turn; to < gap.to && to + 1 <= router.latest[cells[to + 1]]; ) to++;
+      const isOnTime = (/** @type {number} */ later) => later <= router.latest[cells[later]];
+      to = turn;
+      while (to < gap.to && isOnTime(to + 1)) to++;
     }
     best.fill(arrival, from, to + 1);
     this.knownTurns += to + 1 - from;

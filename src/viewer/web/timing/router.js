@@ -32,7 +32,8 @@ export class Router {
    */
   *arrival(cell, turn) {
     this.origin = cell;
-    this.earliest.fill(Infinity)[cell] = turn;
+    this.earliest.fill(Infinity);
+    this.earliest[cell] = turn;
     this.queue.size = 0;
     this.queue.push(turn, cell);
     do yield;
@@ -68,7 +69,11 @@ export class Router {
     const { maze } = this;
     if (this.earliest[maze.target] === Infinity) return [];
     const cells = [maze.target];
-    for (let cell = maze.target; cell !== this.origin; cells.push(cell)) cell -= maze.offsets[this.enteredBy[cell]];
+    let cell = maze.target;
+    while (cell !== this.origin) {
+      cell -= maze.offsets[this.enteredBy[cell]];
+      cells.push(cell);
+    }
     return cells;
   }
 
@@ -79,7 +84,8 @@ export class Router {
    */
   *findSlack() {
     const { target } = this.maze;
-    this.latest.fill(-1)[target] = this.earliest[target];
+    this.latest.fill(-1);
+    this.latest[target] = this.earliest[target];
     this.queue.size = 0;
     this.queue.push(-this.latest[target], target);
     do yield;

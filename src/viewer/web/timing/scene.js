@@ -1,21 +1,22 @@
 // The Timing maze, with one walk or two.
 
-import { choice, element, facts, section, swatch, table, toggle } from '../dom.js';
+import { choice, element, facts, nameTag, section, swatch, table, toggle } from '../dom.js';
 import { faultPanel, Journal } from '../journal.js';
 import { barLane, kindLane } from '../lanes.js';
+import { CHIP_NAME_LENGTH, labeller } from '../names.js';
 import { countUpTo, formatNumber, plural } from '../numbers.js';
 import { paintDrone, paintEnds, paintRoutes, paintWalker, WALKER_STYLES } from './figures.js';
 import { FloorPainter } from './floor.js';
-import { inspectDoor } from './inspect.js';
-import { bestArrivalLane, describeBest, LossList } from './losses.js';
+import { inspectDoor, nextDoor } from './inspect.js';
+import { bestArrivalLane, describeBest, Losses } from './losses.js';
 import { Router } from './router.js';
 import { seenBy } from './sight.js';
 import { MOVE_KINDS } from './walk.js';
 
 /**
  * @import { LegendEntry } from '../dom.js'
- * @import { Point } from '../replay.js'
- * @import { Host, Scene } from '../scene.js'
+ * @import { Point, TimingReplay } from '../replay.js'
+ * @import { Host, Scene, Shortcut } from '../scene.js'
  * @import { Surface } from '../surface.js'
  * @import { Task } from '../tasks.js'
  * @import { Unseen } from './floor.js'
@@ -23,8 +24,13 @@ import { MOVE_KINDS } from './walk.js';
  * @import { Walk } from './walk.js'
  */
 
-/** @type {[label: string, unseen: Unseen][]} */
-const MAZE_VIEWS = [['Unseen dimmed', 'dimmed'], ['True maze', 'shown'], ['Seen only', 'hidden']];
+/** @type {{label: string, unseen: Unseen}[]} */
+const MAZE_VIEWS = [
+  { label: 'Unseen dimmed', unseen: 'dimmed' },
+  { label: 'True maze', unseen: 'shown' },
+  { label: 'Seen only', unseen: 'hidden' },
+];
+const BUTTON_NAME_LENGTH = 17;
 
 /** @implements {Scene} */
 export class TimingScene {
@@ -39,10 +45,14 @@ export class TimingScene {
     this.host = host;
     const overlaid = walks.length > 1;
     if (overlaid && walks[0].name === walks[1].name) walks[1].name += ' #2';
-    this.journals = walks.map(({ replay, name }) => new Journal(replay.record.journal, overlaid ? name : '', host));
-    this.lossLists = this.walks.map((walk) => new LossList(walk, host));
+    const names = this.walks.map(({ name }) => name);
+    const shortLabel = labeller(names, BUTTON_NAME_LENGTH);
+    this.journals = this.walks.map(({ replay, name }) => {
+      return new Journal(replay.record.journal, overlaid ? shortLabel(name) : '', host);
+    });
+    this.losses = this.walks.map((walk) => new Losses(walk, host));
     this.readout = element('div');
-    /** The walk whose sight, losses and journal are shown. */
+    /** This is the index of the walk whose sight, losses and journal are shown. */
     this.chosen = 0;
     this.turn = 0;
     /** @type {Unseen} */
@@ -51,12 +61,11 @@ export class TimingScene {
     /** @type {number[]} */
     this.parRoute = [];
 
-    const { map, rules, seed, par } = walks[0].replay;
-    const size = `${formatNumber(map.width)} × ${formatNumber(map.height)}`;
-    const limits = [`L ${formatNumber(rules.max_frequency)}`, `radius ${formatNumber(rules.radius)}`];
-    this.subtitle = ['Timing maze', map.name, size, ...limits, `seed ${seed}`].filter(Boolean).join(' · ');
+    const { par } = walks[0].replay;
+    const chipLabel = labeller(names, CHIP_NAME_LENGTH);
+    this.subtitle = describeGames(this.walks.map(({ replay }) => replay));
     this.results = [
-      ...this.walks.map((walk, index) => resultChip(walk, index)),
+      ...this.walks.map((walk, index) => resultChip(walk, index, chipLabel)),
       element('span', 'chip', swatch('line', 'par'), 'par', element('b', '', formatNumber(par ?? Infinity))),
     ];
     this.eventName = 'loss';
@@ -72,39 +81,61 @@ export class TimingScene {
     ];
     /** @type {LegendEntry[]} */
     this.timelineLegend = MOVE_KINDS.slice(0, 4).map(({ colour, label }) => ['block', colour, label]);
-    const { options, shortcuts } = this.controls();
-    this.options = options;
-    this.shortcuts = shortcuts;
+    this.switches = this.makeSwitches(names.map((name) => nameTag(name, shortLabel)));
+    const { view, parRoute, drawings, walker } = this.switches;
+    this.options = [view.node, parRoute.node, drawings.node];
+    /** @type {Shortcut[]} */
+    this.shortcuts = [
+      { keys: ['v'], meaning: 'Dim, show or hide what has not been seen', action: view.cycle },
+      { keys: ['p'], meaning: 'Par’s route', action: parRoute.cycle },
+      { keys: ['g'], meaning: 'The script’s drawings', action: drawings.cycle },
+    ];
+    if (overlaid) {
+      this.options.push(walker.node);
+      this.shortcuts.push({ keys: ['n'], meaning: 'The other walker', action: walker.cycle });
+    }
   }
 
-  controls() {
+  /** @param {HTMLElement[]} walkerNames */
+  makeSwitches(walkerNames) {
     const { host, layers } = this;
-    const view = choice(MAZE_VIEWS.map(([label]) => label), (index) => {
-      this.unseen = MAZE_VIEWS[index][1];
-      host.refresh();
-    });
-    const layer = (/** @type {string} */ label, /** @type {keyof typeof layers} */ name) =>
-      toggle(label, layers[name], (shown) => {
+    const layer = (/** @type {string} */ label, /** @type {keyof typeof layers} */ name) => {
+      return toggle(label, (shown) => {
         layers[name] = shown;
         host.refresh();
       });
-    const par = layer('Par’s route', 'par');
-    const drawings = layer('Drawings', 'drawings');
-    const options = [view.node, par, drawings];
-    const shortcuts = [
-      { keys: ['v'], meaning: 'Dim, show or hide what has not been seen', action: view.cycle },
-      { keys: ['p'], meaning: 'Par’s route', action: () => par.click() },
-      { keys: ['g'], meaning: 'The script’s drawings', action: () => drawings.click() },
-    ];
-    if (this.walks.length > 1) {
-      const walker = choice(this.walks.map(({ name }) => name), (index) => {
-        this.chosen = index;
-        host.rebuild();
-      });
-      options.push(walker.node);
-      shortcuts.push({ keys: ['n'], meaning: 'The other walker', action: walker.cycle });
-    }
-    return { options, shortcuts };
+    };
+    const view = choice(MAZE_VIEWS.map(({ label }) => label), (index) => {
+      this.unseen = MAZE_VIEWS[index].unseen;
+      host.refresh();
+    });
+    const walker = choice(walkerNames, (index) => {
+      this.chosen = index;
+      host.rebuild();
+      host.reveal();
+    });
+    return { view, walker, parRoute: layer('Par’s route', 'par'), drawings: layer('Drawings', 'drawings') };
+  }
+
+  /** A link leaves out whatever is as it was at first. */
+  link() {
+    /** @type {Record<string, string>} */
+    const link = {};
+    if (this.chosen > 0) link.walker = String(this.chosen + 1);
+    if (this.unseen !== 'dimmed') link.unseen = this.unseen;
+    if (!this.layers.par) link.par = 'off';
+    if (!this.layers.drawings) link.drawings = 'off';
+    return link;
+  }
+
+  /** @param {URLSearchParams} link */
+  open(link) {
+    const { view, parRoute, drawings, walker } = this.switches;
+    const walkIndex = Number(link.get('walker')) - 1;
+    walker.set(walkIndex in this.walks ? walkIndex : 0);
+    view.set(Math.max(0, MAZE_VIEWS.findIndex(({ unseen }) => unseen === link.get('unseen'))));
+    parRoute.set(link.get('par') === 'off' ? 1 : 0);
+    drawings.set(link.get('drawings') === 'off' ? 1 : 0);
   }
 
   get walk() {
@@ -131,7 +162,7 @@ export class TimingScene {
   }
 
   events() {
-    return this.walk.outlook.rises;
+    return this.losses[this.chosen].firstTurns();
   }
 
   lanes() {
@@ -147,7 +178,8 @@ export class TimingScene {
       value: (/** @type {number} */ turn) => walk.fuel(turn),
     }));
     const plots = this.journals[this.chosen].lanes();
-    return [bestArrivalLane(walks, this.walk), ...turnLanes, barLane('Fuel', fuel, true), ...plots];
+    const bestArrival = bestArrivalLane(this.losses, this.losses[this.chosen]);
+    return [bestArrival, ...turnLanes, barLane('Fuel', fuel, true), ...plots];
   }
 
   panel() {
@@ -156,7 +188,7 @@ export class TimingScene {
       section('This turn', this.readout),
       ...faultPanel(this.walk.replay.record.fault, this.host),
       ...this.journals[chosen].panel(),
-      this.lossLists[chosen].node,
+      this.losses[chosen].node,
     ];
   }
 
@@ -164,7 +196,7 @@ export class TimingScene {
   update(turn) {
     this.turn = turn;
     this.readout.replaceChildren(turnFacts(this.walks, turn));
-    this.lossLists[this.chosen].update(turn);
+    this.losses[this.chosen].update(turn);
     this.journals[this.chosen].update(turn);
   }
 
@@ -195,9 +227,20 @@ export class TimingScene {
     surface.flush();
     floor.label();
     walks.forEach((walk, index) => paintDrone(surface, walk, index, turn, progress));
-    if (layers.drawings) this.journals[this.chosen].paint(surface, turn, ([x, y]) => [x + 0.5, y + 0.5]);
+    const journal = this.journals[this.chosen];
+    if (layers.drawings) journal.paintLines(surface, turn, centreOfCell);
     paintEnds(surface, maze, unseen !== 'hidden' || seenBy(sight.cells[maze.target], turn));
     walks.forEach((walk, index) => paintWalker(surface, walk, index, turn, progress));
+    const figures = [maze.centre(maze.target), ...walks.map((walk) => walk.place(turn, progress))];
+    if (layers.drawings) journal.paintMarks(surface, turn, centreOfCell, figures);
+  }
+
+  /**
+   * @param {Point} place
+   * @param {Point} heading
+   */
+  neighbour(place, heading) {
+    return nextDoor(this.maze, place, heading);
   }
 
   /**
@@ -211,17 +254,46 @@ export class TimingScene {
 }
 
 /**
+ * @param {Point} cell
+ * @returns {Point}
+ */
+function centreOfCell([x, y]) {
+  return [x + 0.5, y + 0.5];
+}
+
+/**
+ * Where two games differ, both values are given, in the order of the walkers.
+ * @param {TimingReplay[]} replays
+ */
+function describeGames(replays) {
+  const values = (/** @type {(replay: TimingReplay) => string | null} */ read) => {
+    return [...new Set(replays.map(read))].filter((value) => value !== null).join(' and ');
+  };
+  const { width, height } = replays[0].map;
+  const parts = [
+    'Timing maze',
+    values(({ map }) => map.name),
+    `${formatNumber(width)} × ${formatNumber(height)}`,
+    `L ${values(({ rules }) => formatNumber(rules.max_frequency))}`,
+    `radius ${values(({ rules }) => formatNumber(rules.radius))}`,
+    `seed ${values(({ seed }) => seed)}`,
+  ];
+  return parts.filter(Boolean).join(' · ');
+}
+
+/**
  * @param {Walk} walk
  * @param {number} index
+ * @param {(name: string) => string} labelOf
  */
-function resultChip({ name, lastTurn, replay }, index) {
+function resultChip({ name, lastTurn, replay }, index, labelOf) {
   const { shape, colour } = WALKER_STYLES[index];
   const outcome = {
     'reached': `arrived in ${plural(lastTurn, 'turn')}`,
     'turn-limit': `stopped after ${plural(lastTurn, 'turn')}`,
     'fault': `faulted on turn ${formatNumber(lastTurn)}`,
   }[replay.record.outcome];
-  return element('span', 'chip', swatch(shape, colour), element('span', '', name), element('b', '', outcome));
+  return element('span', 'chip', swatch(shape, colour), nameTag(name, labelOf), element('b', '', outcome));
 }
 
 /**
@@ -235,12 +307,15 @@ function turnFacts(walks, turn) {
     ['Position', (walk) => walk.maze.coordinates(walk.cell(turn)).join(', ')],
     ['Best arrival', (walk) => describeBest(walk.outlook, turn)],
     ['Seen', (walk) => describeSight(walk, turn)],
-    ['Fuel', (walk) => formatNumber(walk.fuel(turn))],
+    ['Fuel', (walk) => (turn > walk.lastTurn ? '–' : formatNumber(walk.fuel(turn)))],
   ];
   if (walks.some(({ replay }) => replay.walkers.length > 1)) rows.push(['Strategy', (walk) => walk.strategy(turn)]);
   if (walks.length === 1) return facts(rows.map(([name, read]) => [name, read(walks[0])]));
   const headings = WALKER_STYLES.map(({ shape, colour }) => swatch(shape, colour));
-  return table(['', ...headings], rows.map(([name, read]) => [element('span', 'muted', name), ...walks.map(read)]));
+  const cells = rows.map(([name, read]) => [element('span', 'muted', name), ...walks.map(read)]);
+  const node = table(['', ...headings], cells);
+  node.className = 'overlay';
+  return node;
 }
 
 /**

@@ -1,0 +1,92 @@
+// Groups the rises of the best arrival into spells: a stay in one cell, or a run of like losses.
+
+/** @import { Walk } from './walk.js' */
+
+/**
+ * @typedef {object} Spell
+ * @property {number} from Its first turn that lost time.
+ * @property {number} to Its last such turn.
+ * @property {number} loss
+ * @property {string} kind What the walker did, in the past tense.
+ */
+
+/** Like losses are one spell if no more than this many good moves lie between them. */
+const MOST_MOVES_BETWEEN = 3;
+/** A stay that costs this share of all the turns lost is never merged with its neighbours. */
+const LONG_STAY_SHARE = 0.1;
+
+/**
+ * Gives the spells in order of turn, from the rises that are known so far.
+ * @param {Walk} walk
+ */
+export function findSpells(walk) {
+  const longStayLoss = LONG_STAY_SHARE * walk.outlook.totalLoss;
+  /** @type {Spell[]} */
+  const spells = [];
+  /** @type {Spell | null} The spell that the next piece may join. */
+  let run = null;
+  for (const piece of staysAndMoves(walk)) {
+    if (!walk.moved(piece.from) && piece.to > piece.from && piece.loss >= longStayLoss) {
+      spells.push(piece);
+      run = null;
+      continue;
+    }
+    // A walker that paces or circles mixes moves and waits, and they are all one mistake.
+    if (walk.isBack[piece.from]) piece.kind = 'retraced its steps';
+    if (run !== null && continues(walk, run, piece)) {
+      run.to = piece.to;
+      run.loss += piece.loss;
+    } else {
+      spells.push(piece);
+      run = piece;
+    }
+  }
+  return spells;
+}
+
+/**
+ * @param {Walk} walk
+ * @param {Spell} run
+ * @param {Spell} piece
+ */
+function continues(walk, run, piece) {
+  const movesBetween = walk.movesMade[piece.from - 1] - walk.movesMade[run.to];
+  // Retracing one's steps often leads the right way for a while, and it is the same spell until new ground is reached.
+  const isStillBack = walk.cellsVisited[piece.from] === walk.cellsVisited[run.to];
+  return piece.kind === run.kind && (movesBetween <= MOST_MOVES_BETWEEN || isStillBack);
+}
+
+/**
+ * Gives a piece for each move that lost time, and one for all the rises of each stay in a cell.
+ * @param {Walk} walk
+ */
+function staysAndMoves(walk) {
+  /** @type {Spell[]} */
+  const pieces = [];
+  for (const turn of walk.outlook.rises) {
+    const loss = walk.outlook.loss(turn);
+    const kind = walk.kind(turn);
+    const last = pieces.at(-1);
+    const isSameStay = last && walk.movesMade[turn] === walk.movesMade[last.from - 1];
+    if (isSameStay) {
+      last.to = turn;
+      last.loss += loss;
+      if (last.kind !== kind) last.kind = 'stayed';
+    } else {
+      pieces.push({ from: turn, to: turn, loss, kind });
+    }
+  }
+  return pieces;
+}
+
+/**
+ * Says what the walker did in a spell, and where.
+ * @param {Walk} walk
+ * @param {Spell} spell
+ */
+export function describeSpell(walk, { from, to, kind }) {
+  const place = (/** @type {number} */ turn) => `(${walk.maze.coordinates(walk.cell(turn)).join(', ')})`;
+  if (from === to) return `${walk.action(from)} ${walk.moved(from) ? 'to' : 'at'} ${place(from)}`;
+  const isStay = walk.movesMade[to] === walk.movesMade[from - 1];
+  return isStay ? `${kind} at ${place(from)}` : `${kind}, ${place(from - 1)} to ${place(to)}`;
+}

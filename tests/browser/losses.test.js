@@ -1,0 +1,77 @@
+// Where turns were lost.
+
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+
+import { Router } from '../../src/viewer/web/timing/router.js';
+import { describeSpell, findSpells } from '../../src/viewer/web/timing/spells.js';
+import { PHONE } from './browser.js';
+import { play, view, write } from './minos.js';
+import { wanderer, writeMap } from './players.js';
+import { assertColour, boardCentre, finish, shownTurn, useViewer, walkOf } from './viewer.js';
+
+const open = useViewer();
+const field = writeMap('field.json', { size: 40, start: [20, 20], target: [39, 20], periodOf: () => 1 });
+
+/** Plays moves that are spelt as a replay spells them. */
+function onField(moves) {
+  const script = write('speller.lua', `local ways = { L = LEFT, U = UP, R = RIGHT, D = DOWN }
+    function step() return ways[("${moves}"):sub(turn(), turn())] or WAIT end`);
+  return play('run', script, '--maze', field, '--max-turns', moves.length);
+}
+
+function spellsOf({ replay }) {
+  const walk = walkOf(replay);
+  const router = new Router(walk.maze);
+  while (!walk.outlook.complete) finish(walk.outlook.advance(router, 0));
+  return findSpells(walk).map((spell) => ({ ...spell, text: describeSpell(walk, spell) }));
+}
+
+const SPELLS = [
+  ['a stay', 'RR.....R', ['3-7 +5 waited at (22, 20)']],
+  ['a run the wrong way', 'LLLLL', ['1-5 +10 moved, (20, 20) to (15, 20)']],
+  ['a wait in every cell', '.R.R.R.R', ['1-7 +4 waited, (20, 20) to (23, 20)']],
+  ['waits that are far apart', '.RRRR.R', ['1-1 +1 waited at (20, 20)', '6-6 +1 waited at (24, 20)']],
+  ['a wrong turn into a stay', 'UU......', ['1-2 +4 moved, (20, 20) to (20, 18)', '3-8 +6 waited at (20, 18)']],
+  ['two long stays side by side', '....R....', ['1-4 +4 waited at (20, 20)', '6-9 +4 waited at (21, 20)']],
+  ['pacing', `R${'L.R.'.repeat(20)}`, ['2-81 +80 retraced its steps, (21, 20) to (21, 20)']],
+  ['a long way there and back', 'RRRRRLLLLLRRRRRLLLLL', ['6-20 +20 retraced its steps, (25, 20) to (20, 20)']],
+];
+
+for (const [name, moves, expected] of SPELLS) {
+  test(`the spells of ${name}`, () => {
+    const spells = spellsOf(onField(moves));
+    assert.deepEqual(spells.map(({ from, to, loss, text }) => `${from}-${to} +${loss} ${text}`), expected);
+  });
+}
+
+test('spells never overlap, and add up to the turns lost', () => {
+  for (const seed of [1, 2, 3, 4]) {
+    const game = play('run', seed % 2 ? 'explorer' : wanderer, '--size', '12x12', '-r', 2, '-s', seed);
+    const spells = spellsOf(game);
+    assert.ok(spells.length > 1 && spells.every(({ from }, at) => at === 0 || from > spells[at - 1].to));
+    if (game.result.outcome !== 'reached') continue;
+    assert.equal(spells.reduce((sum, { loss }) => sum + loss, 0), game.result.turns - game.result.par);
+  }
+});
+
+test('the manual’s direct.lua is shown to have lost its turns in its pocket', async (t) => {
+  const manual = readFileSync(new URL('../../docs/timing-maze.md', import.meta.url), 'utf8');
+  const direct = write('direct.lua', manual.match(/-- direct\.lua[^`]*/)[0]);
+  const page = await open(t, view(play('run', direct, '--maze', 'medium', '-r', 100).file));
+  assert.match(await page.innerText('#panel'), /10,044 turns in \d+ spells/);
+  assert.match(await page.innerText('.losses button'), /^Turns \d+–[\d,]+\s+\+9,936\s+waited at \(75, 50\)$/);
+});
+
+test('choosing a loss brings the walker into view, from far away and from the foot of a phone’s page', async (t) => {
+  const page = await open(t, view(onField(`${'R'.repeat(15)}....`).file), PHONE);
+  for (let times = 0; times < 5; times++) await page.keyboard.press('+');
+  await page.evaluate(() => document.body.style.paddingBottom = '100vh');
+  await page.locator('.losses button').evaluate((row) => row.scrollIntoView());
+  await page.click('.losses button');
+  assert.equal(await shownTurn(page), 16);
+  const [x, y] = await boardCentre(page);
+  assert.ok(y > 0 && y < PHONE.viewport.height);
+  await assertColour(page, [x + 5, y - 5], 'first');
+});
