@@ -6,6 +6,7 @@ mod terminal;
 mod advice;
 mod api;
 mod bench;
+mod browser;
 mod check;
 mod compare;
 mod contest_flags;

@@ -1,14 +1,15 @@
 //! `minos view`, and what `--replay` and `--view` do after a game.
 
+use super::browser;
 use super::flags::OutputFlags;
-use super::terminal::{self, Status};
+use super::terminal::Status;
 use crate::contest::layout::VIEWER_PAGE;
 use crate::error::Error;
 use crate::referee::files;
 use crate::replay::Replay;
-use crate::{text, viewer};
-use anyhow::{Context, Result, bail};
-use std::io::Write;
+use crate::viewer;
+use anyhow::{Result, bail};
+
 use std::path::{Path, PathBuf};
 
 const EXAMPLES: &str = "\
@@ -55,7 +56,7 @@ pub fn run(args: Args) -> Result<Status> {
     let page = page(&names.join(" and "), &replays.iter().collect::<Vec<_>>())?;
     match &args.output {
         Some(path) => files::write(path, page.as_bytes())?,
-        None => open(&page)?,
+        None => browser::show(&page)?,
     }
     Ok(Status::Done)
 }
@@ -67,7 +68,7 @@ pub fn keep(replay: &Replay, output: &OutputFlags) -> Result<()> {
     }
     let title = output.replay.as_deref().map_or("Minos".into(), file_name);
     if output.view {
-        open(&page(&title, &[replay])?)
+        browser::show(&page(&title, &[replay])?)
     } else {
         Ok(())
     }
@@ -98,32 +99,4 @@ fn page(title: &str, replays: &[&Replay]) -> Result<String> {
         title,
         &files.iter().map(Vec::as_slice).collect::<Vec<_>>(),
     ))
-}
-
-/// The page is left in the temporary folder, since the browser reads it after this process has gone.
-fn open(page: &str) -> Result<()> {
-    let write = || -> std::io::Result<PathBuf> {
-        let (mut file, path) = tempfile::Builder::new()
-            .prefix("minos-")
-            .suffix(".html")
-            .tempfile()?
-            .keep()?;
-        file.write_all(page.as_bytes()).map(|()| path)
-    };
-    let path = write().context("cannot write the page to the temporary folder")?;
-    note!(
-        "The page is {}",
-        text::one_line(&path.display().to_string())
-    );
-    if launch(&path).is_err() {
-        terminal::warn("no browser could be started; open the page yourself");
-    }
-    Ok(())
-}
-
-fn launch(page: &Path) -> std::io::Result<()> {
-    match std::env::var("BROWSER") {
-        Ok(browser) if !browser.is_empty() => open::with_detached(page, browser),
-        _ => open::that_detached(page),
-    }
 }

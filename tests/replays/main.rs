@@ -4,6 +4,8 @@
 mod support;
 
 mod annotations;
+#[cfg(unix)]
+mod browser;
 mod files;
 mod forgeries;
 mod harness;
