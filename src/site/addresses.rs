@@ -10,7 +10,7 @@ pub const GAMES: &str = "games";
 pub const FRONT_PAGE: &str = "index.html";
 pub const VIEWER_SCRIPT: &str = "viewer.js";
 
-/// The entry's name as far as it is plain, and a hash of all of it.
+/// Gives the entry's name as far as it is plain, and a hash of all of it.
 pub fn entry_stem(entry: &str) -> String {
     let plain = |c: char| {
         if c.is_ascii_alphanumeric() {
@@ -30,7 +30,7 @@ pub fn entry_page(entry: &str) -> String {
     format!("{}.html", entry_stem(entry))
 }
 
-/// It depends only on the game and on who played it. Entries with the same content share a key, but not a page.
+/// A game's name depends only on the game and on who played it. Entries with the same content share a key, but not a page.
 pub fn game_stem(contest: &Contest, fixture: &Fixture) -> String {
     let key = contest.key(fixture);
     let title = contest.describe(fixture);
@@ -47,8 +47,8 @@ pub fn is_our_stem(stem: &str) -> bool {
     hash.len() >= LEAST_HASH_DIGITS && hash.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
-/// What follows the address of an entry's page, to show only its games against a rival.
-pub fn against(rival: &str) -> String {
+/// Gives what follows the address of an entry's page, to show only its games against a rival.
+pub fn rival_fragment(rival: &str) -> String {
     let encoded = |byte: u8| match byte {
         b'-' | b'_' | b'.' => char::from(byte).to_string(),
         _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),

@@ -19,7 +19,7 @@ pub struct EntryPage<'a> {
     pub standings: &'a Standings,
     /// The names of the games' pages, by game number.
     pub pages: &'a BTreeMap<usize, String>,
-    /// What leads from this page to those.
+    /// This leads from the entry's page to the folder of those pages.
     pub games_url: &'a str,
     /// How many of the worst games in each role are listed apart.
     pub worst: usize,
@@ -71,7 +71,7 @@ impl EntryPage<'_> {
         Ok(content)
     }
 
-    /// Such as ` as keeper`, in a game that has several roles.
+    /// Gives words such as ` as keeper`, in a game that has several roles.
     pub fn as_role(&self, role: usize) -> String {
         match self.contest.kind() {
             kind if kind.has_rivals() => format!(" as {}", kind.roles[role].name),
@@ -80,19 +80,17 @@ impl EntryPage<'_> {
     }
 
     fn fault(&self, RepeatedFault { role, fault, games }: &RepeatedFault) -> Value {
-        let place = |file: &Option<String>, line: Option<u32>| {
-            let line = line
-                .map(|line| format!(", line {line}"))
-                .unwrap_or_default();
-            file.as_ref()
-                .map(|file| text::one_line(&format!("{file}{line}")))
+        let frame = |frame: &Frame| {
+            json!({
+                "function": text::one_line(&frame.function),
+                "place": place(frame.file.as_deref(), frame.line),
+            })
         };
-        let frame = |frame: &Frame| json!({"function": text::one_line(&frame.function), "place": place(&frame.file, frame.line)});
         let first = self.contest.fixtures(games.iter().copied()).next();
         json!({
             "kind": fault.kind,
             "count": format!("{}{}", counted(games.len(), "game"), self.as_role(*role)),
-            "place": place(&fault.file, fault.line),
+            "place": place(fault.file.as_deref(), fault.line),
             "message": text::printable(&fault.message),
             "hint": fault.hint.as_deref().map(text::printable),
             "stack": fault.stack.iter().map(frame).collect::<Vec<_>>(),
@@ -160,4 +158,12 @@ impl EntryPage<'_> {
             page: self.pages.get(&fixture.number),
         })
     }
+}
+
+fn place(file: Option<&str>, line: Option<u32>) -> Option<String> {
+    let file = text::one_line(file?);
+    Some(match line {
+        Some(line) => format!("{file}, line {line}"),
+        None => file,
+    })
 }

@@ -19,7 +19,7 @@ pub struct GameFolder {
     path: PathBuf,
     /// The names of the files that belong in it.
     files: Mutex<HashSet<String>>,
-    /// By game number.
+    /// The pages' names, by game number.
     pages: Mutex<BTreeMap<usize, String>>,
 }
 
@@ -46,7 +46,7 @@ pub fn with_maps(
     })
 }
 
-/// The record of a game that is known to be sound. There is none if it was too long to keep.
+/// Reads the record of a game that is known to be sound. There is none if it was too long to keep.
 pub fn stored_record(
     contest: &Contest,
     store: &Store,
@@ -88,7 +88,8 @@ impl GameFolder {
     pub fn write_page(
         &self,
         contest: &Contest,
-        (fixture, map): (&Fixture, &RoundMap),
+        fixture: &Fixture,
+        map: &RoundMap,
         record: Box<dyn Record>,
         links: &[Link],
     ) -> Result<(), Error> {

@@ -16,20 +16,20 @@ const MOST_RIVALS: usize = 200;
 
 /// One entry's games, by number.
 pub struct Highlights {
-    /// The commonest first.
+    /// The commonest fault comes first.
     pub faults: Vec<RepeatedFault>,
-    /// By role, from the worst game to the best. Those that show nothing of its play are left out.
+    /// Each role's games run from the worst to the best. Those that show nothing of its play are left out.
     ranked: Vec<Vec<usize>>,
     /// Its worst game in the first role against each rival.
     against_rivals: Vec<usize>,
-    /// In the first role.
+    /// All its games in the first role, from the worst to the best.
     all: Vec<usize>,
 }
 
 /// The faults of one kind at one place in an entry's code.
 pub struct RepeatedFault {
     pub role: usize,
-    /// That of the first of the games.
+    /// The fault as it was in the first of the games.
     pub fault: Fault,
     pub games: Vec<usize>,
 }
@@ -43,7 +43,7 @@ impl Highlights {
     ) -> Result<Self, Error> {
         let format = &contest.rules.format;
         let numbering = contest.numbering;
-        let counts = |number: &usize| !format.is_void(number / numbering.games_per_round());
+        let is_void = |number: &usize| format.is_void(number / numbering.games_per_round());
         let has_fault =
             |number: &usize| matches!(standings.marks[*number].ending, Ending::Fault(_));
         let worst_first = |role: usize| {
@@ -51,6 +51,7 @@ impl Highlights {
             games.sort_by(|&one, &other| {
                 let order =
                     format.compare_marks(standings.marks[one].value, standings.marks[other].value);
+                // A mark is the first role's result, so what is bad for that role is good for its rival.
                 if role == 0 { order } else { order.reverse() }
             });
             games
@@ -59,7 +60,7 @@ impl Highlights {
             .map(|role| {
                 worst_first(role)
                     .into_iter()
-                    .filter(|game| counts(game) && !has_fault(game))
+                    .filter(|game| !is_void(game) && !has_fault(game))
                     .collect()
             })
             .collect();
@@ -83,7 +84,7 @@ impl Highlights {
         &ranked[..count.min(ranked.len())]
     }
 
-    /// A game of each fault, and the worst games. Each comes with the entry's role in it.
+    /// Gives a game of each fault, and the worst games. Each comes with the entry's role in it.
     pub fn for_feedback(&self, worst: usize) -> impl Iterator<Item = (usize, usize)> {
         let faults = self.faults.iter().map(|each| (each.games[0], each.role));
         let worst_in = move |role| {
@@ -94,7 +95,7 @@ impl Highlights {
         faults.chain((0..self.ranked.len()).flat_map(worst_in))
     }
 
-    /// `most` games for the site. From the default upward, there are more if the rivals need them.
+    /// Chooses `most` games for the site. From the default upward, there are more if the rivals need them.
     pub fn for_site(&self, most: usize) -> HashSet<usize> {
         let mut chosen = HashSet::new();
         let mut add = |games: &mut dyn Iterator<Item = usize>, limit: usize| {
@@ -114,7 +115,9 @@ impl Highlights {
             most,
         );
         add(&mut self.against_rivals.iter().copied(), room_for_rivals);
-        add(&mut self.ranked[0].last().copied().into_iter(), most);
+        let best = self.ranked[0].last().copied();
+        add(&mut best.into_iter(), most);
+        // Repeats of a fault leave a quarter of the room to games that were played out.
         let more_faults = self.faults.iter().flat_map(|each| &each.games);
         add(&mut more_faults.copied(), most - most / 4);
         // What room is left goes to an even spread from the worst game to the best.
@@ -140,9 +143,8 @@ fn repeated_faults(
     for role in 0..contest.numbering.roles {
         let is_own_fault =
             |number: &usize| standings.marks[*number].ending == Ending::Fault(role as u8);
-        for fixture in
-            contest.fixtures(contest.numbering.games_of(entry, role).filter(is_own_fault))
-        {
+        let faulty_games = contest.numbering.games_of(entry, role).filter(is_own_fault);
+        for fixture in contest.fixtures(faulty_games) {
             let Some(fault) = store.summary(&contest.key(&fixture), contest.kind())?.fault else {
                 continue;
             };

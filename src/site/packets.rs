@@ -29,7 +29,7 @@ const LINES_AROUND_FAULT: usize = 2;
 
 pub struct Packets<'a> {
     pub folder: &'a Path,
-    /// As the store has it, with every game sound.
+    /// The contest as the store has it, with every game sound.
     pub contest: &'a Contest,
     /// The same contest, with its players.
     pub playable: &'a Contest,
@@ -49,20 +49,20 @@ pub struct PacketSummary {
     pub differing: usize,
 }
 
-/// One that is being written.
+/// A packet that is being written.
 struct Packet<'a> {
     line: &'a Line,
     folder: PathBuf,
     highlights: Option<Highlights>,
     games: GameFolder,
-    /// By game number.
+    /// The logs, by game number.
     logs: Mutex<BTreeMap<usize, Log>>,
 }
 
 #[derive(serde::Serialize)]
 struct Log {
     title: String,
-    /// There is none if nothing was printed.
+    /// A game in which nothing was printed has no file.
     file: Option<String>,
     lines: usize,
     last_lines: Vec<String>,
@@ -128,11 +128,10 @@ impl Packets<'_> {
         // Both sides may want the same game, which is then played once.
         let mut wanted_by: HashMap<usize, Vec<(&Packet, usize)>> = HashMap::new();
         for packet in packets {
-            for (game, role) in packet
-                .highlights
-                .iter()
-                .flat_map(|each| each.for_feedback(self.worst))
-            {
+            let Some(highlights) = &packet.highlights else {
+                continue;
+            };
+            for (game, role) in highlights.for_feedback(self.worst) {
                 wanted_by.entry(game).or_default().push((packet, role));
             }
         }
@@ -141,7 +140,7 @@ impl Packets<'_> {
         let play = |worker: &mut Worker, (fixture, map): (Fixture, Arc<RoundMap>)| {
             let mut again = self.playable.play_game(&fixture, worker)?;
             for &(packet, role) in &wanted_by[&fixture.number] {
-                self.write_game(packet, role, (&fixture, &map), &mut *again)?;
+                self.write_game(packet, role, &fixture, &map, &mut *again)?;
             }
             Ok(())
         };
@@ -154,20 +153,20 @@ impl Packets<'_> {
         &self,
         packet: &Packet,
         role: usize,
-        (fixture, map): (&Fixture, &RoundMap),
+        fixture: &Fixture,
+        map: &RoundMap,
         again: &mut dyn Record,
     ) -> Result<(), Error> {
         let contest = self.contest;
         let journal = std::mem::take(again.journals().swap_remove(role));
         let stored = game_pages::stored_record(contest, self.store, fixture)?;
-        let [was, is] = [
-            self.store.summary(&contest.key(fixture), contest.kind())?,
-            again.summary(),
-        ];
+        let first = self.store.summary(&contest.key(fixture), contest.kind())?;
+        let second = again.summary();
         let has_same_moves = |stored: &dyn Record| {
             (0..fixture.cast.len()).all(|role| stored.moves(role) == again.moves(role))
         };
-        let is_same_game = (was.outcome, was.turns) == (is.outcome, is.turns)
+        let is_same_game = first.outcome == second.outcome
+            && first.turns == second.turns
             && stored.as_deref().is_none_or(has_same_moves);
         let log = self.write_log(packet, fixture, &journal, is_same_game)?;
         lock(&packet.logs).insert(fixture.number, log);
@@ -188,7 +187,7 @@ impl Packets<'_> {
         };
         packet
             .games
-            .write_page(contest, (fixture, map), record, &[link])
+            .write_page(contest, fixture, map, record, &[link])
     }
 
     fn write_log(

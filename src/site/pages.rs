@@ -39,8 +39,10 @@ impl Site<'_> {
         } = *self;
         let highlights = |entry| Highlights::of(contest, store, standings, entry);
         let mut chosen = BTreeSet::new();
-        for entry in (0..contest.numbering.entries).filter(|_| self.replays > 0) {
-            chosen.extend(highlights(entry)?.for_site(self.replays));
+        if self.replays > 0 {
+            for entry in 0..contest.numbering.entries {
+                chosen.extend(highlights(entry)?.for_site(self.replays));
+            }
         }
         let pages = self.write_games(&chosen, pool, progress)?;
 
@@ -57,7 +59,8 @@ impl Site<'_> {
         };
         let write_entry = |_: &mut Worker, line: &Line| {
             let name = entry_page(&line.name);
-            let content = page.content(line, line.entry.map(highlights).transpose()?.as_ref())?;
+            let highlights = line.entry.map(highlights).transpose()?;
+            let content = page.content(line, highlights.as_ref())?;
             templates.write("entry.html", &entry_folder.join(&name), content)?;
             Ok(name)
         };
@@ -82,7 +85,7 @@ impl Site<'_> {
         let write = |_: &mut Worker, (fixture, map): (Fixture, Arc<RoundMap>)| {
             match game_pages::stored_record(contest, self.store, &fixture)? {
                 Some(record) => {
-                    folder.write_page(contest, (&fixture, &map), record, &self.links(&fixture))
+                    folder.write_page(contest, &fixture, &map, record, &self.links(&fixture))
                 }
                 None => Ok(()),
             }
@@ -92,7 +95,7 @@ impl Site<'_> {
         folder.finish()
     }
 
-    /// From a game's page to the standings, and to each entry that played.
+    /// These lead from a game's page to the standings, and to each entry that played.
     fn links(&self, fixture: &Fixture) -> Vec<Link> {
         let standings = Link {
             label: "Standings".into(),
@@ -116,14 +119,20 @@ impl Site<'_> {
             contest, standings, ..
         } = self;
         let games = counted(contest.game_count(), "game");
+        let title = contest.kind().title;
+        let unfinished: Vec<_> = contest.unfinished.iter().map(|entry| &entry.name).collect();
+        let measures = standings.ranking.measures.iter();
+        let measures: Vec<_> = measures.map(|measure| measure.title).collect();
+        let lines: Vec<_> = standings.lines.iter().collect();
+        let rows = lines.iter().map(|line| tables::line(standings, line));
         json!({
-            "subtitle": format!("{} · {games} · engine {}", contest.kind().title, contest.manifest.engine),
+            "subtitle": format!("{title} · {games} · engine {}", contest.manifest.engine),
             "explanation": self.explanation(),
-            "unfinished": contest.unfinished.iter().map(|entry| &entry.name).collect::<Vec<_>>(),
+            "unfinished": unfinished,
             "void": contest.rules.void_rounds(),
-            "measures": standings.ranking.measures.iter().map(|measure| measure.title).collect::<Vec<_>>(),
-            "lines": standings.lines.iter().map(|line| tables::line(standings, line)).collect::<Vec<_>>(),
-            "grids": tables::grids(standings, &standings.lines.iter().collect::<Vec<_>>()),
+            "measures": measures,
+            "lines": rows.collect::<Vec<_>>(),
+            "grids": tables::grids(standings, &lines),
             "not_repeatable": standings.describe_not_repeatable(contest).collect::<Vec<_>>(),
             "rules": contest.rules.shown(),
             "commitment": contest.manifest.commitment,

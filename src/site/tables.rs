@@ -1,20 +1,22 @@
 //! Standings and heat maps, as the templates take them.
 
-use super::addresses::{against, entry_page};
+use super::addresses::{entry_page, rival_fragment};
 use crate::contest::{Figure, Grid, Line, Measure, Standings};
 use crate::text;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-/// The style sheet has a class for each.
+/// The style sheet has a class for each shade of a heat map.
 const SHADES: f64 = 10.0;
 
 pub fn line(standings: &Standings, line: &Line) -> Value {
+    let measures = standings.ranking.measures.iter();
+    let figures: Vec<_> = measures.map(|measure| figure(measure, line)).collect();
     json!({
         "rank": line.rank,
         "name": text::one_line(&line.name),
         "page": entry_page(&line.name),
-        "figures": standings.ranking.measures.iter().map(|measure| figure(measure, line)).collect::<Vec<_>>(),
+        "figures": figures,
         "games": line.tally.games,
         "arrived": line.tally.arrived,
         "faults": line.tally.faults,
@@ -22,7 +24,7 @@ pub fn line(standings: &Standings, line: &Line) -> Value {
     })
 }
 
-/// With its place, in percent, on a scale from 0 to 1 or more that holds every entry's interval.
+/// A figure comes with its place, in percent, on a scale from 0 to 1 or more that holds every entry's interval.
 fn figure(measure: &Measure, line: &Line) -> Value {
     let Some(Figure {
         value,
@@ -37,10 +39,8 @@ fn figure(measure: &Measure, line: &Line) -> Value {
             .map_or(each.value, |[_, high]| high.max(each.value))
     });
     let top = tops.fold(1.0, f64::max);
-    let (shown, place) = (
-        |value: f64| format!("{value:.0$}", measure.decimals),
-        |value: f64| format!("{:.1}%", value / top * 100.0),
-    );
+    let shown = |value: f64| format!("{value:.0$}", measure.decimals);
+    let place = |value: f64| format!("{:.1}%", value / top * 100.0);
     json!({
         "title": measure.title,
         "value": shown(value),
@@ -68,27 +68,44 @@ pub fn grids(standings: &Standings, lines: &[&Line]) -> Vec<Value> {
         .collect()
 }
 
-/// There is none if it would be empty.
+/// Gives no grid if it would be empty.
 fn grid(grid: &Grid, lines: &[&Line]) -> Option<Value> {
     let row = |line: &&Line| {
         let cells: Vec<_> = (0..grid.columns.len())
             .map(|column| cell(grid, line, column))
             .collect();
-        let row = json!({"name": text::one_line(&line.name), "page": entry_page(&line.name), "cells": cells});
-        cells.iter().any(Option::is_some).then_some(row)
+        let has_figures = cells.iter().any(Option::is_some);
+        has_figures.then(|| {
+            json!({
+                "name": text::one_line(&line.name),
+                "page": entry_page(&line.name),
+                "cells": cells,
+            })
+        })
     };
     let rows: Vec<_> = lines.iter().filter_map(row).collect();
+    if rows.is_empty() {
+        return None;
+    }
     let names: Vec<_> = grid
         .columns
         .iter()
         .map(|name| text::one_line(name))
         .collect();
+    // Many long headings fit only if they are turned on end.
     let upright = names.len() > 4 && names.iter().any(|name| name.chars().count() > 6);
-    let column = |name: &String| json!({"name": name, "fragment": grid.races.is_some().then(|| against(name))});
+    let column = |name: &String| {
+        let fragment = grid.races.is_some().then(|| rival_fragment(name));
+        json!({"name": name, "fragment": fragment})
+    };
     let columns: Vec<_> = names.iter().map(column).collect();
-    (!rows.is_empty()).then(|| {
-        json!({"title": grid.title, "caption": grid.caption, "columns": columns, "upright": upright, "rows": rows})
-    })
+    Some(json!({
+        "title": grid.title,
+        "caption": grid.caption,
+        "columns": columns,
+        "upright": upright,
+        "rows": rows,
+    }))
 }
 
 fn cell(grid: &Grid, line: &Line, column: usize) -> Option<Cell> {
@@ -99,9 +116,10 @@ fn cell(grid: &Grid, line: &Line, column: usize) -> Option<Cell> {
         .as_ref()
         .zip(line.entry)
         .map(|(races, entry)| races[entry][column]);
+    let merit = (value - worst) / (best - worst);
     Some(Cell {
         value: format!("{value:.0$}", grid.decimals),
-        shade: ((value - worst) / (best - worst) * SHADES).clamp(0.0, SHADES - 1.0) as u8,
+        shade: (merit * SHADES).clamp(0.0, SHADES - 1.0) as u8,
         races: races.map(|[wins, draws, losses]| format!("{wins}–{draws}–{losses}")),
     })
 }

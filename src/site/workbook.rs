@@ -16,7 +16,7 @@ const TEXT_COLUMNS: [&str; 7] = ["entry", "map", "reason", "message", "seed", "d
 const SCHEMAS: &str = "http://schemas.openxmlformats.org";
 const CONTENT_TYPE: &str = "application/vnd.openxmlformats";
 const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
-/// The name and the part of each.
+/// Each sheet has a name, and a part of the archive.
 const SHEETS: [(&str, &str); 2] = [
     ("Standings", WORKBOOK_FIRST_PART),
     ("Games", "xl/worksheets/minos-games.xml"),
@@ -34,12 +34,13 @@ pub fn workbook(contest: &Contest, store: &Store, standings: &Standings) -> io::
         fill(&mut out)?;
         out.flush()
     };
-    add(SHEETS[0].1, &|out| {
+    let [(_, standings_part), (_, games_part)] = SHEETS;
+    add(standings_part, &|out| {
         sheet(contest, out, |row| {
             tables::standings_rows(contest, standings, row)
         })
     })?;
-    add(SHEETS[1].1, &|out| {
+    add(games_part, &|out| {
         sheet(contest, out, |row| tables::games_rows(contest, store, row))
     })?;
     for (name, xml) in contents() {
@@ -48,10 +49,12 @@ pub fn workbook(contest: &Contest, store: &Store, standings: &Standings) -> io::
     Ok(zip.finish()?.into_inner())
 }
 
-/// The parts that say where the sheets are.
+/// Gives the parts that say where the sheets are.
 fn contents() -> [(&'static str, String); 4] {
     let relation = format!("{SCHEMAS}/officeDocument/2006/relationships");
-    let (mut types, mut sheets, mut targets) = (String::new(), String::new(), String::new());
+    let mut types = String::new();
+    let mut sheets = String::new();
+    let mut targets = String::new();
     for (number, (name, part)) in (1..).zip(SHEETS) {
         let target = part.trim_start_matches("xl/");
         types += &format!(

@@ -33,7 +33,7 @@ function multiples(step, from, to) {
 }
 
 /**
- * Round values from 0, of which the last is at least `highest`.
+ * Gives round values from 0, of which the last is at least `highest`.
  * @param {number} highest
  */
 function valueTicks(highest) {

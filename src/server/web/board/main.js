@@ -44,7 +44,8 @@ async function update() {
   const latest = await get(`standings?brief=1&${audience}`);
   const { phase } = latest;
   if (phase !== contest.phase) await refreshContest();
-  if (JSON.stringify(latest) !== JSON.stringify(board)) ({ series } = await get(`history?${audience}`));
+  const hasChanged = JSON.stringify(latest) !== JSON.stringify(board);
+  if (hasChanged) series = (await get(`history?${audience}`)).series;
   // Only those who were watching at the moment of the reveal are kept in suspense.
   if (board && board.phase !== 'revealed' && phase === 'revealed') find('page').classList.add('revealing');
   board = latest;

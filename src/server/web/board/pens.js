@@ -2,7 +2,7 @@
 
 /** @import { Standing } from '../common/answers.js' */
 
-/** As many as the style sheet has. More could not be told apart. */
+/** The style sheet has this many. More could not be told apart. */
 const PEN_COUNT = 6;
 
 /** @type {Map<string, number>} */
@@ -16,12 +16,15 @@ const pens = new Map();
  */
 export function assignPens(standings, ownTeam) {
   const names = standings.map(({ entry }) => entry);
-  const chosen = [...new Set([...names.filter((name) => name === ownTeam), ...names])].slice(0, PEN_COUNT);
+  const own = names.filter((name) => name === ownTeam);
+  const chosen = [...own, ...names.filter((name) => name !== ownTeam)].slice(0, PEN_COUNT);
   for (const name of pens.keys()) {
     if (!chosen.includes(name)) pens.delete(name);
   }
-  const free = [...Array(PEN_COUNT).keys()].filter((pen) => ![...pens.values()].includes(pen));
-  chosen.filter((name) => !pens.has(name)).forEach((name, index) => pens.set(name, free[index]));
+  const inUse = new Set(pens.values());
+  const free = [...Array(PEN_COUNT).keys()].filter((pen) => !inUse.has(pen));
+  const newcomers = chosen.filter((name) => !pens.has(name));
+  newcomers.forEach((name, index) => pens.set(name, free[index]));
   return pens;
 }
 

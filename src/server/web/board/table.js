@@ -22,12 +22,16 @@ export function showTable({ standings, measures, house }, ownTeam) {
 
   const pens = assignPens(standings, ownTeam);
   const values = standings.map((line) => line[measures[0].key]).filter((value) => typeof value === 'number');
+  const tagOf = (/** @type {Standing} */ { entry }) => {
+    if (entry === ownTeam) return 'you';
+    return house.includes(entry) ? 'house' : null;
+  };
   const rows = standings.map((line) => ({
     line,
     measures,
     pen: pens.get(line.entry),
     share: shareOfBest(line[measures[0].key], values, measures[0]),
-    tag: line.entry === ownTeam ? 'you' : house.includes(line.entry) ? 'house' : null,
+    tag: tagOf(line),
     suspense: suspense(line, standings),
   }));
   showOne(find('headings'), measures, headingRow);

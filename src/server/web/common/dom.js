@@ -66,8 +66,7 @@ export function find(id) {
  */
 export function showRows(parent, items, keyOf, makeRow) {
   const oldRows = new Map([...parent.children].map((row) => [rowSources.get(row)?.key, row]));
-  const focused = [...oldRows].find(([, row]) => row.contains(document.activeElement));
-  const focusedIndex = [...focused?.[1].querySelectorAll(FOCUSABLE) ?? []].findIndex((each) => each.matches(':focus'));
+  const focus = focusWithin(oldRows);
 
   const rows = new Map(items.map((item) => {
     const source = { key: keyOf(item), json: JSON.stringify(item) };
@@ -83,8 +82,21 @@ export function showRows(parent, items, keyOf, makeRow) {
     if (parent.children[index] !== row) parent.insertBefore(row, parent.children[index] ?? null);
   });
 
-  const successor = focused && rows.get(focused[0])?.querySelectorAll(FOCUSABLE)[focusedIndex];
+  if (!focus) return;
+  const successor = rows.get(focus.key)?.querySelectorAll(FOCUSABLE)[focus.index];
   if (successor instanceof HTMLElement) successor.focus({ preventScroll: true });
+}
+
+/**
+ * Finds which control of which row has the focus, so that the row's replacement can take it over.
+ * @param {Map<unknown, Element>} rows
+ */
+function focusWithin(rows) {
+  for (const [key, row] of rows) {
+    if (!row.contains(document.activeElement)) continue;
+    return { key, index: [...row.querySelectorAll(FOCUSABLE)].findIndex((control) => control.matches(':focus')) };
+  }
+  return null;
 }
 
 /**

@@ -28,7 +28,7 @@ function placeName({ file, line }) {
 }
 
 /**
- * On one line, without the message.
+ * Describes a fault on one line, without its message.
  * @param {Fault} fault
  */
 export function faultInBrief(fault) {

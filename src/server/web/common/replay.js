@@ -20,8 +20,10 @@ export function replayFrame(title, replay) {
       script({ src: 'viewer.js', onload: () => matchTheme(frame) }),
     );
     // Keys do not cross a frame's edge, and Escape should still close a dialog around it.
+    // The viewer takes Escape itself while its list of keys or an inspected place is showing.
     inner.addEventListener('keydown', ({ key }) => {
-      if (key === 'Escape' && !inner.querySelector('dialog[open]')) frame.closest('dialog')?.close();
+      const isViewers = inner.querySelector('dialog[open], #pinned:not([hidden])');
+      if (key === 'Escape' && !isViewers) frame.closest('dialog')?.close();
     });
   };
   return frame;

@@ -48,7 +48,7 @@ export function post(path, content = {}) {
 }
 
 /**
- * The words of a refusal. Any other error is a mistake in the page, and is thrown on.
+ * Gives the words of a refusal. Any other error is a mistake in the page, and is thrown on.
  * @param {unknown} error
  */
 export function reasonFor(error) {
@@ -67,17 +67,17 @@ const troubles = new Map();
 export function poll(update, pauseMs = POLL_MS) {
   let isHurried = false;
   let wake = () => {};
-  (async () => {
+  const pause = () => new Promise((resolve) => {
+    wake = () => resolve(null);
+    setTimeout(resolve, pauseMs);
+  });
+  async function repeat() {
     while (await attempt(update) !== 'done') {
-      if (!isHurried) {
-        await new Promise((resolve) => {
-          wake = () => resolve(null);
-          setTimeout(resolve, pauseMs);
-        });
-      }
+      if (!isHurried) await pause();
       isHurried = false;
     }
-  })();
+  }
+  repeat();
   return () => {
     isHurried = true;
     wake();

@@ -24,7 +24,7 @@ export function serverNow() {
 
 /**
  * Fills in the masthead, and keeps it up to date.
- * @param {string} title The page's.
+ * @param {string} title It names the page in the browser's tab.
  */
 export async function openShell(title) {
   bindTheme(find('theme'));

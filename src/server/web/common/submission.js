@@ -25,7 +25,7 @@ export function stateBadge(submission) {
 }
 
 /**
- * Each figure, with its change from the submission before.
+ * Lists each figure, with its change from the submission before.
  * @param {Submission} submission
  * @param {Measure[]} measures
  */
@@ -45,7 +45,7 @@ function changeMark(difference, measure) {
   if (typeof difference !== 'number') return null;
   const size = figure(Math.abs(difference), measure);
   if (Number(size) === 0) return make('span', 'change muted', 'no change');
-  const isBetter = difference < 0 === measure.lower_is_better;
+  const isBetter = measure.lower_is_better ? difference < 0 : difference > 0;
   const title = `${isBetter ? 'Better' : 'Worse'} than the one before`;
   const className = `change ${isBetter ? 'better' : 'worse'}`;
   return make('span', { className, title }, `${difference > 0 ? '+' : '−'}${size}`);
@@ -53,11 +53,12 @@ function changeMark(difference, measure) {
 
 /** @param {Submission} submission */
 export function faultsOf({ fault, check }) {
-  return distinctFaults([...check?.faults ?? [], ...fault ? [fault] : []]);
+  const found = check?.faults ?? [];
+  return distinctFaults(fault ? [...found, fault] : found);
 }
 
 /**
- * What the check found.
+ * Shows what the check found.
  * @param {Submission} submission
  * @param {GoTo} [goTo]
  */

@@ -38,7 +38,7 @@ export function fileSize(bytes) {
 }
 
 /**
- * Such as `1:05:09`, or `2 days 1:05:09`.
+ * Gives text such as `1:05:09`, or `2 days 1:05:09`.
  * @param {number} ms
  */
 export function countdown(ms) {
@@ -49,7 +49,7 @@ export function countdown(ms) {
 }
 
 /**
- * In the reader's time zone, with the day unless it is today.
+ * Gives a time in the reader's zone, with the day unless it is today.
  * @param {number} ms
  * @param {Intl.DateTimeFormatOptions} options
  */

@@ -124,7 +124,10 @@ export class CodeArea {
   #actionFor({ key, shiftKey, ctrlKey, metaKey, altKey }) {
     const edit = (/** @type {typeof indent} */ change) => () => this.#edit(change(this.#snapshot(), this.#language));
     if (altKey) return null;
-    if (!ctrlKey && !metaKey) return key === 'Tab' && !this.#isTabReleased ? edit(shiftKey ? outdent : indent) : null;
+    if (!ctrlKey && !metaKey) {
+      const indents = key === 'Tab' && !this.#isTabReleased;
+      return indents ? edit(shiftKey ? outdent : indent) : null;
+    }
     switch (key.toLowerCase()) {
       case 'z': return () => this.#travel(shiftKey ? 'redo' : 'undo');
       case 'y': return () => this.#travel('redo');
@@ -190,6 +193,9 @@ export class CodeArea {
   #revealCaret() {
     const { top, bottom, height } = this.#painter.letterBefore(this.#caretPlace()).box;
     const view = this.#scroller.getBoundingClientRect();
-    this.#scroller.scrollTop += Math.max(0, bottom + height - view.bottom) - Math.max(0, view.top - top + height);
+    // One more line stays in view on each side.
+    const hiddenBelow = Math.max(0, bottom + height - view.bottom);
+    const hiddenAbove = Math.max(0, view.top - (top - height));
+    this.#scroller.scrollTop += hiddenBelow - hiddenAbove;
   }
 }

@@ -38,7 +38,9 @@ export class Completions {
     this.#hasBrowsed = false;
     this.#show();
 
-    const [sheet, view, list] = [find('sheet'), find('scroller'), this.#list].map((box) => box.getBoundingClientRect());
+    const sheet = find('sheet').getBoundingClientRect();
+    const view = find('scroller').getBoundingClientRect();
+    const list = this.#list.getBoundingClientRect();
     const goesAbove = letter.bottom + list.height > view.bottom && letter.top - list.height >= view.top;
     const left = Math.min(letter.right - typed.length * letter.width, sheet.right - list.width);
     this.#list.style.top = `${(goesAbove ? letter.top - list.height : letter.bottom) - sheet.top}px`;
@@ -72,7 +74,9 @@ export class Completions {
 
   /** @param {Topic} topic */
   #accept({ name, signature }) {
-    const brackets = signature.endsWith('()') ? '()' : signature.endsWith(')') ? '(' : '';
+    let brackets = '';
+    if (signature.endsWith('()')) brackets = '()';
+    else if (signature.endsWith(')')) brackets = '(';
     this.type(name.slice(this.#typed.length) + brackets);
   }
 

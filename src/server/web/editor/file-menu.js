@@ -40,7 +40,7 @@ export function bindFileMenu(workspace) {
 }
 
 /**
- * @param {string} id Of a file input.
+ * @param {string} id It names a file input.
  * @param {(files: File[]) => void} picked
  */
 export function whenFilesArePicked(id, picked) {

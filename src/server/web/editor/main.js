@@ -56,7 +56,9 @@ function bindGames(firstGame, workspace) {
 }
 
 async function openEditor() {
-  const { game } = contest.games?.find((each) => each.game === recall('game')) ?? contest.games?.[0] ?? contest;
+  // Only the playground has a list of games.
+  const { games = [contest] } = contest;
+  const { game } = games.find((each) => each.game === recall('game')) ?? games[0];
   /** @type {Kit} */
   const kit = await getPatiently(`kit?game=${game}`);
   const workspace = new Workspace(draftName(game), kit.starters);

@@ -20,7 +20,8 @@ export class Painter {
    */
   paint(text, language) {
     const lines = colourLines(text, language);
-    const [before, after] = [this.#painted, lines.map((line) => JSON.stringify(line))];
+    const before = this.#painted;
+    const after = lines.map((line) => JSON.stringify(line));
     const shorter = Math.min(before.length, after.length);
     let sameAbove = 0;
     while (sameAbove < shorter && before[sameAbove] === after[sameAbove]) sameAbove++;

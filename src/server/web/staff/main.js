@@ -41,7 +41,8 @@ function showHours({ final, problem }) {
   const progress = { hidden: final.state !== 'playing', max: final.games || 1, value: final.played };
   Object.assign(find('final-progress'), progress);
   find('extend').hidden = phase === 'revealed';
-  setText(find('extend-button'), isOver ? 'Reopen for' : contest.closes_ms === null ? 'Close in' : 'Extend by');
+  const labelWhileOpen = contest.closes_ms === null ? 'Close in' : 'Extend by';
+  setText(find('extend-button'), isOver ? 'Reopen for' : labelWhileOpen);
   find('close').hidden = isOver || phase === 'before';
   find('reveal').hidden = phase !== 'closed' || final.state !== 'done';
   Object.assign(find('results'), { hidden: final.url === null, href: final.url ?? '' });

@@ -34,16 +34,15 @@ function summarise(team, { standings, phase }) {
   const rank = standings.find(({ entry }) => entry === team.name)?.rank;
   const counting = team.submissions.find(({ id }) => id === team.counts);
   const boardName = { before: 'board', open: 'board', frozen: 'frozen board', closed: 'ladder', revealed: 'final' };
-  return {
-    facts: [
-      [`Place on the ${boardName[isStaff && phase === 'frozen' ? 'open' : phase]}`,
-        rank ? `${rank} of ${standings.length}` : '–'],
-      ['Entry that counts', counting ? `#${counting.number}` : 'None yet'],
-      ...takesSubmissions(contest) ? [['Submissions left this hour', String(team.submissions_left)]] : [],
-    ],
-    isChosen: team.chosen !== null,
-    mayChoose: takesSubmissions(contest),
-  };
+  // Staff are sent the live standings even while the board is frozen.
+  const board = boardName[isStaff && phase === 'frozen' ? 'open' : phase];
+  const facts = [
+    [`Place on the ${board}`, rank ? `${rank} of ${standings.length}` : '–'],
+    ['Entry that counts', counting ? `#${counting.number}` : 'None yet'],
+  ];
+  const isOpen = takesSubmissions(contest);
+  if (isOpen) facts.push(['Submissions left this hour', String(team.submissions_left)]);
+  return { facts, isChosen: team.chosen !== null, mayChoose: isOpen };
 }
 
 /** @param {ReturnType<typeof summarise>} summary */
