@@ -60,8 +60,10 @@ test('the manual’s direct.lua is shown to have lost its turns in its pocket', 
   const manual = readFileSync(new URL('../../docs/timing-maze.md', import.meta.url), 'utf8');
   const direct = write('direct.lua', manual.match(/-- direct\.lua[^`]*/)[0]);
   const page = await open(t, view(play('run', direct, '--maze', 'medium', '-r', 100).file));
-  assert.match(await page.innerText('#panel'), /10,044 turns in \d+ spells/);
-  assert.match(await page.innerText('.losses button'), /^Turns \d+–[\d,]+\s+\+9,936\s+waited at \(75, 50\)$/);
+  assert.match(await page.innerText('#panel'), /10,044 turns in 2 spells/);
+  const [pocket, road] = await page.locator('.losses button').allInnerTexts();
+  assert.match(pocket, /^Turns 68–9,992\s+\+9,936\s+waited at \(75, 50\)$/);
+  assert.match(road, /^Turns 13–\d+\s+\+108\s+moved, \(22, 50\) to/);
 });
 
 test('choosing a loss brings the walker into view, from far away and from the foot of a phone’s page', async (t) => {

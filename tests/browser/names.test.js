@@ -81,7 +81,9 @@ for (const [screen, options] of Object.entries(SCREENS)) {
     await assertNothingSpills(page);
     const texts = await textsOnBoard(page);
     const initial = (name) => (name.includes('owls') ? 'o' : 'l');
-    duel.result.labyrinths.forEach(({ runner, keeper, seed }, index) => {
+    const shown = duel.result.labyrinths.slice(0, screen === 'phone' ? 4 : 6);
+    assert.equal(texts.length, 3 * shown.length, 'each board has two lines of title, and its status');
+    shown.forEach(({ runner, keeper, seed }, index) => {
       const title = texts.slice(3 * index, 3 * index + 2).join(' ');
       assert.match(title, RegExp(`…(p_)?${initial(runner)}.* in .*…(p_)?${initial(keeper)}.* · ${seed}$`));
     });

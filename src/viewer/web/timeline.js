@@ -15,7 +15,7 @@ const LANE_GAP_PX = 4;
 const AXIS_PX = 16;
 const TICK_SPACING_PX = 70;
 const SNAP_PX = 6;
-const LANE_NAME_LENGTH = 13;
+const LANE_NAME_LENGTH = 12;
 
 export class Timeline {
   /** @param {Host} host */

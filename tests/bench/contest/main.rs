@@ -33,10 +33,11 @@ fn script(entry: usize, effort: u32) -> String {
     format!("function step() for _ = 1, {effort} do end return random(4) end -- {entry}")
 }
 
-fn contest(effort: u32, keys: &str) -> Folder {
+fn contest(entries: usize, effort: u32, keys: &str) -> Folder {
     let folder = Folder::new();
-    (0..ENTRIES)
-        .for_each(|entry| _ = folder.write(&format!("bots/{entry}.lua"), script(entry, effort)));
+    for entry in 0..entries {
+        folder.write(&format!("bots/{entry}.lua"), script(entry, effort));
+    }
     let top = "game = 'timing'\nentries = 'bots'\nseed = 'the benchmark has no secrets'";
     folder.write(
         "contest.toml",
@@ -100,22 +101,21 @@ fn bare_game(maze: &Arc<Maze>, script: &str, seed: &str, radius: u32) -> Duratio
     }))
 }
 
-/// 2,000 games of about 10 ms on this machine, on 100x100 maps.
-fn ten_millisecond_contest() -> (Folder, u32) {
+/// Makes 2,000 games of about 10 ms on this machine, on 100x100 maps. Also gives the scripts' effort.
+fn ten_millisecond_contest(entries: usize) -> (Folder, u32) {
     let maze = Arc::new(Maze::random(100, 100, 5, "0").unwrap());
     let usual = (0..100)
         .map(|_| bare_game(&maze, &script(0, 2000), "0", 5))
         .sum::<Duration>()
         / 100;
     let effort = (2000.0 * 0.010 / usual.as_secs_f64()) as u32;
-    (
-        contest(effort, &format!("random_maps = 125\nmax_turns = {TURNS}")),
-        effort,
-    )
+    let maps = 2000 / entries / RADII.len();
+    let keys = format!("random_maps = {maps}\nmax_turns = {TURNS}");
+    (contest(entries, effort, &keys), effort)
 }
 
 fn workers() {
-    let (folder, _) = ten_millisecond_contest();
+    let (folder, _) = ten_millisecond_contest(ENTRIES);
     let round = |_| {
         let [mut one, mut two] =
             ["1", "2"].map(|n| Sliced::start(&mut tournament(&folder, n, &format!("-j {n}"))));
@@ -131,7 +131,7 @@ fn workers() {
 }
 
 fn overhead() {
-    let (folder, effort) = ten_millisecond_contest();
+    let (folder, effort) = ten_millisecond_contest(ENTRIES);
     Cost::of(&mut tournament(&folder, "results", ""));
     let mut games = csv::Reader::from_path(folder.path("results/games.csv")).unwrap();
     let games: Vec<Row> = games.deserialize().map(Result::unwrap).collect();
@@ -165,9 +165,27 @@ fn overhead() {
     );
 }
 
+/// A class of 50 plays 40 games each, so that every game gets a page.
+fn site() {
+    let (folder, _) = ten_millisecond_contest(50);
+    let slice = Duration::from_millis(200);
+    let round = |_| {
+        let mut whole = Sliced::start(&mut tournament(&folder, "whole", "-j 1"));
+        let mut bare = Sliced::start(&mut tournament(&folder, "bare", "-j 1 --replays 0"));
+        while whole.run_for(slice) && bare.run_for(slice) {}
+        [whole.finish(), bare.finish()]
+    };
+    report(
+        "2,000 games: the default site / --replays 0",
+        "s",
+        0.0..=1.15,
+        (0..ROUNDS).map(round).collect(),
+    );
+}
+
 /// The games are as short as can be, so that the store and the standings show.
 fn scale() {
-    let folder = contest(0, "size = '8x8'\nmax_turns = 20");
+    let folder = contest(ENTRIES, 0, "size = '8x8'\nmax_turns = 20");
     let cost = |games: usize| {
         let flags = format!("-j 2 --random-maps {}", games / ENTRIES / RADII.len());
         let Cost { seconds, peak_mib } = Cost::of(&mut tournament(&folder, "results", &flags));
@@ -202,9 +220,10 @@ fn main() -> ExitCode {
         .skip(1)
         .find(|argument| !argument.starts_with('-'))
         .unwrap_or_default();
-    let parts: [(&str, fn()); 3] = [
+    let parts: [(&str, fn()); 4] = [
         ("workers", workers),
         ("overhead", overhead),
+        ("site", site),
         ("scale", scale),
     ];
     for (name, run) in parts.into_iter().filter(|(name, _)| name.contains(&word)) {

@@ -16,6 +16,8 @@ import { headingOf } from './space.js';
 export const STATUS_PX = 34;
 export const TITLE_LINE_PX = 16;
 export const SLICE_NAME_PX = 12;
+/** A title may run this far into the gap beside its board. */
+const TITLE_OVERHANG_PX = 14;
 const TITLE_STYLE = { colour: 'ink', size: 13, bold: true };
 
 const TILES_FROM_PX = 7;
@@ -201,12 +203,14 @@ export class Board {
     if (namesSlices) this.nameSlices(surface);
 
     const indent = isChosen ? 10 * ratio : 0;
-    const room = space.width * scale - indent;
+    const room = space.width * scale + TITLE_OVERHANG_PX * ratio - indent;
     const lineHeight = TITLE_LINE_PX * ratio;
     const statusY = top - (13 + (namesSlices ? SLICE_NAME_PX : 0)) * ratio;
     const titleY = statusY - lineCount * lineHeight;
     const lines = titles.fitted(labyrinth, lineCount, (line) => surface.textWidth(line, TITLE_STYLE) <= room);
-    lines.forEach((line, at) => surface.text(line, [left + indent, titleY + at * lineHeight], TITLE_STYLE));
+    lines.forEach((line, at) => {
+      surface.text(line, [left + indent, titleY + at * lineHeight], { ...TITLE_STYLE, room });
+    });
 
     const isOver = turn >= labyrinth.lastTurn;
     const status = isOver ? labyrinth.outcome() : this.status(turn);

@@ -13,6 +13,8 @@ import { directionSymbol } from './space.js';
  */
 
 const ROUTE_STEPS_SHOWN = 60;
+/** If a name in the standings is longer, the names go above their figures. */
+const NAME_COLUMN_LENGTH = 8;
 
 /** A column is shown if any standing has its figure. */
 const STANDINGS_COLUMNS = /** @type {const} */ ([
@@ -48,7 +50,7 @@ export function labyrinthLanes(labyrinth) {
   const runnerFuel = series('runner', 'first', (turn) => turn.runner_fuel);
   return [
     barLane('Steps', [committed, series('walked', 'first', (turn) => turn.walked)]),
-    barLane('Walls changed', [series('', 'par', (turn) => turn.changes.length)]),
+    barLane('Wall changes', [series('', 'par', (turn) => turn.changes.length)]),
     kindLane('Events', LABYRINTH_EVENTS, (turn) => eventOf(labyrinth, turn)),
     barLane('Fuel', [runnerFuel, series('keeper', 'par', (turn) => turn.keeper_fuel)], true),
   ];
@@ -140,7 +142,9 @@ export function standingsPanel(standings) {
     const figures = columns.map(({ key }) => standing[key]);
     return [standing.player, ...figures.map((figure) => (typeof figure === 'number' ? formatNumber(figure) : '–'))];
   });
-  return [section('Standings', table(['Player', ...columns.map(({ heading }) => heading)], rows))];
+  const node = table(['Player', ...columns.map(({ heading }) => heading)], rows);
+  node.classList.toggle('stacked', standings.some(({ player }) => player.length > NAME_COLUMN_LENGTH));
+  return [section('Standings', node)];
 }
 
 /**

@@ -23,6 +23,8 @@ import { Titles } from './titles.js';
 
 const BOARD_GAP_PX = 28;
 const MOST_BOARDS = 12;
+const MOST_BOARDS_ON_A_PHONE = 4;
+const WIDEST_PHONE_PX = 600;
 /** Pages hold fewer boards as grids grow, so that about this many cells share the screen. */
 const CELLS_ON_A_PAGE = 2400;
 const NARROWEST_BOARD_PX = 30;
@@ -43,7 +45,8 @@ export class DynalabScene {
     this.space = new Space(rules.size, rules.dimensions);
     const labyrinths = replay.labyrinths.map((entry) => new Labyrinth(entry, this.space, rules));
     const pairsOnAPage = Math.floor(CELLS_ON_A_PAGE / this.space.cellCount / 2);
-    this.gallery = new Gallery(labyrinths, clamp(2 * pairsOnAPage, 2, MOST_BOARDS), (isNewPage) => {
+    const mostBoards = innerWidth <= WIDEST_PHONE_PX ? MOST_BOARDS_ON_A_PHONE : MOST_BOARDS;
+    this.gallery = new Gallery(labyrinths, clamp(2 * pairsOnAPage, 2, mostBoards), (isNewPage) => {
       host.rebuild(isNewPage);
       host.reveal();
       if (isNewPage) this.analyse();

@@ -309,7 +309,7 @@ function turnFacts(walks, turn) {
     ['Seen', (walk) => describeSight(walk, turn)],
     ['Fuel', (walk) => (turn > walk.lastTurn ? '–' : formatNumber(walk.fuel(turn)))],
   ];
-  if (walks.some(({ replay }) => replay.walkers.length > 1)) rows.push(['Strategy', (walk) => walk.strategy(turn)]);
+  if (walks.some(({ stints }) => stints.length > 1)) rows.push(['Strategy', (walk) => walk.strategy(turn)]);
   if (walks.length === 1) return facts(rows.map(([name, read]) => [name, read(walks[0])]));
   const headings = WALKER_STYLES.map(({ shape, colour }) => swatch(shape, colour));
   const cells = rows.map(([name, read]) => [element('span', 'muted', name), ...walks.map(read)]);

@@ -1,5 +1,7 @@
 // Groups the rises of the best arrival into spells: a stay in one cell, or a run of like losses.
 
+import { clamp } from '../numbers.js';
+
 /** @import { Walk } from './walk.js' */
 
 /**
@@ -10,8 +12,11 @@
  * @property {string} kind What the walker did, in the past tense.
  */
 
-/** Like losses are one spell if no more than this many good moves lie between them. */
-const MOST_MOVES_BETWEEN = 3;
+/**
+ * Like losses are one spell if few moves lie between them. Where a slow door lies ahead, a steady loss shows only now
+ * and then, as a large rise. So a rise may follow as many moves as it cost turns, within these bounds.
+ */
+const MOVES_BETWEEN = { least: 3, most: 20 };
 /** A stay that costs this share of all the turns lost is never merged with its neighbours. */
 const LONG_STAY_SHARE = 0.1;
 
@@ -51,9 +56,10 @@ export function findSpells(walk) {
  */
 function continues(walk, run, piece) {
   const movesBetween = walk.movesMade[piece.from - 1] - walk.movesMade[run.to];
+  const isNear = movesBetween <= clamp(piece.loss, MOVES_BETWEEN.least, MOVES_BETWEEN.most);
   // Retracing one's steps often leads the right way for a while, and it is the same spell until new ground is reached.
   const isStillBack = walk.cellsVisited[piece.from] === walk.cellsVisited[run.to];
-  return piece.kind === run.kind && (movesBetween <= MOST_MOVES_BETWEEN || isStillBack);
+  return piece.kind === run.kind && (isNear || isStillBack);
 }
 
 /**
