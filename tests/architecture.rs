@@ -187,7 +187,9 @@ fn files_imported(own: &str, code: &str, files: &[String]) -> Vec<String> {
 #[test]
 fn no_files_of_the_upper_rows_import_each_other_in_a_circle() {
     let root = support::repo("src/");
-    let is_upper = |(module, ..): &(String, PathBuf, String)| row(module) >= row("contest");
+    let is_upper = |(module, path, _): &(String, PathBuf, String)| {
+        row(module) >= row("contest") || path.starts_with(support::repo("src/runtime/wasm"))
+    };
     let name = |path: &Path| {
         path.to_str()
             .unwrap()

@@ -19,12 +19,13 @@ pub use host::Host;
 pub use journal::{Drawing, Journal, LogLine, Shape};
 pub use monitor::{Monitor, TimeCredit, Unwatched};
 pub use plugin::{Language, Plugin, PluginId};
-pub use profile::{Place, Profile};
+pub use profile::{FuelByPlace, Place, Profile};
 pub use python_setup::{Confinement, PythonLimits, PythonSetup};
 pub use seat::{Call, Entrant, Params, Seat, Terms};
 pub use value::{Arg, Args, Kind, Output, Reader, Value, Words};
 
 use crate::fault::Fallible;
+use std::ops::Range;
 
 /// The price of a host function that only looks something up.
 pub const LOOKUP: u32 = 10;
@@ -66,6 +67,9 @@ pub trait Binder<R: Role> {
         self.function(meta, body);
     }
 
+    /// Offers all the answers of a function that was declared with a short cut. A role may do this for one function.
+    fn answer_table(&mut self, _meta: Meta, _table: AnswerTable<R>) {}
+
     /// A function that returns many small numbers: a list in Lua, a blob in Rhai, bytes in guest memory in wasm.
     fn bulk(&mut self, meta: Meta, bulk: Bulk<R>);
 }
@@ -83,6 +87,24 @@ pub struct Bulk<R: Role> {
     /// Charges for the bytes and says how many there are.
     pub measure: fn(&mut Host<R>) -> Fallible<usize>,
     pub fill: fn(&R, &mut [u8]),
+}
+
+/// The answers of a function of three integers, which do not change during a call of the plugin. A runtime may look
+/// them up instead of calling the function.
+pub struct AnswerTable<R> {
+    /// Gives the values of each argument that the table covers now.
+    pub ranges: fn(&R) -> [Range<i32>; 3],
+    /// Writes a byte for each answer. The second argument changes slowest, and the third fastest.
+    pub fill: fn(&R, &mut [u8]),
+}
+
+// Deriving these would ask the same of the role.
+impl<R> Copy for AnswerTable<R> {}
+
+impl<R> Clone for AnswerTable<R> {
+    fn clone(&self) -> Self {
+        *self
+    }
 }
 
 /// Everything about a host function but its body. It feeds the meter, the reference and the guest bindings.

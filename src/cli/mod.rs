@@ -16,6 +16,7 @@ mod duel;
 mod entry_list;
 mod flags;
 mod gym;
+mod kit;
 mod list;
 mod map;
 mod map_check;

@@ -1,6 +1,7 @@
 //! The flags that `check`, `compare`, `sweep` and `bench` share.
 
 use super::contest_flags::{GameFlags, JobFlags};
+use super::kit;
 use super::terminal;
 use crate::contest::{Candidate, Draft, GAMES, Pool, Rulebook};
 use crate::practice::Arena;
@@ -57,6 +58,8 @@ impl PracticeFlags {
             self.against.is_empty() || game.has_rivals(),
             "--against is for Dynalab"
         );
+        let players = candidates.iter().map(|candidate| &candidate.player);
+        kit::warn_if_stale(players.flat_map(|player| [&player.runner, &player.keeper]));
         Ok(draft.rulebook()?)
     }
 

@@ -50,7 +50,7 @@ impl Report {
 
     fn with_sources(plugins: &[&Plugin], profile: &Profile) -> Self {
         let (mut by_function, mut lines) = (BTreeMap::new(), Vec::new());
-        for (place, &fuel) in &profile.places {
+        for (place, &fuel) in profile.places.iter() {
             *by_function.entry(place.function.clone()).or_default() += fuel;
             if let (Some(file), Some(line)) = (place.file.clone(), place.line) {
                 let text = plugins.iter().find_map(|plugin| plugin.shown_source(&file));

@@ -1,6 +1,7 @@
 //! `minos submit`
 
 use super::diagnostic;
+use super::kit;
 use super::terminal::{self, BAD, GOOD, Status};
 use crate::api::Plugin;
 use crate::server::{Client, Verdict};
@@ -36,6 +37,7 @@ pub fn run(args: Args) -> Result<Status> {
     let token = args.token.or_else(|| std::env::var("MINOS_TOKEN").ok());
     let client = Client::new(&args.to, token)?;
     let mut plugin = Plugin::load(&args.strategy)?;
+    kit::warn_if_stale([&plugin]);
     let id = client.submit(&plugin)?;
     note!("The server has stored it. Waiting for its check…");
     let Verdict {

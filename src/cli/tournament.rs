@@ -3,6 +3,7 @@
 use super::contest_flags::{GameFlags, JobFlags};
 use super::entry_list;
 use super::flags::ParamFlags;
+use super::kit;
 use super::standings::{Ending, ReportFlags, Waiting};
 use super::terminal::{self, Status};
 use crate::contest::slurm::{self, ArrayRequest, Cluster};
@@ -125,6 +126,8 @@ pub fn run(args: Args) -> Result<Status> {
         ));
     }
     entry_list::note_left_out(&field.left_out);
+    let players = field.players.iter();
+    kit::warn_if_stale(players.flat_map(|player| [&player.runner, &player.keeper]));
     let contest = draft.contest(field)?;
     if let Some(python) = &contest.python {
         python.check()?;

@@ -89,6 +89,14 @@ impl Backlog {
         (0..self.is_missing.len()).filter(|&number| self.is_missing[number])
     }
 
+    /// The same as [`Self::numbers`], in the order to play them in.
+    pub fn numbers_to_play(&self, contest: &Contest) -> impl Iterator<Item = usize> + Send {
+        contest
+            .numbering
+            .order_of_play()
+            .filter(|&number| self.is_missing[number])
+    }
+
     pub fn tick_off(&mut self, number: usize) {
         self.is_missing[number] = false;
         self.missing -= 1;

@@ -85,7 +85,8 @@ impl<'a> Sitting<'a> {
         let mut saved = Vec::new();
         let play =
             |worker: &mut Worker, fixture: Fixture| play_in_time(contest, paces, &fixture, worker);
-        pool.map(contest.fixtures(backlog.numbers()), play, |batch| {
+        let fixtures = contest.fixtures(backlog.numbers_to_play(contest));
+        pool.map(fixtures, play, |batch| {
             let (numbers, games): (Vec<_>, Vec<_>) = batch
                 .into_iter()
                 .flatten()

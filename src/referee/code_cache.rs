@@ -12,10 +12,14 @@ use serde::{Deserialize, Serialize};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::{env, fs};
 
+const SUFFIX: &str = "compiled";
 /// Beyond this the oldest entries go.
 const MAX_BYTES: u64 = 256 << 20;
+/// Pruning looks at every entry. So a process prunes at its first write, and then only after writing this much.
+const BYTES_BETWEEN_PRUNINGS: u64 = 16 << 20;
 
 /// Turns a metered wasm module into machine code.
 #[derive(Clone, Serialize, Deserialize)]
@@ -42,7 +46,7 @@ pub fn find_or_compile(
 ) -> Option<Vec<u8>> {
     let folder = cache_folder().filter(|folder| is_private(folder))?;
     let key = hash_of(&[&settings.to_le_bytes(), &module]);
-    let path = folder.join(format!("{}.compiled", key.to_hex()));
+    let path = folder.join(format!("{}.{SUFFIX}", key.to_hex()));
     let seal = |code: &[u8]| *hash_of(&[key.as_bytes(), code]).as_bytes();
     if let Some((hash, code)) = fs::read(&path).unwrap_or_default().split_first_chunk()
         && *hash == seal(code)
@@ -58,9 +62,20 @@ fn store(folder: &Path, path: &Path, entry: &[u8]) -> io::Result<()> {
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(entry)?;
     file.persist(path)?;
+
+    static BYTES_WRITTEN: AtomicU64 = AtomicU64::new(0);
+    let before = BYTES_WRITTEN.fetch_add(entry.len() as u64, Relaxed);
+    let after = before + entry.len() as u64;
+    if before == 0 || before / BYTES_BETWEEN_PRUNINGS != after / BYTES_BETWEEN_PRUNINGS {
+        prune(folder)?;
+    }
+    Ok(())
+}
+
+fn prune(folder: &Path) -> io::Result<()> {
     let ours = fs::read_dir(folder)?
         .flatten()
-        .filter(|entry| entry.path().extension() == path.extension());
+        .filter(|entry| entry.path().extension() == Some(SUFFIX.as_ref()));
     let mut by_age: Vec<_> = ours
         .filter_map(|entry| {
             let metadata = entry.metadata().ok()?;

@@ -21,12 +21,12 @@ pub mod person;
 mod recovery;
 pub mod rematch;
 mod serve;
-mod shelf;
 mod stand_in;
 mod stopwatch;
 mod time_limit;
 mod watchdog;
 mod worker;
+mod worker_cache;
 
 pub use confinement::warn_if_unconfined;
 pub use duel::{Duel, Player, distinct_names};

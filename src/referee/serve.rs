@@ -4,8 +4,8 @@ use super::beacon::{self, Order, Page, Report};
 use super::code_cache::CompileJob;
 use super::confinement;
 use super::games::{DesignJob, Job, LabyrinthGame, TimingGame, deep_thread};
-use super::shelf::Shelf;
 use super::watchdog::{Clock, Watchdog};
+use super::worker_cache::WorkerCache;
 use crate::api::{Language, Monitor, TimeCredit};
 use crate::fault::Fallible;
 use crate::fuel::Amount;
@@ -112,7 +112,7 @@ impl Parent {
 }
 
 fn play_all(parent: &Rc<Parent>) -> io::Result<()> {
-    let shelf = &mut Shelf::default();
+    let cache = &mut WorkerCache::default();
     while let Ok(order) = parent.receive() {
         let monitor = Rc::new(Watched {
             order: beacon::decode(&order)?,
@@ -121,18 +121,18 @@ fn play_all(parent: &Rc<Parent>) -> io::Result<()> {
         });
         let job = &parent.receive()?;
         match monitor.order.tag {
-            TimingGame::TAG => perform::<TimingGame>(monitor, job, shelf),
-            LabyrinthGame::TAG => perform::<LabyrinthGame>(monitor, job, shelf),
-            DesignJob::TAG => perform::<DesignJob>(monitor, job, shelf),
-            CompileJob::TAG => perform::<CompileJob>(monitor, job, shelf),
+            TimingGame::TAG => perform::<TimingGame>(monitor, job, cache),
+            LabyrinthGame::TAG => perform::<LabyrinthGame>(monitor, job, cache),
+            DesignJob::TAG => perform::<DesignJob>(monitor, job, cache),
+            CompileJob::TAG => perform::<CompileJob>(monitor, job, cache),
             tag => Err(io::Error::other(format!("unknown job {tag}"))),
         }?;
     }
     Ok(())
 }
 
-fn perform<J: Job>(monitor: Rc<Watched>, job: &[u8], shelf: &mut Shelf) -> io::Result<()> {
-    let output = shelf
+fn perform<J: Job>(monitor: Rc<Watched>, job: &[u8], cache: &mut WorkerCache) -> io::Result<()> {
+    let output = cache
         .restore(beacon::decode::<J>(job)?)
         .run(monitor.clone());
     let output = beacon::encode(&output)?;

@@ -6,8 +6,8 @@ use super::confinement;
 use super::games::Job;
 use super::recovery::{Death, Recovery};
 use super::serve::{WORKER_ARGUMENT, is_worker};
-use super::shelf::Shelf;
 use super::time_limit::{TimeLimit, Timed};
+use super::worker_cache::WorkerCache;
 use crate::error::Error;
 use crate::fault::FaultKind;
 use crate::runtime::PythonProcesses;
@@ -93,7 +93,7 @@ impl Worker {
                 .map_or_else(|| Process::start(self.program.as_deref()), Ok)
                 .map_err(failed)?;
             let mut python = PythonProcesses::new(&job.plugins());
-            let job = beacon::encode(&process.shelf.lighten(job)).map_err(failed)?;
+            let job = beacon::encode(&process.cache.lighten(job)).map_err(failed)?;
             // A job that is played again prints the same lines again.
             let mut lines_received = 0;
             let mut print_new = |turn: u32, text: &str| {
@@ -159,7 +159,7 @@ struct Process {
     output: BufReader<ChildStdout>,
     shared: File,
     page: Page,
-    shelf: Shelf,
+    cache: WorkerCache,
 }
 
 impl Process {
@@ -200,7 +200,7 @@ impl Process {
             output: BufReader::new(output),
             shared,
             page,
-            shelf: Shelf::default(),
+            cache: WorkerCache::default(),
         })
     }
 

@@ -4,7 +4,9 @@ use super::drone::{Core, DoorState, View};
 use super::game::Rules;
 use super::maze::{Cell, Direction, Maze};
 use super::notebook::{self, Notebook};
-use crate::api::{Arg, Binder, Bulk, Entry, Host, Kind, LOOKUP, Meta, Reader, Role, Shape, Value};
+use crate::api::{
+    AnswerTable, Arg, Binder, Bulk, Entry, Host, Kind, LOOKUP, Meta, Reader, Role, Shape, Value,
+};
 use crate::fault::{Fallible, Fault};
 use std::sync::Arc;
 
@@ -164,8 +166,9 @@ fn declare_drone(api: &mut impl Binder<Walker>) {
     api.section("The drone");
     let doc =
         "The state now of a door of the cell at this offset: UNSEEN, CLOSED, OPEN or BOUNDARY.";
+    let door = Meta::new("door(dx, dy, dir)", LOOKUP, doc);
     api.with_short_cut(
-        Meta::new("door(dx, dy, dir)", LOOKUP, doc),
+        door,
         |walker: &Walker, [dx, dy, side]| {
             Some(walker.core_door(dx, dy, Direction::from_code(side.into())?)? as i32)
         },
@@ -173,6 +176,16 @@ fn declare_drone(api: &mut impl Binder<Walker>) {
             Ok(host.role.door(dx, dy, side) as i32)
         },
     );
+    let table = AnswerTable {
+        ranges: |walker: &Walker| {
+            let window = walker.view().window();
+            let columns = window.left..window.left + window.width;
+            let rows = window.top..window.top + window.height;
+            [columns, rows, 0..4]
+        },
+        fill: |walker, states| walker.view().read(states),
+    };
+    api.answer_table(door, table);
     let doc = "Whether your door and the neighbour's touching door are both open now.";
     api.function(
         Meta::new("can_move(dir)", LOOKUP, doc),

@@ -6,6 +6,9 @@ use std::time::Instant;
 pub struct Cost {
     /// By the wall clock.
     pub seconds: f64,
+    /// This counts the workers too.
+    #[allow(dead_code, reason = "only some of the benchmarks use it")]
+    pub cpu_seconds: f64,
     /// Of the largest process: the parent or a worker.
     pub peak_mib: f64,
 }
@@ -30,7 +33,9 @@ impl Cost {
         } else {
             1 << 10
         };
+        let seconds_of = |time: libc::timeval| time.tv_sec as f64 + time.tv_usec as f64 / 1e6;
         Self {
+            cpu_seconds: seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime),
             seconds: start.elapsed().as_secs_f64(),
             peak_mib: usage.ru_maxrss as f64 / f64::from(per_mib),
         }

@@ -272,10 +272,6 @@ fn a_wrong_import_is_a_load_fault_that_says_what_is_right() {
     };
     run("a.wat", module(r#""minos" "dor" (func)"#), "").expect(1, &["did you mean `door`?"]);
     run("a.wat", module(r#""minos" "turn" (func)"#), "").expect(1, &["`turn` must be", "i32"]);
-    run(
-        "a.wat",
-        module(r#""wasi_snapshot_preview1" "clock_time_get" (func)"#),
-        "",
-    )
-    .expect(1, &["no clock"]);
+    run("a.wat", module(r#""gojs" "runtime.wasmExit" (func)"#), "")
+        .expect(1, &["gojs", "WASI preview 1"]);
 }

@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod answer_table;
 mod budgets;
 mod compiling;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
@@ -16,6 +17,7 @@ mod python;
 mod repeating;
 #[cfg(unix)]
 mod runaway;
+mod wasi;
 #[cfg(target_os = "linux")]
 mod workers;
 

@@ -134,3 +134,27 @@ fn a_profile_accounts_for_the_fuel_by_function_line_and_host_call() {
         );
     }
 }
+
+/// Lua gives a freed function's address to the next that it loads.
+#[test]
+fn a_lua_profile_keeps_apart_functions_that_come_and_go() {
+    let source = r#"function step()
+    for round = 1, 20 do
+      load("for _ = 1, 100 do end", "@short")()
+      collectgarbage()
+      load("for _ = 1, 900 do end", "@long")()
+      collectgarbage()
+    end
+    return WAIT
+  end"#;
+    let result = Folder::new()
+        .write("a.lua", source)
+        .json("run a.lua --max-turns 2 --profile");
+    let lines = result["profile"]["lines"].as_array().unwrap();
+    let fuel_in = |file: &str| {
+        let line = lines.iter().find(|line| line["file"] == file);
+        line.unwrap()["fuel"].as_u64().unwrap()
+    };
+    // Each round of a loop is one instruction, which costs 3.
+    assert_eq!(fuel_in("long") - fuel_in("short"), 2 * 20 * 800 * 3);
+}

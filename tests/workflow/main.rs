@@ -9,5 +9,6 @@ mod docs;
 mod editing;
 mod errors;
 mod journey;
+mod kits;
 mod saved_files;
 mod submissions;

@@ -9,7 +9,7 @@ use crate::api::Plugin;
 use crate::fault::Fault;
 use mlua::ffi::{self, lua_State};
 use std::cell::{Cell, OnceCell, RefCell};
-use std::ffi::{CStr, c_char, c_int, c_void};
+use std::ffi::c_void;
 use std::ptr;
 
 /// Fuel for the host's own work in a state, and the debt that keeps a stopped instance stopped.
@@ -168,26 +168,6 @@ unsafe extern "C" fn minos_on_memory_error(state: *mut lua_State) {
             session.stop(
                 state,
                 Fault::out_of_memory(wanted as u64, session.heap.cap as u64),
-            );
-        }
-    }
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C" fn minos_on_line(source: *const c_char, function_line: c_int, line: c_int) {
-    // SAFETY: a lent session is alive, and `source` is the running function's chunk name.
-    unsafe {
-        if let Some(Session {
-            profiler: Some(profiler),
-            ..
-        }) = meter().session().as_ref()
-        {
-            profiler.borrow_mut().arrive(
-                source,
-                || CStr::from_ptr(source),
-                function_line,
-                line,
-                meter().left(),
             );
         }
     }

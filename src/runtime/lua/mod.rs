@@ -130,8 +130,10 @@ impl<R: Role> Instance<R> {
     #[inline]
     fn run(&mut self, host: &mut Host<R>, name: &str) -> Fallible<Value> {
         let (session, meter) = (&*self.session, meter());
-        if let Some(profiler) = &session.profiler {
-            profiler.borrow_mut().begin(host.fuel);
+        if let (Some(profiler), Some(profile)) = (&session.profiler, &mut host.profile) {
+            profiler
+                .borrow_mut()
+                .begin(host.fuel, &session.plugin, profile);
         }
         meter.lend(session, host.fuel, host.profile.is_some());
         session.host.set(ptr::from_mut(host).cast());
@@ -147,9 +149,7 @@ impl<R: Role> Instance<R> {
         };
         host.fuel = session.stop.get().map_or(left, |(_, left)| *left);
         if let (Some(profiler), Some(profile)) = (&session.profiler, &mut host.profile) {
-            profiler
-                .borrow_mut()
-                .finish(host.fuel, &session.plugin, profile);
+            profiler.borrow_mut().finish(host.fuel, profile);
         }
         if status == ffi::LUA_OK && session.stop.get().is_none() {
             Ok(value)

@@ -1,6 +1,6 @@
 //! wasmtime's settings. What a module may use and what it pays are decided by the meter.
 
-use super::meter;
+use super::counter;
 use crate::api::Monitor;
 use crate::fault::Fault;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use wasmtime::{Config, Engine, Module};
 
 /// The meter ends a recursion first. This only guards the thread's own stack, which is larger still.
-const MACHINE_STACK_BYTES: usize = meter::STACK_BYTES as usize * 3 / 2;
+const MACHINE_STACK_BYTES: usize = counter::STACK_BYTES as usize * 3 / 2;
 
 pub fn shared() -> Result<&'static Engine, String> {
     static ENGINE: OnceLock<Result<Engine, String>> = OnceLock::new();
@@ -37,7 +37,7 @@ pub fn machine_code(binary: &[u8]) -> Option<Vec<u8>> {
 
 fn config() -> Config {
     let mut config = Config::new();
-    // The meter's counter is a memory of a few bytes.
+    // The meter's counter is a memory that is not whole pages.
     config
         .wasm_custom_page_sizes(true)
         .cranelift_nan_canonicalization(true);
@@ -55,7 +55,7 @@ fn config() -> Config {
     config
 }
 
-/// `ulimit -v`, which clusters often set.
+/// Whether `ulimit -v` is in force, as it often is on clusters.
 #[cfg(unix)]
 pub fn address_space_is_limited() -> bool {
     let mut limit = libc::rlimit {

@@ -4,13 +4,14 @@ use super::meter::Shape;
 use super::outline::Outline;
 use wasmtime::{Result, ensure};
 
+pub const MAX_SEGMENTS: u64 = 10_000;
 const MAX_LOOP_DEPTH: u64 = 100;
 const MAX_TABLE_USES: u64 = 4000;
 const MAX_VALUES_ACROSS_BRANCHES: u64 = 4_000_000;
 /// A whole module may have this many times what one function may.
 const FULL_FUNCTIONS: u64 = 10;
 
-/// Before the module is validated.
+/// These limits are checked before the module is validated.
 pub fn check_sizes(outline: &Outline) -> Result<()> {
     let counts = &outline.counts;
     ensure!(
@@ -29,7 +30,7 @@ pub fn check_sizes(outline: &Outline) -> Result<()> {
         (counts.imports, 10_000, "imports"),
         (counts.exports, 40_000, "exports"),
         (counts.globals, 10_000, "globals"),
-        (counts.segments, 10_000, "data and element segments"),
+        (counts.segments, MAX_SEGMENTS, "data and element segments"),
         (counts.elements, 20_000, "entries in its element segments"),
         (
             counts.expression_bytes,
@@ -53,7 +54,7 @@ pub fn check_sizes(outline: &Outline) -> Result<()> {
     Ok(())
 }
 
-/// Before the module is compiled. There is a shape for each function that is not imported.
+/// These limits are checked before the module is compiled. There is a shape for each function that is not imported.
 pub fn check_shapes(outline: &Outline, shapes: &[Shape]) -> Result<()> {
     let check = |measure: fn(&Shape) -> u64, limit: u64, what: &str| {
         for ((function, _), count) in outline.functions().zip(shapes.iter().map(measure)) {
@@ -67,10 +68,8 @@ pub fn check_shapes(outline: &Outline, shapes: &[Shape]) -> Result<()> {
     };
     let check_with_total = |measure: fn(&Shape) -> u64, limit: u64, what: &str| {
         check(measure, limit, what)?;
-        let (total, limit) = (
-            shapes.iter().map(measure).sum::<u64>(),
-            FULL_FUNCTIONS * limit,
-        );
+        let total: u64 = shapes.iter().map(measure).sum();
+        let limit = FULL_FUNCTIONS * limit;
         ensure!(
             total <= limit,
             "its functions have {total} {what}; the limit is {limit}"

@@ -3,36 +3,23 @@
 //! The metered module is rewritten to tell the host which function is running, on entry and after every call. The
 //! meter has not seen those instructions, so the game is the same.
 
-use super::guest::Guest;
 use super::outline::Outline;
-use crate::api::{Place, Profile, Role};
+use crate::api::{Place, Profile};
 use std::collections::BTreeMap;
 use wasm_encoder::reencode::{Error, Reencode, utils};
 use wasm_encoder::{
     CodeSection, EntityType, ImportSection, Instruction, Module, SectionId, TypeSection, ValType,
 };
 use wasmparser::{FunctionBody, ImportSectionReader, Operator, Parser, TypeSectionReader};
-use wasmtime::{Caller, Linker};
 
 /// A plugin may not import from here itself.
 pub const MODULE: &str = "minos:profiler";
-const REPORT: &str = "running";
-
-pub fn link<R: Role>(linker: &mut Linker<Guest<R>>) -> wasmtime::Result<()> {
-    linker.func_wrap(
-        MODULE,
-        REPORT,
-        |mut caller: Caller<Guest<R>>, function: u32| {
-            let guest = caller.data_mut();
-            guest.profiler.switch_to(Some(function), guest.fuel());
-        },
-    )?;
-    Ok(())
-}
+/// The import that is told the index of the function that runs from now on.
+pub const REPORT: &str = "running";
 
 #[derive(Default)]
 pub struct Profiler {
-    /// By function, in this call.
+    /// The fuel that each function has spent in this call.
     spent: BTreeMap<u32, u64>,
     running: Option<u32>,
     /// The fuel when that function began to run.
@@ -44,26 +31,25 @@ impl Profiler {
         self.since = fuel;
     }
 
-    fn switch_to(&mut self, function: Option<u32>, fuel: i64) {
+    pub fn switch_to(&mut self, function: Option<u32>, fuel: i64) {
+        let fuel = fuel.max(0);
         // Before the first report of a call there is no function to charge, so the first one pays.
         if let Some(payer) = self.running.or(function) {
-            *self.spent.entry(payer).or_default() += (self.since - fuel.max(0)).max(0) as u64;
+            *self.spent.entry(payer).or_default() += (self.since - fuel).max(0) as u64;
         }
-        (self.running, self.since) = (function, fuel.max(0));
+        self.running = function;
+        self.since = fuel;
     }
 
     pub fn finish(&mut self, fuel: i64, outline: &Outline, profile: &mut Profile) {
         self.switch_to(None, fuel);
-        for (function, spent) in std::mem::take(&mut self.spent)
-            .into_iter()
-            .filter(|(_, spent)| *spent > 0)
-        {
+        for (function, spent) in std::mem::take(&mut self.spent) {
             let place = Place {
                 function: outline.name(function),
                 file: None,
                 line: None,
             };
-            *profile.places.entry(place).or_default() += spent;
+            profile.places.add(place, spent);
         }
     }
 }
@@ -145,13 +131,13 @@ impl Reencode for Rewriter<'_> {
         ];
         self.next_function += 1;
         let mut function = self.new_function_with_parsed_locals(&body)?;
-        let mut due = true;
+        let mut is_report_due = true;
         for operator in body.get_operators_reader()? {
             let operator = operator?;
-            if due {
+            if is_report_due {
                 function.instruction(&report[0]).instruction(&report[1]);
             }
-            due = matches!(
+            is_report_due = matches!(
                 operator,
                 Operator::Call { .. } | Operator::CallIndirect { .. } | Operator::CallRef { .. }
             );

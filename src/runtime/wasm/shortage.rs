@@ -21,6 +21,11 @@ pub fn failure(error: &wasmtime::Error) -> Box<Fault> {
             format!("the machine could not give it what it needs: {error:#}"),
         )
     } else {
-        Fault::new(FaultKind::Load, format!("{error:#}"))
+        unloadable(error)
     }
+}
+
+/// The fault for a module that would fail to load on any machine.
+pub fn unloadable(cause: impl std::fmt::Display) -> Box<Fault> {
+    Fault::new(FaultKind::Load, format!("{cause:#}"))
 }

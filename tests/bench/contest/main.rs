@@ -188,7 +188,9 @@ fn scale() {
     let folder = contest(ENTRIES, 0, "size = '8x8'\nmax_turns = 20");
     let cost = |games: usize| {
         let flags = format!("-j 2 --random-maps {}", games / ENTRIES / RADII.len());
-        let Cost { seconds, peak_mib } = Cost::of(&mut tournament(&folder, "results", &flags));
+        let Cost {
+            seconds, peak_mib, ..
+        } = Cost::of(&mut tournament(&folder, "results", &flags));
         [seconds * 1e6 / games as f64, peak_mib]
     };
     let rounds: Vec<_> = (0..ROUNDS).map(|_| [100_000, 10_000].map(cost)).collect();
@@ -212,6 +214,51 @@ fn scale() {
     );
 }
 
+/// Each entry is a module of its own with some data, as a compiler's are, and plays ten short games.
+fn wasm_contest(entries: usize) -> Folder {
+    let folder = Folder::new();
+    for entry in 0..entries {
+        let module = format!(
+            r#"(module (import "minos" "random" (func $random (param i32) (result i32)))
+                 (memory 1) (data (i32.const 0) "{entry} {}")
+                 (func (export "step") (result i32) (call $random (i32.const 4))))"#,
+            "x".repeat(20_000)
+        );
+        folder.write(
+            &format!("bots/{entry}.wasm"),
+            wat::parse_str(module).unwrap(),
+        );
+    }
+    let top = "game = 'timing'\nentries = 'bots'\nseed = 'the benchmark has no secrets'";
+    let games = "radius = [5]\nrandom_maps = 10\nsize = '8x8'\nmax_turns = 20";
+    folder.write("contest.toml", format!("{top}\n[timing]\n{games}"));
+    folder
+}
+
+/// This one is by CPU time, of the parent and its workers together.
+fn entries() {
+    let contests = [2000, 200].map(|entries| (entries, wasm_contest(entries)));
+    let micros_per_game = |(entries, folder): &(usize, Folder)| {
+        let mut command = tournament(folder, "results", "-j 2");
+        let cost = Cost::of(command.env("MINOS_CACHE_DIR", "cache"));
+        cost.cpu_seconds * 1e6 / (10 * entries) as f64
+    };
+    let round = |_| contests.each_ref().map(micros_per_game);
+    // The first round compiles the entries, and the others find them in the cache.
+    report(
+        "per game, compiling: 2,000 wasm entries / 200",
+        "µs",
+        0.0..=1.2,
+        vec![round(0)],
+    );
+    report(
+        "per game, cached: 2,000 wasm entries / 200",
+        "µs",
+        0.0..=1.2,
+        (0..ROUNDS).map(round).collect(),
+    );
+}
+
 fn main() -> ExitCode {
     if std::env::var_os(AS_MINOS).is_some() {
         return minos::run_command_line();
@@ -225,6 +272,7 @@ fn main() -> ExitCode {
         ("overhead", overhead),
         ("site", site),
         ("scale", scale),
+        ("entries", entries),
     ];
     for (name, run) in parts.into_iter().filter(|(name, _)| name.contains(&word)) {
         println!("\n{name}");

@@ -17,12 +17,14 @@ mod scripts;
 #[global_allocator]
 static ALLOCATOR: minos::CountingAllocator = minos::CountingAllocator;
 
-const PARTS: [(&str, fn()); 12] = [
+const PARTS: [(&str, fn()); 14] = [
     // First, while this process is small: a child's peak memory starts from its parent's.
     ("course grid", processes::course_grid),
     ("kernels", scripts::kernels),
     ("instructions", instructions::run),
     ("doors", scripts::doors),
+    ("wasm calls", scripts::wasm_calls),
+    ("profile", processes::profile),
     ("idle turns", scripts::idle_turns),
     ("bulk read", scripts::bulk_read),
     ("dynalab", scripts::dynalab),

@@ -1,8 +1,10 @@
-//! What a user waits for: the wall time of whole commands.
+//! What a user waits for: the time of whole commands.
 
 use crate::clock::{compare, shown};
 use crate::cost::Cost;
+use crate::scripts::{DOORS_IN_LUA, KERNELS, kernel};
 use crate::support::{Folder, Ran};
+use minos::Language;
 use std::process::Command;
 use std::time::Instant;
 
@@ -28,6 +30,35 @@ pub fn cache() {
         || start(&warm),
         || start(&Folder::new()),
     );
+}
+
+/// Each game takes about a tenth of a second, so that starting the command counts for little.
+pub fn profile() {
+    let calls = "local function add(a, b) return a + b end
+                 function step() local sum = 0 for n = 1, 10000 do sum = add(sum, n) end return -1 end";
+    let kernels = KERNELS.map(|(name, result)| (name, kernel(Language::Lua, name, result), 25));
+    let others = [
+        ("short calls", calls.into(), 300),
+        ("door()", DOORS_IN_LUA.into(), 150),
+        (
+            "idle turns",
+            "function step() return -1 end".into(),
+            500_000,
+        ),
+    ];
+    for (name, source, turns) in kernels.into_iter().chain(others) {
+        let folder = Folder::new();
+        folder.write("a.lua", source);
+        let game = format!("run a.lua --size 50x50 -r 150 --max-turns {turns}");
+        let cpu_seconds =
+            |flag: &str| Cost::of(&mut folder.command(&format!("{game} {flag}"))).cpu_seconds;
+        compare(
+            &format!("{name} in Lua, --profile / without"),
+            Some(3.0),
+            || cpu_seconds("--profile"),
+            || cpu_seconds(""),
+        );
+    }
 }
 
 pub fn endless_loops() {

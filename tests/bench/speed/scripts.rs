@@ -11,6 +11,8 @@ const LANGUAGES: [Language; 3] = [Language::Lua, Language::Rhai, Language::Wasm]
 /// Each function's name, and what it must give.
 pub const KERNELS: [(&str, u32); 3] = [("bfs", 663356), ("dijkstra", 1195683), ("gcds", 139848)];
 
+pub const DOORS_IN_LUA: &str = "function step() for dx = -25, 24 do for dy = -25, 24 do for dir = 0, 3 do door(dx, dy, dir) end end end return -1 end";
+
 /// A game in which the walker stays in the middle of the map.
 pub fn game(language: Language, source: &[u8], radius: u32) -> TimingGame {
     let mut game = TimingGame::new(
@@ -92,7 +94,7 @@ pub fn kernels() {
 pub fn doors() {
     const CALLS: f64 = 10_000.0;
     let sources = [
-        "function step() for dx = -25, 24 do for dy = -25, 24 do for dir = 0, 3 do door(dx, dy, dir) end end end return -1 end",
+        DOORS_IN_LUA,
         "fn step() { for dx in -25..25 { for dy in -25..25 { for dir in 0..4 { door(dx, dy, dir); } } } -1 }",
         include_str!("doors.wat"),
     ];
@@ -109,6 +111,33 @@ pub fn doors() {
             Some(most),
             || ours() / CALLS,
             || empty() / CALLS,
+        );
+    }
+
+    // These are too few of the doors in view to repay a table of answers, so each question goes to the host.
+    let few = include_str!("doors.wat").replace("25", "10");
+    let mut ours = timer(game(Language::Wasm, few.as_bytes(), 150), 2000);
+    let mut empty = bare::timer(Language::Wasm, few.as_bytes(), 2000);
+    compare(
+        "door() in Wasm, 1,600 a turn / the same",
+        Some(2.0),
+        || ours() / 1600.0,
+        || empty() / 1600.0,
+    );
+}
+
+/// Code that does little but call, where the meter's work on each call shows most.
+pub fn wasm_calls() {
+    for (name, source) in [
+        ("recursive", include_str!("recursion.wat")),
+        ("nested", include_str!("nesting.wat")),
+    ] {
+        let source = source.as_bytes();
+        compare(
+            &format!("{name} calls in Wasm / bare"),
+            None,
+            timer(game(Language::Wasm, source, 5), 50),
+            bare::timer(Language::Wasm, source, 50),
         );
     }
 }

@@ -54,6 +54,8 @@ const COUNTER: &[Edit] = &[
         "if (l_unlikely(ci->callstatus & CIST_FRESH) && ci->previous == &mainthread(G(L))->base_ci) \
          minos_note_return(cl->p, pc);",
     )),
+    // The profiler knows a function by its address.
+    Edit("lfunc.c", "void luaF_freeproto (lua_State *L, Proto *f) {", 1, After("minos_forget_function(f);")),
     // Crafted bytecode escapes any sandbox.
     Edit("ldo.c", "const char *mode = p->mode ? p->mode : \"bt\";", 1, Replace("const char *mode = \"t\";")),
 ];

@@ -35,15 +35,67 @@ void minos_begin_call(lua_State *L, MinosCall *call) {
 
 void minos_throw(lua_State *L) { luaD_throw(L, LUA_ERRMEM); }
 
-/* Called before an instruction whenever `fuel` is negative. */
-void minos_tick(lua_State *L) {
+/* Where a profiled call has got to. `Cursor` in ../profiler.rs mirrors it, and explains it and these buckets. */
+typedef struct MinosCursor {
+  const Proto *function;
+  unsigned *buckets;
+  unsigned long long *counts;
+  unsigned bucket;
+  long long fuel_on_arrival;
+} MinosCursor;
+
+#define UNKNOWN_BUCKET 0xffffffffu
+#define CALLER_BUCKET 0xfffffffeu
+#define INSTRUCTION_FUEL 3
+
+static MINOS_THREAD_LOCAL MinosCursor cursor;
+
+MinosCursor *minos_cursor(void) { return &cursor; }
+
+/* Charges all that was spent before this instruction to the one before it. */
+l_sinline void arrive(unsigned bucket) {
+  long long fuel = minos.fuel + minos.reserve + INSTRUCTION_FUEL;
+  long long spent = cursor.fuel_on_arrival - fuel;
+  if (bucket == CALLER_BUCKET) return;
+  if (l_likely(cursor.bucket != UNKNOWN_BUCKET && spent >= 0)) {
+    cursor.counts[cursor.bucket] += spent;
+    cursor.fuel_on_arrival = fuel;
+  }
+  cursor.bucket = bucket;
+}
+
+/* The rare cases of a tick. They are in a function of their own so that the common case saves no registers. */
+MINOS_NO_INLINE static void tick_slowly(lua_State *L) {
   const Proto *function = ci_func(L->ci)->p;
+  int index = pcRel(L->ci->u.l.savedpc, function);
   if (minos_spent()) {
     L->top.p = L->ci->top.p;
     minos_throw(L);
   }
-  minos_on_line(getstr(function->source), function->linedefined,
-                luaG_getfuncline(function, pcRel(L->ci->u.l.savedpc, function)));
+  if (function != cursor.function) {
+    unsigned *buckets = minos_buckets_of(function, function->sizecode);
+    if (buckets == NULL) return;
+    cursor.function = function;
+    cursor.buckets = buckets;
+  }
+  if (cursor.buckets[index] == UNKNOWN_BUCKET) {
+    int line = luaG_getfuncline(function, index);
+    cursor.buckets[index] = minos_bucket_of(getstr(function->source), function->linedefined, line);
+  }
+  arrive(cursor.buckets[index]);
+}
+
+/* The VM calls this before an instruction whenever `fuel` is negative: the fuel is spent, or a profiler is on. */
+void minos_tick(lua_State *L) {
+  const Proto *function = ci_func(L->ci)->p;
+  if (l_likely(function == cursor.function && !minos_spent())) {
+    unsigned bucket = cursor.buckets[L->ci->u.l.savedpc - function->code - 1];
+    if (l_likely(bucket != UNKNOWN_BUCKET)) {
+      arrive(bucket);
+      return;
+    }
+  }
+  tick_slowly(L);
 }
 
 /* Where the host's last call ended. Nothing keeps the function alive, so it is forgotten before each call. */

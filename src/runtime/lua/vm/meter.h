@@ -17,9 +17,11 @@ typedef struct MinosMeter {
 #if defined(_MSC_VER)
 #define MINOS_THREAD_LOCAL __declspec(thread)
 #define MINOS_ALIGN_16 __declspec(align(16))
+#define MINOS_NO_INLINE __declspec(noinline)
 #else
 #define MINOS_THREAD_LOCAL _Thread_local
 #define MINOS_ALIGN_16 _Alignas(16)
+#define MINOS_NO_INLINE __attribute__((noinline))
 #endif
 
 extern MINOS_THREAD_LOCAL MinosMeter minos;
@@ -45,7 +47,9 @@ double minos_one_nan(double n);
 
 /* Written in Rust. */
 void minos_on_memory_error(struct lua_State *L);
-void minos_on_line(const char *source, int function_line, int line);
+unsigned *minos_buckets_of(const void *function, int instructions);
+unsigned minos_bucket_of(const char *chunk_name, int function_line, int line);
+void minos_forget_function(const void *function);
 int minos_hex_float(char *buffer, size_t size, const char *format, double n);
 double minos_sin(double), minos_cos(double), minos_tan(double), minos_asin(double), minos_acos(double);
 double minos_exp(double), minos_log(double), minos_log2(double), minos_log10(double);

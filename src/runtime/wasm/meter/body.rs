@@ -4,10 +4,12 @@
 //! *owed* is taken from the local only where paths that owe different amounts meet. Overruns are looked for on entry, in
 //! each round of a loop and before each bulk operation, so only straight-line code can pass its budget.
 //!
-//! A function that nests calls takes its frame from the room on the stack, and tells each callee what is left. Nothing
-//! needs putting back on return.
+//! A function that may go deep checks on entry that its frame fits in the room on the stack. It takes the frame out of
+//! that room for the length of each call that may go deep. Keeping the room in a local instead costs a saved register.
 
-use super::Shape;
+use super::lookup::TableLookup;
+use super::shape::Shape;
+use crate::runtime::wasm::counter::{FUEL_AT, ROOM_AT};
 use std::collections::HashSet;
 use wasm_encoder::{BlockType, Encode, InstructionSink, MemArg, ValType};
 use wasmparser::{FunctionBody, Operator, Result};
@@ -15,6 +17,8 @@ use wasmparser::{FunctionBody, Operator, Result};
 const ENTRY_PRICE: i64 = 1;
 /// Each local starts as zero.
 const LOCALS_PER_FUEL: u64 = 32;
+/// Each call that tries the table of answers adds a branch, which the limits on compiling do not count.
+const MAX_LOOKUPS: u32 = 32;
 
 /// An instruction's price, and its price for each byte or element. These are part of the engine version.
 fn price(operator: &Operator) -> (i64, Option<i64>) {
@@ -34,12 +38,32 @@ fn price(operator: &Operator) -> (i64, Option<i64>) {
 
 /// What the module says about a function.
 #[derive(Clone, Copy)]
-pub struct Surroundings {
+pub struct Surroundings<'a> {
+    /// Its position among the functions that have bodies.
+    pub position: usize,
     pub type_index: u32,
     pub parameters: u32,
     pub imported_functions: u32,
+    /// Whether the function at each position can never go deep.
+    pub is_shallow: &'a [bool],
     /// The index of the counter's memory.
     pub counter: u32,
+    pub lookup: Option<TableLookup>,
+}
+
+impl Surroundings<'_> {
+    fn may_go_deep(&self, function_index: u32) -> bool {
+        let position = function_index.checked_sub(self.imported_functions);
+        position.is_some_and(|position| !self.is_shallow[position as usize])
+    }
+
+    fn counter_field(&self, offset: usize) -> MemArg {
+        MemArg {
+            offset: offset as u64,
+            align: 3,
+            memory_index: self.counter,
+        }
+    }
 }
 
 /// The body of a valid function, with the counting in it.
@@ -48,43 +72,38 @@ pub fn metered(body: &FunctionBody, shape: &Shape, surroundings: Surroundings) -
         &body.as_bytes()[from - body.range().start..to - body.range().start]
     };
     let mut locals = body.get_locals_reader()?;
-    let (groups, first_group) = (locals.get_count(), locals.original_position());
-    let fuel = (0..groups).try_fold(surroundings.parameters, |count, _| {
-        locals.read().map(|(more, _)| count + more)
-    })?;
+    let groups = locals.get_count();
+    let first_group = locals.original_position();
+    for _ in 0..groups {
+        locals.read()?;
+    }
     let mut code = Vec::new();
-    (groups + 3).encode(&mut code);
+    (groups + 2).encode(&mut code);
     code.extend(original(first_group, locals.original_position()));
-    for added in [ValType::I64, ValType::I32, ValType::I64] {
+    for added in [ValType::I64, ValType::I32] {
         1u32.encode(&mut code);
         added.encode(&mut code);
     }
 
-    let counter = MemArg {
-        offset: 0,
-        align: 3,
-        memory_index: surroundings.counter,
-    };
+    let first_added = shape.locals as u32;
+    let takes_room = shape.nests_calls && !surroundings.is_shallow[surroundings.position];
     let mut meter = Meter {
         code,
-        counter,
-        fuel,
-        length: fuel + 1,
-        room: fuel + 2,
-        frame_bytes: shape.nests_calls.then(|| shape.frame_bytes()),
-        imported_functions: surroundings.imported_functions,
+        surroundings,
+        fuel: first_added,
+        length: first_added + 1,
+        frame_bytes: takes_room.then(|| shape.frame_bytes()),
+        lookups_left: MAX_LOOKUPS,
         owed: ENTRY_PRICE + (shape.locals / LOCALS_PER_FUEL) as i64,
         labels: Vec::new(),
     };
-    meter.begin(surroundings.type_index, surroundings.parameters);
-    let (table_targets, mut operators) = (table_targets(body)?, body.get_operators_reader()?);
+    meter.begin();
+    let table_targets = table_targets(body)?;
+    let mut operators = body.get_operators_reader()?;
     while !operators.eof() {
         let (operator, at) = operators.read_with_offset()?;
-        meter.add(
-            &operator,
-            original(at, operators.original_position()),
-            table_targets.contains(&at),
-        );
+        let bytes = original(at, operators.original_position());
+        meter.add(&operator, bytes, table_targets.contains(&at));
     }
     meter.finish();
     Ok(meter.code)
@@ -92,7 +111,8 @@ pub fn metered(body: &FunctionBody, shape: &Shape, surroundings: Surroundings) -
 
 /// The offsets of the blocks that a `br_table` leads to.
 fn table_targets(body: &FunctionBody) -> Result<HashSet<usize>> {
-    let (mut open, mut found) = (Vec::new(), HashSet::new());
+    let mut open = Vec::new();
+    let mut found = HashSet::new();
     for operator in body.get_operators_reader()?.into_iter_with_offsets() {
         match operator? {
             (Operator::Block { .. } | Operator::Loop { .. } | Operator::If { .. }, at) => {
@@ -110,125 +130,121 @@ fn table_targets(body: &FunctionBody) -> Result<HashSet<usize>> {
     Ok(found)
 }
 
-/// What is owed on arriving at a label.
+/// A place that a branch can lead to. All paths must arrive there owing the same.
 #[derive(Clone, Copy)]
 enum Label {
-    /// Nothing, at the start of a loop.
+    /// The start of a loop, where nothing may be owed.
     Loop,
-    /// Nothing, at the end of a block.
+    /// The end of a block, where nothing may be owed.
     PaidUp,
-    /// Whatever the first branch to it owed, so that that one is free. The block takes and gives no values.
+    /// The end of a block that takes and gives no values. The first branch to it sets the amount, and so pays nothing
+    /// on the way; later branches pay the difference.
     Agreed(Option<i64>),
 }
 
-struct Meter {
+struct Meter<'a> {
     code: Vec<u8>,
-    counter: MemArg,
-    /// The added locals: the fuel, a bulk operation's length, and the room on the stack below this frame.
+    surroundings: Surroundings<'a>,
+    /// The added locals: the fuel, and a bulk operation's length.
     fuel: u32,
     length: u32,
-    room: u32,
-    /// `None` if the function nests no calls. Only one such frame can be on the stack, so it is not counted.
+    /// This is `None` if the function is shallow or nests no calls. Such frames lie only at the top of the stack, so
+    /// they need no counting.
     frame_bytes: Option<i64>,
-    imported_functions: u32,
+    lookups_left: u32,
     owed: i64,
-    /// Innermost last. The block for running out of fuel lies around them all.
+    /// The innermost is last. Around them all lies the block for running out of fuel, and around that the one for
+    /// running out of room.
     labels: Vec<Label>,
 }
 
-impl Meter {
+impl Meter<'_> {
     /// The body goes in a block that stands for the function's own label, so no branch needs changing. That block
     /// borrows the function's type, and so takes the parameters only to drop them.
-    fn begin(&mut self, type_index: u32, parameters: u32) {
-        self.emit().block(BlockType::Empty);
-        (0..parameters).for_each(|parameter| _ = self.emit().local_get(parameter));
-        self.emit().block(BlockType::FunctionType(type_index));
-        (0..parameters).for_each(|_| _ = self.emit().drop());
+    fn begin(&mut self) {
+        let Surroundings {
+            type_index,
+            parameters,
+            ..
+        } = self.surroundings;
+        let mut code = self.emit();
+        code.block(BlockType::Empty).block(BlockType::Empty);
+        for parameter in 0..parameters {
+            code.local_get(parameter);
+        }
+        code.block(BlockType::FunctionType(type_index));
+        for _ in 0..parameters {
+            code.drop();
+        }
         self.labels.push(Label::PaidUp);
         self.load();
         self.check();
-        self.take_frame();
+        self.check_room();
     }
 
-    fn take_frame(&mut self) {
-        let (Some(frame_bytes), room, shared) = (self.frame_bytes, self.room, self.shared_room())
-        else {
+    fn check_room(&mut self) {
+        let Some(frame_bytes) = self.frame_bytes else {
             return;
         };
+        let room = self.surroundings.counter_field(ROOM_AT);
+        let out_of_room = self.labels.len() as u32 + 1;
         let mut code = self.emit();
-        code.i32_const(0)
-            .i64_load(shared)
-            .i64_const(frame_bytes)
-            .i64_sub()
-            .local_tee(room);
-        code.i64_const(0).i64_lt_s().if_(BlockType::Empty);
-        code.i32_const(0)
-            .i64_const(-1)
-            .i64_store(shared)
-            .unreachable()
-            .end();
+        code.i32_const(0).i64_load(room);
+        code.i64_const(frame_bytes).i64_lt_s().br_if(out_of_room);
     }
 
-    /// Tells the function that an instruction calls, if it does, how much room it has.
-    fn pass_room(&mut self, operator: &Operator) {
-        use Operator::*;
-        let (Some(frame_bytes), room, shared) = (self.frame_bytes, self.room, self.shared_room())
-        else {
-            return;
+    /// The room that this function's frame takes while an instruction runs. A tail call gives the frame up.
+    fn room_held_during(&self, operator: &Operator) -> Option<i64> {
+        let may_go_deep = match *operator {
+            Operator::Call { function_index } => self.surroundings.may_go_deep(function_index),
+            Operator::CallIndirect { .. } | Operator::CallRef { .. } => true,
+            _ => false,
         };
-        let freed = match *operator {
-            Call { function_index } if function_index >= self.imported_functions => 0,
-            CallIndirect { .. } | CallRef { .. } => 0,
-            ReturnCall { .. } | ReturnCallIndirect { .. } | ReturnCallRef { .. } => frame_bytes,
-            _ => return,
-        };
-        self.emit()
-            .i32_const(0)
-            .local_get(room)
-            .i64_const(freed)
-            .i64_add()
-            .i64_store(shared);
+        self.frame_bytes.filter(|_| may_go_deep)
     }
 
-    fn shared_room(&self) -> MemArg {
-        MemArg {
-            offset: 8,
-            ..self.counter
-        }
+    fn change_room(&mut self, bytes: i64) {
+        let room = self.surroundings.counter_field(ROOM_AT);
+        let mut code = self.emit();
+        code.i32_const(0).i32_const(0).i64_load(room);
+        code.i64_const(bytes).i64_add().i64_store(room);
     }
 
+    /// Returns, and closes the two blocks that lead to a trap. Each leaves -1 in the field that ran out.
     fn finish(&mut self) {
-        let counter = self.counter;
         self.store();
-        self.emit()
-            .return_()
-            .end()
-            .i32_const(0)
-            .i64_const(-1)
-            .i64_store(counter)
-            .unreachable()
-            .end();
+        self.emit().return_();
+        for exhausted in [FUEL_AT, ROOM_AT] {
+            let field = self.surroundings.counter_field(exhausted);
+            let mut code = self.emit();
+            code.end();
+            code.i32_const(0)
+                .i64_const(-1)
+                .i64_store(field)
+                .unreachable();
+        }
+        self.emit().end();
     }
 
     fn add(&mut self, operator: &Operator, bytes: &[u8], is_table_target: bool) {
         use Operator::*;
         let (flat, per_unit) = price(operator);
         self.owed += flat;
-        per_unit
-            .into_iter()
-            .for_each(|price| self.charge_by_length(price));
+        if let Some(price) = per_unit {
+            self.charge_by_length(price);
+        }
         match *operator {
             Block {
                 blockty: wasmparser::BlockType::Empty,
             } if !is_table_target => self.labels.push(Label::Agreed(None)),
             Block { .. } => self.labels.push(Label::PaidUp),
-            Loop { .. } | If { .. } => {
+            Loop { .. } => {
                 self.pay_down_to(0);
-                self.labels.push(if matches!(operator, If { .. }) {
-                    Label::PaidUp
-                } else {
-                    Label::Loop
-                });
+                self.labels.push(Label::Loop);
+            }
+            If { .. } => {
+                self.pay_down_to(0);
+                self.labels.push(Label::PaidUp);
             }
             End if matches!(self.labels.last(), Some(Label::Loop)) => drop(self.labels.pop()),
             End => {
@@ -261,8 +277,13 @@ impl Meter {
             }
             _ => {}
         }
-        self.pass_room(operator);
-        self.code.extend(bytes);
+        if let Some(frame_bytes) = self.room_held_during(operator) {
+            self.change_room(-frame_bytes);
+            self.copy(operator, bytes);
+            self.change_room(frame_bytes);
+        } else {
+            self.copy(operator, bytes);
+        }
         match operator {
             Loop { .. } => self.check(),
             Call { .. }
@@ -271,6 +292,19 @@ impl Meter {
             | MemoryGrow { .. }
             | TableGrow { .. } => self.load(),
             _ => {}
+        }
+    }
+
+    /// Writes the instruction itself, or for a call that a table may answer, what stands for it.
+    fn copy(&mut self, operator: &Operator, bytes: &[u8]) {
+        match (operator, self.surroundings.lookup) {
+            (Operator::Call { function_index }, Some(lookup))
+                if *function_index == lookup.import && self.lookups_left > 0 =>
+            {
+                self.lookups_left -= 1;
+                lookup.call(&mut self.emit());
+            }
+            _ => self.code.extend(bytes),
         }
     }
 
@@ -294,7 +328,9 @@ impl Meter {
     }
 
     fn pay_down_to(&mut self, owed: i64) {
-        let (fuel, payment) = (self.fuel, std::mem::replace(&mut self.owed, owed) - owed);
+        let fuel = self.fuel;
+        let payment = self.owed - owed;
+        self.owed = owed;
         if payment != 0 {
             self.emit()
                 .local_get(fuel)
@@ -321,7 +357,8 @@ impl Meter {
     }
 
     fn check(&mut self) {
-        let (fuel, owed, out_of_fuel) = (self.fuel, self.owed, self.labels.len() as u32);
+        let Self { fuel, owed, .. } = *self;
+        let out_of_fuel = self.labels.len() as u32;
         self.emit()
             .local_get(fuel)
             .i64_const(owed)
@@ -330,13 +367,15 @@ impl Meter {
     }
 
     fn store(&mut self) {
-        let Self { fuel, counter, .. } = *self;
+        let fuel = self.fuel;
+        let counter = self.surroundings.counter_field(FUEL_AT);
         self.pay_down_to(0);
         self.emit().i32_const(0).local_get(fuel).i64_store(counter);
     }
 
     fn load(&mut self) {
-        let Self { fuel, counter, .. } = *self;
+        let fuel = self.fuel;
+        let counter = self.surroundings.counter_field(FUEL_AT);
         self.emit().i32_const(0).i64_load(counter).local_set(fuel);
     }
 }

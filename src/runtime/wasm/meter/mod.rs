@@ -4,19 +4,29 @@
 //! here is a second memory, which the host can address and the guest cannot: a guest that names it is not valid.
 
 mod body;
+mod depth;
+mod lookup;
+mod sections;
 mod shape;
 #[cfg(test)]
 mod tests;
 
-pub use shape::{STACK_BYTES, Shape};
+pub use shape::Shape;
 
-use wasm_encoder::{CodeSection, Encode, ExportKind, MemoryType, Module, RawSection, SectionId};
-use wasmparser::{BinaryReader, Parser, Payload, Result, ValidPayload, Validator, WasmFeatures};
+use super::counter;
+use crate::api::Meta;
+use body::Surroundings;
+use lookup::TableLookup;
+use sections::Sections;
+use wasm_encoder::{CodeSection, ExportKind, MemoryType, SectionId};
+use wasmparser::types::Types;
+use wasmparser::{
+    FuncType, FunctionBody, Import, Parser, Payload, Result, TypeRef, ValType, ValidPayload,
+    Validator, WasmFeatures,
+};
 
-/// The exported memory that holds two `i64`s. The first is the fuel left, which is exact during a host call and after a
-/// return. The second is the room on the stack for the function that is about to be called, or -1 after an overflow.
-pub const COUNTER: &str = "minos:fuel";
-pub const COUNTER_BYTES: usize = 16;
+/// The module that a role's functions are imported from.
+pub const HOST_MODULE: &str = "minos";
 /// The start function becomes this export, so that the host can fill the counter first.
 pub const START: &str = "minos:start";
 
@@ -29,93 +39,145 @@ const FEATURES: WasmFeatures = WasmFeatures::WASM3
     .difference(WasmFeatures::MULTI_MEMORY)
     .difference(WasmFeatures::MEMORY64);
 
-/// Validates a module and adds the meter. No index changes. Also gives the shape of each function that has a body.
-pub fn add(binary: &[u8]) -> Result<(Vec<u8>, Vec<Shape>)> {
-    let (mut validator, mut parser) = (Validator::new_with_features(FEATURES), Parser::new(0));
-    parser.set_features(FEATURES);
-    let (mut sections, mut code, mut shapes) =
-        (Sections::default(), CodeSection::new(), Vec::new());
-    let (mut start, mut own_functions, mut memories) = (None, 0, 0);
-    for payload in parser.parse_all(binary) {
-        let payload = payload?;
-        match validator.payload(&payload)? {
-            ValidPayload::Func(function, original) if let Some(types) = validator.types(0) => {
-                let surroundings = body::Surroundings {
-                    type_index: function.ty,
-                    parameters: types[types.core_type_at_in_module(function.ty)]
-                        .unwrap_func()
-                        .params()
-                        .len() as u32,
-                    imported_functions: types.function_count() - own_functions,
-                    counter: types.memory_count(),
-                };
-                let function = function.into_validator(Default::default());
-                let shape = Shape::of(function, &original, surroundings.imported_functions)?;
-                code.raw(&body::metered(&original, &shape, surroundings)?);
-                shapes.push(shape);
-            }
-            ValidPayload::End(types) => memories = types.as_ref().memory_count(),
-            _ => {}
-        }
-        match payload {
-            Payload::CustomSection(_) => {}
-            Payload::StartSection { func, .. } => start = Some(func),
-            other => {
-                if let Payload::FunctionSection(functions) = &other {
-                    own_functions = functions.count();
-                }
-                sections.0.extend(
-                    other
-                        .as_section()
-                        .map(|(id, range)| (id, binary[range].to_vec())),
-                );
-            }
-        }
+pub struct Metered {
+    /// Everything of the original has the index that it had.
+    pub binary: Vec<u8>,
+    /// The shape of each function that had a body.
+    pub shapes: Vec<Shape>,
+    /// Whether it looks for a table of answers.
+    pub reads_table: bool,
+}
+
+/// Validates a module and adds the meter. `tabulated` is the host function that may have a table of answers.
+pub fn add(binary: &[u8], tabulated: Option<&Meta>) -> Result<Metered> {
+    let (mut parts, types) = ModuleParts::validated(binary)?;
+    let counter_index = types.as_ref().memory_count();
+    let lookup = tabulated.and_then(|meta| parts.lookup_of(meta, &types));
+    let is_shallow = depth::shallow_functions(&parts.shapes);
+
+    let mut code = CodeSection::new();
+    for (position, (type_index, original)) in parts.bodies.iter().enumerate() {
+        let surroundings = Surroundings {
+            position,
+            type_index: *type_index,
+            parameters: signature(&types, *type_index).params().len() as u32,
+            imported_functions: parts.imported_functions.len() as u32,
+            is_shallow: &is_shallow,
+            counter: counter_index,
+            lookup,
+        };
+        code.raw(&body::metered(
+            original,
+            &parts.shapes[position],
+            surroundings,
+        )?);
     }
-    let size = COUNTER_BYTES as u64;
-    let counter = MemoryType {
-        minimum: size,
-        maximum: Some(size),
+
+    let sections = &mut parts.sections;
+    let mut counter_bytes = counter::HEADER_BYTES as u64;
+    if let Some(lookup) = lookup {
+        sections.append(SectionId::Function, &[&lookup.type_index])?;
+        code.function(&lookup.body());
+        counter_bytes += counter::MAX_ANSWERS as u64;
+    }
+    let memory = MemoryType {
+        minimum: counter_bytes,
+        maximum: Some(counter_bytes),
         page_size_log2: Some(0),
         memory64: false,
         shared: false,
     };
-    sections.append(SectionId::Memory, &[&counter])?;
+    sections.append(SectionId::Memory, &[&memory])?;
     sections.append(
         SectionId::Export,
-        &[&COUNTER, &ExportKind::Memory, &memories],
+        &[&counter::EXPORT, &ExportKind::Memory, &counter_index],
     )?;
-    if let Some(start) = start {
+    if let Some(start) = parts.start {
         sections.append(SectionId::Export, &[&START, &ExportKind::Func, &start])?;
     }
-
-    let mut module = Module::new();
-    for (id, data) in &sections.0 {
-        if *id == SectionId::Code as u8 {
-            module.section(&code)
-        } else {
-            module.section(&RawSection { id: *id, data })
-        };
-    }
-    Ok((module.finish(), shapes))
+    Ok(Metered {
+        binary: sections.with_code(&code),
+        shapes: parts.shapes,
+        reads_table: lookup.is_some(),
+    })
 }
 
-/// Each section's id and content, in the module's order.
+/// A valid module, taken apart.
 #[derive(Default)]
-struct Sections(Vec<(u8, Vec<u8>)>);
+struct ModuleParts<'a> {
+    /// All but the start section and the custom ones.
+    sections: Sections,
+    start: Option<u32>,
+    imported_functions: Vec<Import<'a>>,
+    /// The type index and the body of each other function.
+    bodies: Vec<(u32, FunctionBody<'a>)>,
+    shapes: Vec<Shape>,
+}
 
-impl Sections {
-    /// Adds one item to a section, which is made if need be. Up to the exports, sections are in order of id.
-    fn append(&mut self, id: SectionId, fields: &[&dyn Encode]) -> Result<()> {
-        let at = self.0.partition_point(|(other, _)| *other < id as u8);
-        if self.0.get(at).is_none_or(|(other, _)| *other != id as u8) {
-            self.0.insert(at, (id as u8, vec![0]));
+impl<'a> ModuleParts<'a> {
+    fn validated(binary: &'a [u8]) -> Result<(Self, Types)> {
+        let mut validator = Validator::new_with_features(FEATURES);
+        let mut parser = Parser::new(0);
+        parser.set_features(FEATURES);
+        let mut parts = Self::default();
+        for payload in parser.parse_all(binary) {
+            let payload = payload?;
+            match validator.payload(&payload)? {
+                ValidPayload::Func(function, body) => {
+                    let type_index = function.ty;
+                    let imported = parts.imported_functions.len() as u32;
+                    let validator = function.into_validator(Default::default());
+                    parts.shapes.push(Shape::of(validator, &body, imported)?);
+                    parts.bodies.push((type_index, body));
+                }
+                ValidPayload::End(types) => return Ok((parts, types)),
+                _ => parts.keep(payload, binary)?,
+            }
         }
-        let (mut old, mut new) = (BinaryReader::new(&self.0[at].1, 0), Vec::new());
-        (old.read_var_u32()? + 1).encode(&mut new);
-        new.extend(old.read_bytes(old.bytes_remaining())?);
-        fields.iter().for_each(|field| field.encode(&mut new));
-        self.0[at].1 = new;
+        unreachable!("a parser ends with the module's end or with an error")
+    }
+
+    fn keep(&mut self, payload: Payload<'a>, binary: &[u8]) -> Result<()> {
+        if let Payload::ImportSection(imports) = &payload {
+            for import in imports.clone().into_imports() {
+                let import = import?;
+                if matches!(import.ty, TypeRef::Func(_)) {
+                    self.imported_functions.push(import);
+                }
+            }
+        }
+        match payload {
+            Payload::CustomSection(_) => {}
+            Payload::StartSection { func, .. } => self.start = Some(func),
+            other => {
+                if let Some((id, range)) = other.as_section() {
+                    self.sections.push(id, &binary[range]);
+                }
+            }
+        }
         Ok(())
     }
+
+    /// Gives `None` unless the module imports this function with the right type, and has code that could call it.
+    fn lookup_of(&self, meta: &Meta, types: &Types) -> Option<TableLookup> {
+        let mut imports = self.imported_functions.iter();
+        let import =
+            imports.position(|each| each.module == HOST_MODULE && each.name == meta.name())?;
+        let TypeRef::Func(type_index) = self.imported_functions[import].ty else {
+            return None;
+        };
+        let wanted = FuncType::new([ValType::I32; 3], [ValType::I32]);
+        let is_usable = *signature(types, type_index) == wanted && !self.bodies.is_empty();
+        is_usable.then(|| TableLookup {
+            import: import as u32,
+            type_index,
+            price: meta.price,
+            function: types.as_ref().function_count(),
+            counter: types.as_ref().memory_count(),
+        })
+    }
+}
+
+fn signature(types: &Types, type_index: u32) -> &FuncType {
+    types[types.as_ref().core_type_at_in_module(type_index)].unwrap_func()
 }

@@ -1,10 +1,9 @@
 //! Validates one function, and measures what its calls and its compiling will take.
 
-use std::collections::HashMap;
+use crate::runtime::wasm::counter::STACK_BYTES;
+use std::collections::{BTreeSet, HashMap};
 use wasmparser::{FrameKind, FuncValidator, FunctionBody, Operator, Result, ValidatorResources};
 
-/// What the calls in progress may come to, by [`Shape::frame_bytes`].
-pub const STACK_BYTES: i64 = 128 << 20;
 const MAX_CALL_DEPTH: i64 = 100_000;
 /// The first byte of every SIMD instruction.
 const VECTOR_PREFIX: u8 = 0xfd;
@@ -13,7 +12,7 @@ const VECTOR_PREFIX: u8 = 0xfd;
 pub struct Shape {
     body_bytes: u64,
     uses_vectors: bool,
-    /// With the parameters.
+    /// The parameters count as locals.
     pub locals: u64,
     used_locals: u64,
     /// The locals whose values may come from another run of straight-line code.
@@ -26,6 +25,9 @@ pub struct Shape {
     pub table_uses: u64,
     /// Whether it calls a function that is not the host's, and waits for it.
     pub nests_calls: bool,
+    /// The functions that it calls by name, each by its position among those that have bodies.
+    pub callees: BTreeSet<usize>,
+    pub calls_indirectly: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -49,20 +51,21 @@ impl Shape {
             ..Self::default()
         };
         let mut locals = HashMap::<u32, Local>::new();
-        let (mut operators, mut run, mut open_loops) = (body.get_operators_reader()?, 1, 0);
+        let mut operators = body.get_operators_reader()?;
+        let mut run = 1;
+        let mut open_loops = 0;
         while !operators.eof() {
             let (operator, offset) = operators.read_with_offset()?;
-            let is_in_a_loop = || {
-                validator
-                    .get_control_frame(0)
-                    .is_some_and(|frame| frame.kind == FrameKind::Loop)
-            };
-            open_loops -= u64::from(matches!(operator, End) && is_in_a_loop());
+            let innermost = validator.get_control_frame(0).map(|frame| frame.kind);
+            if matches!(operator, End) && innermost == Some(FrameKind::Loop) {
+                open_loops -= 1;
+            }
             validator.op(offset, &operator)?;
             shape.uses_vectors |= body.as_bytes()[offset - body.range().start] == VECTOR_PREFIX;
             shape.most_operands = shape
                 .most_operands
                 .max(validator.operand_stack_height().into());
+            shape.note_call(&operator, imported_functions);
             match operator {
                 LocalGet { local_index } | LocalSet { local_index } | LocalTee { local_index } => {
                     let local = locals.entry(local_index).or_default();
@@ -83,10 +86,6 @@ impl Shape {
                     run += 1;
                 }
                 Else | End => run += 1,
-                Call { function_index } => {
-                    shape.nests_calls |= function_index >= imported_functions
-                }
-                CallRef { .. } => shape.nests_calls = true,
                 CallIndirect { .. }
                 | ReturnCallIndirect { .. }
                 | TableGet { .. }
@@ -95,7 +94,6 @@ impl Shape {
                 | TableFill { .. }
                 | TableCopy { .. }
                 | TableInit { .. } => {
-                    shape.nests_calls |= matches!(operator, CallIndirect { .. });
                     shape.table_uses += 1;
                     shape.branch_points += 1;
                 }
@@ -106,6 +104,24 @@ impl Shape {
         shape.used_locals = locals.len() as u64;
         shape.travelling_locals = locals.values().filter(|local| local.travels).count() as u64;
         Ok(shape)
+    }
+
+    fn note_call(&mut self, operator: &Operator, imported_functions: u32) {
+        use Operator::*;
+        match *operator {
+            Call { function_index } | ReturnCall { function_index } => {
+                let Some(callee) = function_index.checked_sub(imported_functions) else {
+                    return;
+                };
+                self.callees.insert(callee as usize);
+            }
+            CallIndirect { .. }
+            | CallRef { .. }
+            | ReturnCallIndirect { .. }
+            | ReturnCallRef { .. } => self.calls_indirectly = true,
+            _ => return,
+        }
+        self.nests_calls |= matches!(operator, Call { .. } | CallIndirect { .. } | CallRef { .. });
     }
 
     /// What a call counts for on the stack: the same everywhere, and more than its machine frame anywhere. The compiler

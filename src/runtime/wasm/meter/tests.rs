@@ -1,5 +1,6 @@
 //! wasmtime's own fuel is the reference: with the same prices, the two meters must agree to the unit.
 
+use crate::runtime::wasm::{counter, engine};
 use crate::seed::Stream;
 use wasmtime::{Config, Engine, Instance, Module, OperatorCost, Store};
 
@@ -99,17 +100,15 @@ fn random_module(seed: u32) -> Vec<u8> {
 /// What `run` gives, and its fuel, by wasmtime's count.
 fn reference(binary: &[u8]) -> (i32, i64) {
     let mut costs = OperatorCost::new();
-    (costs.MemoryGrow, costs.TableGrow, costs.RefFunc) = (200, 200, 20);
-    (
-        costs.MemoryInit,
-        costs.TableInit,
-        costs.TableCopy,
-        costs.TableFill,
-    ) = (20, 20, 20, 20);
-    (
-        costs.variable.table_init_per_element,
-        costs.variable.table_copy_per_element,
-    ) = (8, 8);
+    costs.MemoryGrow = 200;
+    costs.TableGrow = 200;
+    costs.RefFunc = 20;
+    costs.MemoryInit = 20;
+    costs.TableInit = 20;
+    costs.TableCopy = 20;
+    costs.TableFill = 20;
+    costs.variable.table_init_per_element = 8;
+    costs.variable.table_copy_per_element = 8;
     let engine = Engine::new(Config::new().consume_fuel(true).operator_cost(costs)).unwrap();
     let store = &mut Store::new(&engine, ());
     store.set_fuel(PLENTY as u64).unwrap();
@@ -127,12 +126,12 @@ fn reference(binary: &[u8]) -> (i32, i64) {
 fn metered(module: &Module, fuel: i64) -> (Option<i32>, i64) {
     let store = &mut Store::new(module.engine(), ());
     let instance = Instance::new(&mut *store, module, &[]).unwrap();
-    let counter = instance.get_memory(&mut *store, super::COUNTER).unwrap();
+    let counter = instance.get_memory(&mut *store, counter::EXPORT).unwrap();
     counter
         .write(
             &mut *store,
             0,
-            [fuel, super::STACK_BYTES]
+            [fuel, counter::STACK_BYTES]
                 .map(i64::to_le_bytes)
                 .as_flattened(),
         )
@@ -155,8 +154,8 @@ fn random_programs_cost_what_wasmtime_counts_and_stop_when_they_cannot_pay() {
         let binary = random_module(seed);
         let (result, cost) = reference(&binary);
         let module = Module::new(
-            super::super::engine::shared().unwrap(),
-            super::add(&binary).unwrap().0,
+            engine::shared().unwrap(),
+            super::add(&binary, None).unwrap().binary,
         )
         .unwrap();
         assert_eq!(metered(&module, cost), (Some(result), 0), "seed {seed}");
@@ -183,8 +182,33 @@ fn a_guest_cannot_reach_what_the_meter_adds() {
     ];
     for cheat in cheats {
         assert!(
-            super::add(&wat::parse_str(format!("(module {cheat})")).unwrap()).is_err(),
+            super::add(&wat::parse_str(format!("(module {cheat})")).unwrap(), None).is_err(),
             "{cheat}"
         );
     }
+}
+
+#[test]
+fn only_functions_that_cannot_go_deep_are_shallow() {
+    let shallow = |functions: &str| {
+        let module =
+            format!(r#"(module (import "a" "b" (func $host)) (table 1 funcref) {functions})"#);
+        let metered = super::add(&wat::parse_str(module).unwrap(), None).unwrap();
+        super::depth::shallow_functions(&metered.shapes)
+    };
+    let tree = "(func call $b call $c) (func $b call $c call $c) (func $c call $host)";
+    assert_eq!(shallow(tree), [true; 3]);
+    let circle = "(func call $b) (func $b call $d call $c) (func $c return_call $b) (func $d)";
+    assert_eq!(shallow(circle), [false, false, false, true]);
+    let indirect = "(func call $b) (func $b (return_call_indirect (i32.const 0)))";
+    assert_eq!(shallow(indirect), [false; 2]);
+
+    // The smallest frames count for 1,342 bytes each, so 781 of them fit in a shallow function's 1 MiB.
+    let chain: String = (0..1000)
+        .map(|index| format!("(func call {index})"))
+        .collect();
+    assert_eq!(
+        shallow(&chain).iter().position(|is_shallow| !is_shallow),
+        Some(781)
+    );
 }

@@ -1,6 +1,6 @@
 //! The plugins and the map that a worker already has, so that a contest does not send them again for every game.
 //!
-//! A parent and its worker each keep a shelf, and change it by the same rule at every job, so the two always agree.
+//! A parent and its worker each keep a cache, and change it by the same rule at every job, so the two always agree.
 
 use super::games::Job;
 use crate::api::Plugin;
@@ -11,35 +11,31 @@ use std::sync::Arc;
 const MOST_PLUGIN_BYTES: usize = 32 << 20;
 
 #[derive(Default)]
-pub struct Shelf {
-    /// The last one, since a contest plays map by map.
+pub struct WorkerCache {
+    /// Only the last map is kept, since a contest plays map by map.
     maze: Option<Arc<Maze>>,
     plugins: HashMap<String, Plugin>,
     plugin_bytes: usize,
 }
 
-impl Shelf {
-    /// For the parent: the job, less what the worker has.
+impl WorkerCache {
+    /// The parent calls this to get the job, less what the worker has.
     pub fn lighten<J: Job>(&mut self, job: &J) -> J {
         let mut job = job.clone();
         let (maze, plugins) = job.bulk();
-        match maze {
-            Some(maze)
-                if self
-                    .maze
-                    .as_ref()
-                    .is_some_and(|kept| Arc::ptr_eq(kept, maze)) =>
-            {
-                let (name, description, doors) = Default::default();
-                *maze = Arc::new(Maze {
-                    name,
-                    description,
-                    doors,
-                    ..**maze
-                });
+        if let Some(maze) = maze {
+            match &self.maze {
+                // A map without doors stands for the one that is kept.
+                Some(kept) if Arc::ptr_eq(kept, maze) => {
+                    *maze = Arc::new(Maze {
+                        name: String::new(),
+                        description: String::new(),
+                        doors: Default::default(),
+                        ..**maze
+                    });
+                }
+                _ => self.maze = Some(maze.clone()),
             }
-            Some(maze) => self.maze = Some(maze.clone()),
-            None => {}
         }
         for plugin in plugins {
             if self.kept(plugin).is_some() {
@@ -49,7 +45,7 @@ impl Shelf {
         job
     }
 
-    /// For the worker: the whole job.
+    /// The worker calls this to get the whole job back.
     pub fn restore<J: Job>(&mut self, mut job: J) -> J {
         let (maze, plugins) = job.bulk();
         match (maze, &self.maze) {
@@ -65,13 +61,14 @@ impl Shelf {
         job
     }
 
-    /// The shelf's plugin of this content. If there is none, this one is kept for next time.
+    /// Gives the cache's plugin of this content. If there is none, this one is kept for next time.
     fn kept(&mut self, plugin: &Plugin) -> Option<&Plugin> {
         if self.plugins.contains_key(plugin.hash()) {
             return self.plugins.get(plugin.hash());
         }
         if self.plugin_bytes > MOST_PLUGIN_BYTES {
-            (self.plugins, self.plugin_bytes) = Default::default();
+            self.plugins.clear();
+            self.plugin_bytes = 0;
         }
         self.plugin_bytes += plugin.content_bytes();
         self.plugins
@@ -91,7 +88,7 @@ mod tests {
         let mazes = ["1", "2"].map(|seed| Arc::new(Maze::random(30, 30, 5, seed).unwrap()));
         let plugins = ["a", "b", "c", "d"]
             .map(|text| Plugin::from_bytes(text, Language::Lua, text.repeat(12 << 20)));
-        let (mut parent, mut worker) = (Shelf::default(), Shelf::default());
+        let (mut parent, mut worker) = (WorkerCache::default(), WorkerCache::default());
         let mut send = |(maze, plugin): (usize, usize)| {
             let job = TimingGame::new(mazes[maze].clone(), plugins[plugin].clone());
             let light = parent.lighten(&job);
@@ -106,7 +103,7 @@ mod tests {
                 _ => "plugin",
             }
         };
-        // The fourth plugin overfills the shelf, which then forgets the first.
+        // The fourth plugin overfills the cache, which then forgets the first.
         let sent = [
             (0, 0),
             (0, 0),
