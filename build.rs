@@ -39,6 +39,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     build
         .file(Path::new(VM_FOLDER).join("meter.c"))
+        .file(Path::new(VM_FOLDER).join("peek.c"))
         .include(VM_FOLDER)
         .include(&edited)
         .opt_level(2)

@@ -1,6 +1,7 @@
 //! Faults: the ways a plugin loses by its own doing. A fault is a result, not a host error.
 
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Serialize, Serializer};
 use std::fmt;
 
 /// Boxed, so that the success path of a host call stays in registers.
@@ -71,7 +72,7 @@ pub struct Fault {
 }
 
 /// One call in progress.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[non_exhaustive]
 pub struct Frame {
     /// The function's name, as far as the language knows it.
@@ -80,6 +81,47 @@ pub struct Frame {
     pub file: Option<String>,
     /// The line that it had reached.
     pub line: Option<u32>,
+    /// Its local variables in the order of their declarations, as far as they are known.
+    #[serde(default)]
+    pub locals: Vec<Local>,
+}
+
+/// A local variable at the moment of a fault.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Local {
+    /// Its name in the script.
+    pub name: String,
+    /// Its value as the language would write it, cut short.
+    pub value: String,
+}
+
+impl Frame {
+    /// A frame of which nothing but the function is known.
+    pub(crate) fn of(function: String) -> Self {
+        Self {
+            function,
+            file: None,
+            line: None,
+            locals: Vec::new(),
+        }
+    }
+}
+
+/// JSON leaves out an empty `locals`, so that a fault from version 0.1.0 is written as it was read. A worker's messages
+/// cannot leave a field out.
+impl Serialize for Frame {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let has_locals = !self.locals.is_empty() || !out.is_human_readable();
+        let mut frame = out.serialize_struct("Frame", 3 + usize::from(has_locals))?;
+        frame.serialize_field("function", &self.function)?;
+        frame.serialize_field("file", &self.file)?;
+        frame.serialize_field("line", &self.line)?;
+        if has_locals {
+            frame.serialize_field("locals", &self.locals)?;
+        }
+        frame.end()
+    }
 }
 
 impl Fault {

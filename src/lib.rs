@@ -80,7 +80,7 @@ pub use dynalab::{
     Turn as LabyrinthTurn,
 };
 pub use error::Error;
-pub use fault::{Fault, FaultKind, Frame};
+pub use fault::{Fault, FaultKind, Frame, Local};
 pub use fuel::{Amount, Budgets};
 pub use referee::{Duel, Player, TimingGame, serve_if_worker};
 pub use replay::{DuelReplay, ENGINE_VERSION, LabyrinthReplay, Replay, TimingReplay};

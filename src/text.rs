@@ -85,6 +85,20 @@ pub fn suggestion(word: &str, choices: &[&str]) -> String {
     }
 }
 
+/// The first `most` names with commas between, and a count of the rest.
+pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>, most: usize) -> String {
+    let mut names = names.into_iter();
+    let shown: Vec<_> = names
+        .by_ref()
+        .take(most)
+        .map(|name| shortened(name, 100))
+        .collect();
+    match names.count() {
+        0 => shown.join(", "),
+        rest => format!("{} and {rest} more", shown.join(", ")),
+    }
+}
+
 /// `1 turn`, `2 turns`.
 pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);

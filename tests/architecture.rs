@@ -185,7 +185,7 @@ fn files_imported(own: &str, code: &str, files: &[String]) -> Vec<String> {
 }
 
 #[test]
-fn no_files_of_the_upper_rows_import_each_other_in_a_circle() {
+fn no_files_of_the_upper_rows_or_the_script_runtimes_import_each_other_in_a_circle() {
     let root = support::repo("src/");
     let is_upper = |(module, path, _): &(String, PathBuf, String)| {
         row(module) >= row("contest") || path.starts_with(support::repo("src/runtime/wasm"))

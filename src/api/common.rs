@@ -10,6 +10,15 @@ pub const MAY_DRAW: u32 = 1;
 /// Runtimes also send their own ways of printing here.
 pub const PRINT: Meta = Meta::new("print(text)", 100, "Writes a line to the log.").plus("1 a byte");
 
+/// Intake looks for this name, to tell whether a strategy has data files.
+pub const READ_DATA: Meta = Meta::new(
+    "read_data(path)",
+    100,
+    "The text of a data file of the strategy's folder. A fault if there is none. Not in wasm.",
+)
+.plus("1 for 4 bytes");
+
+const DATA_BYTES_PER_FUEL: usize = 4;
 const MAX_PLOT_NAME_BYTES: usize = 64;
 
 pub fn declare<R: Role>(api: &mut impl Binder<R>) {
@@ -41,6 +50,7 @@ pub fn declare<R: Role>(api: &mut impl Binder<R>) {
         Meta::new("param(name, fallback)", 100, doc).plus("1 a byte"),
         param,
     );
+    api.script_function(READ_DATA, read_data);
     api.function(PRINT, |host: &mut Host<R>, (Words(text),)| {
         host.print(&text)
     });
@@ -150,6 +160,28 @@ fn param<R: Role>(host: &mut Host<R>, (name, fallback): (String, Value)) -> Fall
             "--param {name}={given} must be {wanted}, like its fallback {fallback}"
         ))
     })
+}
+
+fn read_data<R: Role>(host: &mut Host<R>, (path,): (String,)) -> Fallible<String> {
+    host.charge((path.len() / DATA_BYTES_PER_FUEL) as u64)?;
+    let files = host.files.clone();
+    let Some(content) = files.get(path.trim_start_matches("./")) else {
+        let paths = || files.keys().map(String::as_str);
+        let hint = match text::nearest(&path, paths()) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => format!(
+                "a data file is a text file of the strategy's folder that is under data/, or whose path a script spells \
+                 out in quotes. The strategy's files are {}",
+                text::listed(paths(), 12)
+            ),
+        };
+        return Err(
+            Fault::error(format!("read_data(path): there is no data file `{path}`"))
+                .with_hint(hint),
+        );
+    };
+    host.charge((content.len() / DATA_BYTES_PER_FUEL) as u64)?;
+    Ok(content.clone())
 }
 
 fn plot<R: Role>(host: &mut Host<R>, (name, value): (String, f64)) -> Fallible<()> {

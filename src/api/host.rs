@@ -5,7 +5,9 @@ use super::{Journal, MAY_DRAW, Meta, Monitor, Profile, Role, Shape, Terms};
 use crate::fault::{Fallible, Fault, FaultKind};
 use crate::fuel::Amount;
 use crate::seed::Stream;
+use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 pub struct Host<R> {
     pub role: R,
@@ -21,6 +23,8 @@ pub struct Host<R> {
     pub profile: Option<Profile>,
     /// How much of `fuel` is not shown by `fuel_left`, or `None` when that is unlimited.
     pub(super) hidden_fuel: Option<i64>,
+    /// The text of the plugin's files, by path.
+    pub(super) files: Arc<BTreeMap<String, String>>,
     pub(super) queues: Queues,
     pub(super) terms: Terms,
     stream: Stream,
@@ -39,6 +43,7 @@ impl<R: Role> Host<R> {
             journal: Journal::default(),
             profile: terms.profile.then(Profile::default),
             hidden_fuel: None,
+            files: Arc::default(),
             queues: Queues::default(),
             terms: terms.clone(),
             stream: Stream::new(&terms.seed, purpose),

@@ -4,6 +4,7 @@
 //! back a [`Program`]. A game drives it through a [`Seat`], which keeps the budgets.
 
 mod common;
+mod debugging;
 mod host;
 mod journal;
 mod monitor;
@@ -14,7 +15,8 @@ mod queues;
 mod seat;
 mod value;
 
-pub use common::{MAY_DRAW, PRINT};
+pub use common::{MAY_DRAW, PRINT, READ_DATA};
+pub use debugging::{Evaluation, Pause};
 pub use host::Host;
 pub use journal::{Drawing, Journal, LogLine, Shape};
 pub use monitor::{Monitor, TimeCredit, Unwatched};
@@ -24,7 +26,7 @@ pub use python_setup::{Confinement, PythonLimits, PythonSetup};
 pub use seat::{Call, Entrant, Params, Seat, Terms};
 pub use value::{Arg, Args, Kind, Output, Reader, Value, Words};
 
-use crate::fault::Fallible;
+use crate::fault::{Fallible, Fault};
 use std::ops::Range;
 
 /// The price of a host function that only looks something up.
@@ -69,6 +71,9 @@ pub trait Binder<R: Role> {
 
     /// Offers all the answers of a function that was declared with a short cut. A role may do this for one function.
     fn answer_table(&mut self, _meta: Meta, _table: AnswerTable<R>) {}
+
+    /// A function that only script languages have, since it returns text. Others leave it out.
+    fn script_function<A: Args>(&mut self, _meta: Meta, _body: impl Body<R, A, String>) {}
 
     /// A function that returns many small numbers: a list in Lua, a blob in Rhai, bytes in guest memory in wasm.
     fn bulk(&mut self, meta: Meta, bulk: Bulk<R>);
@@ -167,6 +172,11 @@ pub struct Entry {
 pub trait Program<R: Role> {
     /// Makes a fresh instance and runs its top-level code.
     fn start(&self, host: &mut Host<R>) -> Fallible<Box<dyn Agent<R>>>;
+
+    /// Makes a fresh instance that has `assert`, and has not run the main file.
+    fn start_for_tests(&self, _host: &mut Host<R>) -> Fallible<Box<dyn Agent<R>>> {
+        Err(cannot_evaluate())
+    }
 }
 
 /// One running instance. It spends from [`Host::fuel`], and is never called again after a fault.
@@ -175,8 +185,17 @@ pub trait Agent<R: Role> {
 
     fn call(&mut self, host: &mut Host<R>, entry: &Entry) -> Fallible<Value>;
 
+    /// Runs source text, which sees the variables that `entry` would.
+    fn evaluate(&mut self, _host: &mut Host<R>, _entry: &Entry, _source: &str) -> Evaluation {
+        Evaluation::Mistake(cannot_evaluate())
+    }
+
     /// Straight after a call: the file and line that gave its answer, where the language knows them.
     fn place_of_answer(&self) -> Option<(String, u32)> {
         None
     }
+}
+
+fn cannot_evaluate() -> Box<Fault> {
+    Fault::error("only Lua and Rhai can evaluate source text")
 }

@@ -1,7 +1,7 @@
 //! Whoever watches a game from outside it.
 
-use super::{Agent, Language, Role};
-use crate::fault::Fallible;
+use super::{Agent, Evaluation, Language, Pause, Role};
+use crate::fault::{Fallible, Fault};
 use crate::fuel::Amount;
 use std::any::Any;
 use std::mem::ManuallyDrop;
@@ -49,6 +49,19 @@ pub trait Monitor {
     fn note_role(&self, _role: usize) {}
 
     fn print(&self, _turn: u32, _text: &str) {}
+
+    /// Whether it wants [`Self::pause`] to be called before each turn's call.
+    fn has_breakpoint(&self) -> bool {
+        false
+    }
+
+    /// Returns at once to let the call go ahead. If it evaluates anything, it must never return.
+    fn pause(&self, _pause: Pause, _evaluate: &mut dyn FnMut(&str) -> Evaluation) {}
+
+    /// The fault that this game is known to end in, if it is played again to find that fault's local variables.
+    fn expected_fault(&self) -> Option<&Fault> {
+        None
+    }
 }
 
 /// The monitor of a game played in-process.

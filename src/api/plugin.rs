@@ -24,6 +24,11 @@ pub enum Language {
 }
 
 impl Language {
+    /// Whether its instances can run source text, which `--break` and `minos test` need.
+    pub(crate) fn can_evaluate(self) -> bool {
+        matches!(self, Self::Lua | Self::Rhai)
+    }
+
     /// The entry file's name as scripts see it. It is fixed, so that renaming a file cannot change a game.
     pub(crate) fn main_file(self) -> &'static str {
         match self {
@@ -54,8 +59,8 @@ pub struct Plugin {
     pub(crate) id: PluginId,
     /// The entry file as the user knows it.
     pub(crate) origin: String,
-    /// Source text by path inside the plugin.
-    sources: Arc<BTreeMap<String, String>>,
+    /// The text of its scripts and data files, by path inside the plugin.
+    pub(super) sources: Arc<BTreeMap<String, String>>,
     /// A binary wasm module.
     #[serde(with = "whole_bytes")]
     module: Arc<[u8]>,
@@ -118,6 +123,16 @@ impl Plugin {
         &self.sources
     }
 
+    /// The path and text of each of its files that is not data.
+    pub(crate) fn scripts(&self) -> impl Iterator<Item = (&str, &str)> {
+        let scripts = self.sources.iter().filter(|(path, _)| self.is_script(path));
+        scripts.map(|(path, text)| (path.as_str(), text.as_str()))
+    }
+
+    pub(crate) fn is_script(&self, path: &str) -> bool {
+        path.ends_with(self.language().main_file().trim_start_matches("main"))
+    }
+
     pub(crate) fn content_bytes(&self) -> usize {
         self.module.len() + self.sources.values().map(String::len).sum::<usize>()
     }
@@ -178,7 +193,7 @@ impl Plugin {
 
     /// Every word of the source, for suggesting what a misspelt name meant.
     pub(crate) fn words(&self) -> impl Iterator<Item = &str> {
-        let words = self.sources.values().flat_map(|source| text::words(source));
+        let words = self.scripts().flat_map(|(_, source)| text::words(source));
         words.filter(|word| word.len() > 2).take(50_000)
     }
 }

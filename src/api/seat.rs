@@ -1,7 +1,10 @@
 //! One plugin in one role for one game: its instance, its account, and the judging of each call.
 
 use super::monitor::Lasting;
-use super::{Agent, Entry, Host, Language, Monitor, Plugin, Program, Role, TimeCredit, Value};
+use super::{
+    Agent, Entry, Evaluation, Host, Language, Monitor, Pause, Plugin, Program, Role, TimeCredit,
+    Value,
+};
 use crate::account::Account;
 use crate::fault::{Fallible, Fault, FaultKind};
 use crate::fuel::{Amount, Budgets};
@@ -58,6 +61,7 @@ pub struct Seat<R: Role> {
     entrant: Entrant<R>,
     /// Without memory, every call gets a fresh instance.
     remembers: bool,
+    has_breakpoint: bool,
     pub account: Account,
 }
 
@@ -66,6 +70,7 @@ impl<R: Role> Seat<R> {
         host.pays_for_instances = !remembers;
         let account = Account::new(host.terms.budgets, remembers);
         Self {
+            has_breakpoint: host.terms.monitor.has_breakpoint(),
             host,
             agent: None,
             time_credit: TimeCredit::default(),
@@ -103,6 +108,9 @@ impl<R: Role> Seat<R> {
 
     #[inline]
     pub fn take_turn(&mut self, entry: &Entry) -> Call {
+        if self.has_breakpoint {
+            self.pause(entry);
+        }
         let budgets = self.account.budgets();
         let call =
             self.metered(
@@ -116,6 +124,40 @@ impl<R: Role> Seat<R> {
             );
         self.account.pay_for_call(call.fuel);
         call
+    }
+
+    #[cold]
+    fn pause(&mut self, entry: &Entry) {
+        let pause = Pause {
+            turn: self.host.turn,
+            plugin: self.entrant.plugin.id.clone(),
+            function: entry.name.to_owned(),
+        };
+        let monitor = self.host.monitor();
+        monitor.pause(pause, &mut |source| self.evaluate(entry, source));
+    }
+
+    /// Evaluates source text under the limits of a turn's call. A role without memory gets one instance for all such text.
+    fn evaluate(&mut self, entry: &Entry, source: &str) -> Evaluation {
+        let budgets = self.account.budgets();
+        let mut evaluation = Evaluation::Value(String::new());
+        let call = self.metered(budgets.step_fuel, budgets.step_limit(), false, |seat| {
+            let mut agent = match seat.agent.take() {
+                Some(agent) => agent,
+                None => Lasting::new(seat.start()?, &seat.host.terms.monitor),
+            };
+            evaluation = agent.evaluate(&mut seat.host, entry, source);
+            seat.agent = Some(agent);
+            match &evaluation {
+                Evaluation::Fatal(fault) => Err(fault.clone()),
+                _ => Ok(Value::Nothing),
+            }
+        });
+        match (call.answer, evaluation) {
+            (Err(fault), _) => Evaluation::Fatal(fault),
+            (_, Evaluation::Mistake(fault)) => Evaluation::Mistake(self.blame(fault)),
+            (_, evaluation) => evaluation,
+        }
     }
 
     /// Names the plugin, the turn and the user's own files in a fault.
@@ -178,6 +220,7 @@ impl<R: Role> Seat<R> {
 
     fn start(&mut self) -> Fallible<Box<dyn Agent<R>>> {
         self.host.queues = Default::default();
+        self.host.files = self.entrant.plugin.sources.clone();
         self.entrant
             .program
             .as_ref()

@@ -223,4 +223,5 @@ output!((), Nothing, |()| Value::Nothing);
 output!(bool, Bool, Value::Bool);
 output!(i32, Int, |whole| Value::Int(i64::from(whole)));
 output!(i64, Long, Value::Int);
+output!(String, Text, Value::Text);
 output!(Value, Any, std::convert::identity);

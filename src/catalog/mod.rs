@@ -75,6 +75,13 @@ impl Catalog {
         });
     }
 
+    /// The same, less the functions that only script languages have.
+    pub fn for_wasm(mut self) -> Self {
+        self.functions
+            .retain(|function| function.result != Kind::Text);
+        self
+    }
+
     /// A generated file: a heading, then the constants and the functions, each after its documentation.
     fn render(
         &self,
@@ -112,6 +119,10 @@ impl<R: Role> Binder<R> for Catalog {
 
     fn function<A: Args, T: Output>(&mut self, meta: Meta, _body: impl Body<R, A, T>) {
         self.add(meta, A::KINDS, T::KIND);
+    }
+
+    fn script_function<A: Args>(&mut self, meta: Meta, _body: impl Body<R, A, String>) {
+        self.add(meta, A::KINDS, Kind::Text);
     }
 
     fn bulk(&mut self, meta: Meta, _bulk: Bulk<R>) {

@@ -96,6 +96,7 @@ fn wasm_signature(function: &Function) -> String {
     });
     match function.result {
         Kind::Nothing => format!("({parameters})"),
+        Kind::Text => "none".to_owned(),
         Kind::Bytes => "(i32, i32) → i32".to_owned(),
         kind => format!("({parameters}) → {}", wasm_type(kind)),
     }

@@ -5,6 +5,7 @@ use crate::catalog::Catalog;
 use crate::{dynalab, timing};
 use anyhow::Result;
 use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,6 +51,20 @@ pub enum Game {
     Dynalab,
     /// Map scripts
     Designer,
+}
+
+impl Game {
+    /// Reads a flag that takes only the games that are played.
+    pub fn playable() -> impl TypedValueParser<Value = Self> {
+        let by_name = |name: String| {
+            if name == "timing" {
+                Self::Timing
+            } else {
+                Self::Dynalab
+            }
+        };
+        PossibleValuesParser::new(["timing", "dynalab"]).map(by_name)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -102,7 +117,10 @@ fn reference() -> String {
 }
 
 pub fn bindings(game: Game, lang: Lang) -> String {
-    let catalog = catalog(game);
+    let catalog = match lang {
+        Lang::Rust | Lang::C | Lang::Assemblyscript => catalog(game).for_wasm(),
+        _ => catalog(game),
+    };
     match (lang, game) {
         (Lang::Lua, _) => catalog.to_lua(),
         (Lang::Rhai, _) => catalog.to_rhai(),

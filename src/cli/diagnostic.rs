@@ -1,9 +1,12 @@
 //! A fault, shown as a compiler would show it.
 
 use crate::api::Plugin;
-use crate::fault::{Fault, FaultKind, Frame};
+use crate::fault::{Fault, FaultKind, Frame, Local};
 use crate::text;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+/// A line of local variables is broken before it passes this many characters.
+const LOCALS_WIDTH: usize = 90;
 
 /// `plugins` are searched for the source. `command` is one that makes the fault happen again.
 pub fn show<'a>(fault: &Fault, plugins: impl IntoIterator<Item = &'a Plugin>, command: &str) {
@@ -15,9 +18,10 @@ pub fn show<'a>(fault: &Fault, plugins: impl IntoIterator<Item = &'a Plugin>, co
         format!("on turn {}", fault.turn)
     };
     let plugins = Vec::from_iter(plugins);
-    let source = plugins
+    let (culprit, source) = plugins
         .iter()
-        .find_map(|plugin| plugin.shown_source(fault.file.as_deref()?));
+        .find_map(|&plugin| Some((plugin, plugin.shown_source(fault.file.as_deref()?)?)))
+        .unzip();
     let line = source
         .zip(fault.line)
         .and_then(|(source, line)| source.lines().nth((line as usize).checked_sub(1)?))
@@ -30,7 +34,7 @@ pub fn show<'a>(fault: &Fault, plugins: impl IntoIterator<Item = &'a Plugin>, co
         title.id(fault.kind.to_string())
     });
     group = match &line {
-        Some(line) if !line.trim().is_empty() => {
+        Some(line) if !line.trim_ascii().is_empty() => {
             let snippet = Snippet::source(line)
                 .path(&path)
                 .line_start(fault.line.unwrap_or(1) as usize);
@@ -49,8 +53,11 @@ pub fn show<'a>(fault: &Fault, plugins: impl IntoIterator<Item = &'a Plugin>, co
         }
     };
     if !fault.stack.is_empty() {
-        let frames: Vec<_> = fault.stack.iter().map(describe).collect();
-        group = group.element(Level::NOTE.with_name("stack").message(frames.join("\n")));
+        group = group.element(
+            Level::NOTE
+                .with_name("stack")
+                .message(stack_lines(fault).join("\n")),
+        );
     }
     if let Some(hint) = &fault.hint {
         group = group.element(Level::HELP.message(clean(hint)));
@@ -62,18 +69,57 @@ pub fn show<'a>(fault: &Fault, plugins: impl IntoIterator<Item = &'a Plugin>, co
         "may not repeat"
     };
     group = group.element(Level::NOTE.with_name(again).message(clean(command)));
+    if culprit.is_some_and(|plugin| plugin.language().can_evaluate())
+        && let Some(command) = with_break(command, fault)
+    {
+        group = group.element(Level::NOTE.with_name("debug").message(clean(&command)));
+    }
     note!("{}\n", Renderer::styled().render(&[group]));
 }
 
 /// This process's own command, which gives the same game again.
 pub fn own_command() -> String {
-    let arguments = std::env::args_os()
-        .skip(1)
-        .map(|argument| argument.to_string_lossy().into_owned());
-    let words = arguments
-        .filter(|word| word != "--watch" && word != "--view")
-        .map(|word| text::shell_word(&word));
-    format!("minos {}", words.collect::<Vec<_>>().join(" "))
+    let mut arguments = std::env::args_os().skip(1);
+    let mut command = "minos".to_owned();
+    while let Some(argument) = arguments.next() {
+        match &*argument.to_string_lossy() {
+            "--watch" | "--view" => {}
+            "--break" => drop(arguments.next()),
+            word if word.starts_with("--break=") => {}
+            word => command.extend([" ", &text::shell_word(word)]),
+        }
+    }
+    command
+}
+
+/// The command that stops before the turn of a fault, if `command` is one that can.
+fn with_break(command: &str, fault: &Fault) -> Option<String> {
+    let words: Vec<_> = command
+        .split(' ')
+        .filter(|word| *word != "--json")
+        .collect();
+    let can_stop = matches!(words[..], ["minos", "run" | "duel", ..]);
+    (can_stop && fault.turn > 0).then(|| format!("{} --break {}", words.join(" "), fault.turn))
+}
+
+/// Each call in progress, with its local variables under it.
+pub fn stack_lines(fault: &Fault) -> Vec<String> {
+    let mut lines = Vec::new();
+    for frame in &fault.stack {
+        lines.push(describe(frame));
+        let mut rows: Vec<String> = Vec::new();
+        for Local { name, value } in &frame.locals {
+            let local = text::one_line(&format!("{name} = {value}"));
+            match rows.last_mut() {
+                Some(row) if row.chars().count() + local.chars().count() <= LOCALS_WIDTH => {
+                    row.extend([", ", &local])
+                }
+                _ => rows.push(format!("    {local}")),
+            }
+        }
+        lines.extend(rows);
+    }
+    lines
 }
 
 fn describe(frame: &Frame) -> String {

@@ -11,6 +11,7 @@ mod check;
 mod compare;
 mod contest_flags;
 mod course;
+mod debugger;
 mod diagnostic;
 mod duel;
 mod entry_list;
@@ -35,6 +36,7 @@ mod standings;
 #[cfg(feature = "server")]
 mod submit;
 mod sweep;
+mod test;
 mod tiles;
 mod tournament;
 mod verify;
@@ -75,6 +77,7 @@ enum Command {
     Duel(duel::Args),
     #[command(subcommand)]
     Play(play::Args),
+    Test(test::Args),
     Check(check::Args),
     Bench(bench::Args),
     Compare(compare::Args),
@@ -124,6 +127,7 @@ fn run_command(line: CommandLine) -> anyhow::Result<Status> {
         Command::Run(args) => run::run(args),
         Command::Duel(args) => duel::run(args),
         Command::Play(args) => play::run(args),
+        Command::Test(args) => test::run(args),
         Command::Check(args) => check::run(args),
         Command::Bench(args) => bench::run(args),
         Command::Compare(args) => compare::run(args),

@@ -5,7 +5,7 @@ use super::terminal::{self, BOLD, GOOD, Status};
 use crate::referee::{builtin, files};
 use crate::text;
 use anyhow::{Result, ensure};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::PathBuf;
@@ -13,7 +13,8 @@ use std::path::PathBuf;
 const EXAMPLES: &str = "\
 Examples:
   minos new mine
-  minos new mine --game dynalab --lang rust";
+  minos new mine --game dynalab --lang rust
+  minos new mine --no-help";
 
 /// Start a strategy: a folder with a working example, its bindings and its editor settings
 #[derive(clap::Args)]
@@ -22,18 +23,22 @@ pub struct Args {
     /// The folder to make
     name: PathBuf,
     /// The game that it plays
-    #[arg(long, default_value = "timing")]
-    #[arg(value_parser = PossibleValuesParser::new(["timing", "dynalab"]).map(|game| if game == "timing" { Game::Timing } else { Game::Dynalab }))]
+    #[arg(long, default_value = "timing", value_parser = Game::playable())]
     game: Game,
     /// The language to write it in
     #[arg(long, default_value = "lua")]
     lang: Lang,
+    /// Start from an example that calls no helper, for a contest that turns them off
+    #[arg(long)]
+    no_help: bool,
 }
 
 /// What a language's folder holds.
 struct Kit {
     /// The file to edit, and the example for each game.
     source: (&'static str, [&'static str; 2]),
+    /// For each game, an example that calls no helper.
+    unaided: [&'static str; 2],
     bindings: &'static str,
     others: &'static [(&'static str, &'static str)],
 }
@@ -42,6 +47,7 @@ macro_rules! kit {
     ($folder:literal $suffix:literal, $source:literal, $bindings:literal, $($name:literal = $stored:literal),*) => {
         Kit {
             source: ($source, [kit!(@ $folder, "timing.", $suffix), kit!(@ $folder, "dynalab.", $suffix)]),
+            unaided: [kit!(@ $folder, "timing_no_help.", $suffix), kit!(@ $folder, "dynalab_no_help.", $suffix)],
             bindings: $bindings,
             others: &[$(($name, kit!(@ $folder, $stored))),*],
         }
@@ -72,7 +78,14 @@ fn kit(lang: Lang) -> Kit {
     }
 }
 
-pub fn run(Args { name, game, lang }: Args) -> Result<Status> {
+pub fn run(
+    Args {
+        name,
+        game,
+        lang,
+        no_help,
+    }: Args,
+) -> Result<Status> {
     let is_free =
         fs::read_dir(&name).map_or(!name.exists(), |mut entries| entries.next().is_none());
     ensure!(
@@ -82,9 +95,11 @@ pub fn run(Args { name, game, lang }: Args) -> Result<Status> {
     );
     let Kit {
         source: (source, examples),
+        unaided,
         bindings,
         others,
     } = kit(lang);
+    let examples = if no_help { unaided } else { examples };
     // In the repository both games' bindings share a folder, under longer names.
     let example = examples[usize::from(game == Game::Dynalab)]
         .lines()
@@ -129,6 +144,7 @@ pub fn run(Args { name, game, lang }: Args) -> Result<Status> {
     } else {
         (format!("duel {folder} sleuth+rain"), " --preset deduction")
     };
+    let rules = format!("{rules}{}", if no_help { " --no-help" } else { "" });
     say!(
         "  minos {play}{rules} --view\n  minos {play}{rules} --watch\n  minos check {folder}{rules}"
     );

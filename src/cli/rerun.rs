@@ -1,5 +1,6 @@
 //! `minos rerun`
 
+use super::debugger::Debugger;
 use super::flags::OutputFlags;
 use super::terminal::{self, BAD, BOLD, DIM, GOOD, Status, WARN};
 use super::watch::{self, Figures};
@@ -110,7 +111,7 @@ fn play(
     let result = match rematch.game {
         ReadyGame::Timing(mut game) => {
             game.profile = args.output.profile;
-            run::play(&game, &args.output, worker, |again| {
+            run::play(&game, &args.output, Debugger::default(), worker, |again| {
                 compare(again.clone().into())
             })?
         }

@@ -1,14 +1,14 @@
 //! `minos run`
 
 use super::course::CourseFlags;
+use super::debugger::{BreakFlag, Debugger};
 use super::flags::{BudgetFlags, MazeFlags, OutputFlags, ParamFlags};
-
 use super::terminal::{self, BAD, DIM, GOOD, Status, TIMED, WARN};
 use super::watch::{self, Figures};
 use super::{advice, diagnostic, profile, view};
 use crate::api::Plugin;
 use crate::fuel::{Amount, rounded};
-use crate::referee::{TimingGame, Worker};
+use crate::referee::{TimingGame, Worker, add_locals};
 use crate::replay::TimingReplay;
 use crate::text::{self, counted};
 use crate::timing::{Outcome, Record, Tally, shown_par};
@@ -46,6 +46,8 @@ pub struct Args {
     maze: MazeFlags,
     #[command(flatten)]
     output: OutputFlags,
+    #[command(flatten)]
+    stop: BreakFlag,
     #[command(flatten)]
     budgets: BudgetFlags,
 }
@@ -87,7 +89,8 @@ pub fn run(args: Args) -> Result<Status> {
         }
         game.swaps.sort_by_key(|(turn, _)| *turn);
         advice::before_play(game.walkers().map(|(_, plugin)| plugin), &game.params);
-        let (replay, report) = play_out(&game, worker)?;
+        let walkers = game.walkers().map(|(_, plugin)| plugin);
+        let (replay, report) = play_out(&game, args.stop.debugger(walkers)?, worker)?;
         let logged = args
             .course
             .write_logs(&to_json(&replay), &replay.record.journal);
@@ -100,23 +103,31 @@ pub fn run(args: Args) -> Result<Status> {
 pub fn play(
     game: &TimingGame,
     output: &OutputFlags,
+    debugger: Debugger,
     worker: &mut Worker,
     more_keys: impl FnOnce(&TimingReplay) -> Value,
 ) -> Result<(Status, Figures)> {
-    let (replay, report) = play_out(game, worker)?;
+    let (replay, report) = play_out(game, debugger, worker)?;
     conclude(&replay, report, output, more_keys(&replay))
 }
 
 /// Plays a game, and shows its prints and its fault but not yet its result.
 fn play_out(
     game: &TimingGame,
+    mut debugger: Debugger,
     worker: &mut Worker,
 ) -> Result<(TimingReplay, Option<profile::Report>)> {
-    let (record, profile) = worker.run_printing(
-        game,
-        Some(&mut |turn, line| terminal::note_print("", turn, line)),
-    )?;
+    let mut lines_shown = debugger.lead_through(game, "")?;
+    let mut print = |turn, line: &str| match lines_shown {
+        0 => terminal::note_print("", turn, line),
+        _ => lines_shown -= 1,
+    };
+    let (mut record, profile) = worker.run_printing(game, Some(&mut print))?;
+    debugger.warn_if_never_stopped();
     let walkers = || game.walkers().map(|(_, plugin)| plugin);
+    if let Some(fault) = &mut record.fault {
+        add_locals(fault, game, walkers(), |(again, _)| again.fault);
+    }
     show_troubles(&record, walkers());
     if record.fault.is_some() {
         advice::after_walker_fault(&game.walker);

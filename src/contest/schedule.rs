@@ -257,13 +257,20 @@ impl Contest {
         )
     }
 
-    /// Drops the logs, unless they are to be published.
+    /// Drops the logs and the local variables of a fault, unless they are to be published.
     pub(crate) fn as_published(&self, mut record: Box<dyn Record>) -> Box<dyn Record> {
         if !self.manifest.publish.logs {
             record
                 .journals()
                 .into_iter()
                 .for_each(|journal| *journal = Default::default());
+            for frame in record
+                .fault()
+                .into_iter()
+                .flat_map(|fault| &mut fault.stack)
+            {
+                frame.locals.clear();
+            }
         }
         record
     }

@@ -6,6 +6,8 @@
 use super::cpu_time;
 use super::recovery::Recovery;
 use super::stopwatch::Stopwatch;
+use crate::api::{Evaluation, Pause};
+use crate::fault::Fault;
 use memmap2::{MmapOptions, MmapRaw};
 use serde::{Deserialize, Serialize};
 use std::fs::File;
@@ -61,6 +63,25 @@ pub struct Order {
     /// Send what the plugins print as they print it.
     pub stream: bool,
     pub recovery: Recovery,
+    pub inspection: Option<Inspection>,
+}
+
+/// A way to look inside a game.
+#[derive(Serialize, Deserialize)]
+pub enum Inspection {
+    Break(Breakpoint),
+    /// The game is known to end in this fault, whose local variables are wanted.
+    Locals(Box<Fault>),
+}
+
+/// Where a game stops: before a call from `turn` on.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Breakpoint {
+    pub turn: u32,
+    /// How many such calls are made first.
+    pub calls_to_skip: u32,
+    /// The hashes of the plugins whose calls count.
+    pub plugins: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -77,6 +98,9 @@ pub enum Report {
         turn: u32,
         text: String,
     },
+    /// The game has reached its breakpoint. From now on the parent sends only source text to evaluate.
+    Paused(Pause),
+    Evaluated(Evaluation),
     /// The job's output follows. A worker that has leaked much asks to be replaced.
     Done {
         retire: bool,

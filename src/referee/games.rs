@@ -34,7 +34,7 @@ pub trait Job: Clone + Serialize + DeserializeOwned + Sync {
     }
 }
 
-fn enter<R: Role>(plugin: &Plugin, terms: &Terms) -> Entrant<R> {
+pub(super) fn enter<R: Role>(plugin: &Plugin, terms: &Terms) -> Entrant<R> {
     let monitor = &*terms.monitor;
     let program = monitor
         .enter_compiler()

@@ -1,17 +1,18 @@
 //! The worker's side: one thread plays, one waits for the parent to go, and one watches the clock.
 
-use super::beacon::{self, Order, Page, Report};
+use super::beacon::{self, Inspection, Order, Page, Report};
 use super::code_cache::CompileJob;
 use super::confinement;
 use super::games::{DesignJob, Job, LabyrinthGame, TimingGame, deep_thread};
+use super::testing::TestJob;
 use super::watchdog::{Clock, Watchdog};
 use super::worker_cache::WorkerCache;
-use crate::api::{Language, Monitor, TimeCredit};
-use crate::fault::Fallible;
+use crate::api::{Evaluation, Language, Monitor, Pause, TimeCredit};
+use crate::fault::{Fallible, Fault};
 use crate::fuel::Amount;
 use crate::runtime;
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 use std::rc::Rc;
@@ -118,6 +119,7 @@ fn play_all(parent: &Rc<Parent>) -> io::Result<()> {
             order: beacon::decode(&order)?,
             parent: parent.clone(),
             watchdog: Watchdog::new(&CLOCK),
+            calls_skipped: Cell::new(0),
         });
         let job = &parent.receive()?;
         match monitor.order.tag {
@@ -125,6 +127,7 @@ fn play_all(parent: &Rc<Parent>) -> io::Result<()> {
             LabyrinthGame::TAG => perform::<LabyrinthGame>(monitor, job, cache),
             DesignJob::TAG => perform::<DesignJob>(monitor, job, cache),
             CompileJob::TAG => perform::<CompileJob>(monitor, job, cache),
+            TestJob::TAG => perform::<TestJob>(monitor, job, cache),
             tag => Err(io::Error::other(format!("unknown job {tag}"))),
         }?;
     }
@@ -147,6 +150,8 @@ struct Watched {
     order: Order,
     parent: Rc<Parent>,
     watchdog: Watchdog<'static>,
+    /// How many calls have gone by since the turn of the breakpoint.
+    calls_skipped: Cell<u32>,
 }
 
 impl Watched {
@@ -156,6 +161,19 @@ impl Watched {
         let call = calls.load(Relaxed) + 1;
         calls.store(call, Release);
         self.order.recovery.check(call)
+    }
+
+    /// Answers the parent's expressions until it goes.
+    fn stay_paused(
+        &self,
+        pause: Pause,
+        evaluate: &mut dyn FnMut(&str) -> Evaluation,
+    ) -> io::Result<()> {
+        self.parent.report(&Report::Paused(pause), &[])?;
+        loop {
+            let evaluation = evaluate(beacon::decode(&self.parent.receive()?)?);
+            self.parent.report(&Report::Evaluated(evaluation), &[])?;
+        }
     }
 }
 
@@ -212,6 +230,30 @@ impl Monitor for Watched {
 
     fn note_role(&self, role: usize) {
         self.parent.page.beacon().stopwatch.note_role(role);
+    }
+
+    fn has_breakpoint(&self) -> bool {
+        matches!(self.order.inspection, Some(Inspection::Break(_)))
+    }
+
+    fn pause(&self, pause: Pause, evaluate: &mut dyn FnMut(&str) -> Evaluation) {
+        if let Some(Inspection::Break(breakpoint)) = &self.order.inspection
+            && pause.turn >= breakpoint.turn
+            && breakpoint.plugins.contains(&pause.plugin.hash)
+        {
+            if self.calls_skipped.get() == breakpoint.calls_to_skip {
+                self.stay_paused(pause, evaluate).ok();
+                process::exit(0);
+            }
+            self.calls_skipped.update(|skipped| skipped + 1);
+        }
+    }
+
+    fn expected_fault(&self) -> Option<&Fault> {
+        match &self.order.inspection {
+            Some(Inspection::Locals(fault)) => Some(fault),
+            _ => None,
+        }
     }
 
     fn print(&self, turn: u32, text: &str) {

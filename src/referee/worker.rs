@@ -1,6 +1,6 @@
 //! The parent's side of a worker process.
 
-use super::beacon::{self, Order, PAGE_BYTES, Page, Report};
+use super::beacon::{self, Inspection, Order, PAGE_BYTES, Page, Report};
 use super::code_cache::{self, CompileJob};
 use super::confinement;
 use super::games::Job;
@@ -11,6 +11,7 @@ use super::worker_cache::WorkerCache;
 use crate::error::Error;
 use crate::fault::FaultKind;
 use crate::runtime::PythonProcesses;
+use serde::Serialize;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -25,7 +26,7 @@ const MOST_UNEXPLAINED_DEATHS: usize = 5;
 const LAUNCHER_VARIABLE: &str = "MINOS_WORKER_LAUNCHER";
 
 /// Gets the turn and text of each line that a plugin prints.
-type Printer<'a> = &'a mut dyn FnMut(u32, &str);
+pub(super) type Printer<'a> = &'a mut dyn FnMut(u32, &str);
 
 /// Runs jobs in a process of this binary, which is started when needed and kept between jobs.
 #[derive(Default)]
@@ -78,11 +79,11 @@ impl Worker {
         job: &J,
         mut print: Option<Printer>,
     ) -> Result<J::Output, Error> {
-        let failed = |error: io::Error| Error::new(format!("cannot run a worker process: {error}"));
         let mut order = Order {
             tag: J::TAG,
             stream: print.is_some(),
             recovery: Recovery::default(),
+            inspection: None,
         };
         let (mut lines_printed, mut unexplained_deaths) = (0, 0);
         self.last_cpu_time = Duration::ZERO;
@@ -140,7 +141,7 @@ impl Worker {
 }
 
 /// Why a job has no output.
-enum Breakdown {
+pub(super) enum Breakdown {
     WorkerDied,
     /// Python could not be run, which is no player's doing.
     Python(Error),
@@ -152,7 +153,11 @@ impl From<io::Error> for Breakdown {
     }
 }
 
-struct Process {
+fn failed(error: io::Error) -> Error {
+    Error::new(format!("cannot run a worker process: {error}"))
+}
+
+pub(super) struct Process {
     program: PathBuf,
     child: Child,
     input: ChildStdin,
@@ -160,6 +165,8 @@ struct Process {
     shared: File,
     page: Page,
     cache: WorkerCache,
+    /// Whether its job is to compile, so that it may not ask for machine code in turn.
+    is_compiling: bool,
 }
 
 impl Process {
@@ -201,7 +208,26 @@ impl Process {
             shared,
             page,
             cache: WorkerCache::default(),
+            is_compiling: false,
         })
+    }
+
+    /// A new process that has been sent this job.
+    pub(super) fn inspecting<J: Job>(job: &J, inspection: Inspection) -> Result<Self, Error> {
+        let order = Order {
+            tag: J::TAG,
+            stream: true,
+            recovery: Recovery::default(),
+            inspection: Some(inspection),
+        };
+        let mut process = Self::start(None).map_err(failed)?;
+        process.send(&order).map_err(failed)?;
+        process.send(job).map_err(failed)?;
+        Ok(process)
+    }
+
+    pub(super) fn send(&mut self, message: &impl Serialize) -> io::Result<()> {
+        beacon::send(&mut self.input, &[&beacon::encode(message)?])
     }
 
     fn exchange<J: Job>(
@@ -213,22 +239,41 @@ impl Process {
     ) -> Result<(J::Output, bool), Breakdown> {
         self.page.beacon().calls.store(0, Relaxed);
         beacon::send(&mut self.input, &[&beacon::encode(order)?, job])?;
-        loop {
-            match beacon::decode(&beacon::receive(&mut self.output)?)? {
-                Report::Print { turn, text } => print(turn, &text),
-                Report::MissingWalls(missing) => confinement::note_missing_walls(&missing),
-                Report::WantsMachineCode { .. } if J::TAG == CompileJob::TAG => {
-                    return Err(Breakdown::WorkerDied);
-                }
-                Report::WantsMachineCode { settings } => self.send_machine_code(settings)?,
+        self.await_output::<J>(print, python)
+    }
+
+    /// Gives the job's output, and whether the process asks to be replaced.
+    pub(super) fn await_output<J: Job>(
+        &mut self,
+        print: Printer,
+        python: &mut PythonProcesses,
+    ) -> Result<(J::Output, bool), Breakdown> {
+        self.is_compiling = J::TAG == CompileJob::TAG;
+        let retire = loop {
+            match self.next_answer(print)? {
+                Report::Done { retire } => break retire,
                 Report::AsksAboutPython => {
                     let request = beacon::receive(&mut self.output)?;
                     let reply = python.serve(&request).map_err(Breakdown::Python)?;
                     beacon::send(&mut self.input, &[&beacon::frame(&reply)])?;
                 }
-                Report::Done { retire } => {
-                    return Ok((beacon::decode(&beacon::receive(&mut self.output)?)?, retire));
+                _ => return Err(Breakdown::WorkerDied),
+            }
+        };
+        Ok((beacon::decode(&beacon::receive(&mut self.output)?)?, retire))
+    }
+
+    /// Serves the worker until it reports something that only the caller can deal with.
+    pub(super) fn next_answer(&mut self, print: Printer) -> io::Result<Report> {
+        loop {
+            match beacon::decode(&beacon::receive(&mut self.output)?)? {
+                Report::Print { turn, text } => print(turn, &text),
+                Report::MissingWalls(missing) => confinement::note_missing_walls(&missing),
+                Report::WantsMachineCode { .. } if self.is_compiling => {
+                    return Err(io::ErrorKind::InvalidData.into());
                 }
+                Report::WantsMachineCode { settings } => self.send_machine_code(settings)?,
+                answer => return Ok(answer),
             }
         }
     }

@@ -1,9 +1,13 @@
 //! The languages. Each implements the binder once, and none knows a game.
 
 mod compiled;
+mod extent;
+mod lookalikes;
 mod lua;
+mod modules;
 mod python;
 mod rhai;
+mod stop;
 mod synopsis;
 mod wasm;
 
@@ -12,7 +16,7 @@ pub use python::{
     Processes as PythonProcesses, check_confinable as check_python_confinable,
     check_setup as check_python, choose_interpreter as choose_python,
 };
-pub use synopsis::Synopsis;
+pub use synopsis::{Synopsis, script_functions};
 pub use wasm::{address_space_is_limited, machine_code as wasm_machine_code};
 
 use crate::api::{Language, Monitor, Plugin, Program, Role};
@@ -26,8 +30,6 @@ use std::rc::Rc;
 
 /// How stacks and profiles name the code outside any function.
 const TOP_LEVEL: &str = "(top level)";
-const MODULE_HINT: &str =
-    "modules come from inside the strategy's folder: pass the folder, not its main file";
 
 /// Compiles a plugin for a role, ready to be profiled or not. None of its code runs yet.
 pub fn compile<R: Role>(
@@ -37,7 +39,7 @@ pub fn compile<R: Role>(
 ) -> Fallible<Box<dyn Program<R>>> {
     match plugin.language() {
         Language::Lua => Ok(lua::compile(plugin)),
-        Language::Rhai => rhai::compile(plugin),
+        Language::Rhai => rhai::compile(plugin, monitor),
         Language::Wasm => wasm::compile(plugin, profile, monitor),
         Language::Python => Ok(python::compile(plugin)),
         Language::Human => Err(Fault::new(
@@ -73,13 +75,4 @@ fn suggest_name(
         Some(near) => fault.with_hint(format!("did you mean `{near}`?")),
         None => fault,
     }
-}
-
-/// The file of the plugin that a module's name stands for. Only files read with the plugin can match.
-fn find_module<'a>(plugin: &'a Plugin, candidates: &[String]) -> Option<(&'a String, &'a String)> {
-    candidates.iter().find_map(|path| {
-        plugin
-            .sources()
-            .get_key_value(path.trim_start_matches("./"))
-    })
 }

@@ -10,7 +10,7 @@ fn lua_has_its_libraries_and_no_way_out() {
         function step()
           print(table.concat({ ("a,b"):gsub(",", ";") }, "|"), math.floor(2.5), pcall(error, "caught"))
           print(co())
-          print(os, io, debug, package, dofile, loadfile, load("return 7")(), (load(string.dump(step))))
+          print(os, io, debug, package.loadlib, dofile, loadfile, load("return 7")(), (load(string.dump(step))))
           return WAIT
         end"#;
     run("a.lua", script, "--max-turns 1").expect(

@@ -18,7 +18,8 @@ fn it_sends_a_strategy_and_reports_its_check() {
         Ran::from(command.envs(variable.map(|token| ("MINOS_TOKEN", token))))
     };
     folder
-        .write("mine/main.lua", "require('walk')")
+        .write("mine/main.lua", "require(read_data('module.txt'))")
+        .write("mine/module.txt", "walk")
         .write("mine/walk.lua", WALKER);
     folder
         .write("mine/diary.txt", "private")
@@ -27,7 +28,7 @@ fn it_sends_a_strategy_and_reports_its_check() {
     submit(&format!("mine --to {site}/"), Some(token)).expect(0, &["#1 passed its check"]);
     assert_eq!(
         texts(&team.read("api/submissions/1/source")["files"], "name"),
-        ["main.lua", "walk.lua"]
+        ["main.lua", "module.txt", "walk.lua"]
     );
     let failed = submit(&format!("bad.lua --to {site}/enter?token={token}"), None);
     failed.expect(1, &["#2 failed its check", "main.lua:2", "\\u{1b}[2J"]);

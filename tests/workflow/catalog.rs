@@ -83,9 +83,15 @@ fn every_name_can_be_used_in_lua_and_rhai() {
                     .write(&format!("mine/main.{file}"), source)
                     .minos(play);
                 // The host's refusals show that the name reached it.
-                let is_refusal = ["error[forbidden]", "has not been seen", "is empty", "`ago`"]
-                    .iter()
-                    .any(|words| ran.stderr.contains(words));
+                let is_refusal = [
+                    "error[forbidden]",
+                    "has not been seen",
+                    "is empty",
+                    "`ago`",
+                    "no data file",
+                ]
+                .iter()
+                .any(|words| ran.stderr.contains(words));
                 assert!(ran.status == 0 || is_refusal, "{name}: {}", ran.stderr);
             }
         }
@@ -126,6 +132,7 @@ fn every_name_can_be_used_in_the_wasm_languages() {
                 .map(|name| format!("random({constant_prefix}{name})"));
             let uses: String = constants
                 .chain(calls)
+                .filter(|call| !call.starts_with("read_data"))
                 .map(|call| format!("{prefix}{call};\n"))
                 .collect();
             folder

@@ -89,6 +89,54 @@ pub fn build(folder: &Folder, toolchains: &str) {
     );
 }
 
+/// Makes, builds and plays the starter that calls no helper, in both games.
+fn plays_without_helpers(lang: &str, build: impl Fn(&Folder)) {
+    for (game, play, sound) in [
+        ("timing", "run mine --size 30x30 -r 8", "reached the target"),
+        (
+            "dynalab",
+            "duel mine+still.lua naive+still.lua --dimensions 3 --size 5",
+            "mine",
+        ),
+    ] {
+        let folder = Folder::new();
+        folder
+            .write(
+                "still.lua",
+                "function initiate() set_wall_on(1) end function transform() end",
+            )
+            .minos(&format!("new mine --game {game} --lang {lang} --no-help"))
+            .expect(0, &["--no-help --view"]);
+        build(&folder);
+        let ran = folder.minos(&format!("{play} --no-help"));
+        ran.expect(0, &[sound]);
+        if game == "dynalab" {
+            assert_eq!(
+                folder.json(&format!("{play} --no-help"))["labyrinths"][0]["outcome"],
+                "escaped"
+            );
+            folder
+                .minos("duel mine naive+rain --preset hardcore --max-turns 3")
+                .expect(0, &[]);
+        }
+    }
+}
+
+#[test]
+fn the_script_starters_play_without_helpers() {
+    plays_without_helpers("lua", |_| ());
+    plays_without_helpers("rhai", |_| ());
+}
+
+#[test]
+#[ignore = "needs the wasm toolchains, in MINOS_WASM_TOOLCHAINS"]
+fn the_wasm_starters_play_without_helpers() {
+    let toolchains = std::env::var("MINOS_WASM_TOOLCHAINS").unwrap();
+    for lang in ["rust", "c", "assemblyscript"] {
+        plays_without_helpers(lang, |folder| build(folder, &toolchains));
+    }
+}
+
 #[test]
 #[ignore = "needs MINOS_WASM_TOOLCHAINS"]
 fn in_the_wasm_languages() {

@@ -4,6 +4,7 @@ mod playthrough;
 pub mod single;
 mod verdict;
 
+use super::debugger::BreakFlag;
 use super::flags::{BudgetFlags, OutputFlags, ParamFlags, RuleFlags};
 use super::terminal::{self, Status, WARN};
 use super::watch::{self, Figures};
@@ -11,7 +12,7 @@ use super::{advice, diagnostic, profile, view};
 use crate::api::{Plugin, Profile};
 use crate::contest::{game_named, roles_of};
 use crate::dynalab::{Outcome, Record, Turn};
-use crate::referee::{Duel, Player, Worker, builtin};
+use crate::referee::{Duel, LabyrinthGame, Player, Worker, add_locals, builtin};
 use crate::replay::{DuelReplay, LabyrinthReplay};
 use crate::seed;
 use crate::text::{self, counted};
@@ -48,6 +49,8 @@ pub struct Args {
     rules: RuleFlags,
     #[command(flatten)]
     output: OutputFlags,
+    #[command(flatten)]
+    stop: BreakFlag,
     #[command(flatten)]
     budgets: BudgetFlags,
 }
@@ -91,8 +94,18 @@ fn play(duel: &Duel, args: &Args, worker: &mut Worker) -> Result<(Status, Figure
         "labyrinths",
     );
     let (mut profiles, mut shown) = (BTreeMap::new(), HashSet::new());
+    let plugins = duel
+        .players
+        .iter()
+        .flat_map(|player| [&player.runner, &player.keeper]);
+    let mut debugger = args.stop.debugger(plugins)?;
     let replay = duel.play_with(|game, [runner, keeper]| {
-        let (record, new_profiles) = worker.run(game)?;
+        let place = format!(
+            ", with {} in the labyrinth of {}, seed {}",
+            runner.name, keeper.name, game.seed
+        );
+        let lines_shown = bar.suspend(|| debugger.lead_through(game, &place))?;
+        let (mut record, new_profiles) = worker.run(game)?;
         let roles = [
             (runner.name.clone(), "runner"),
             (keeper.name.clone(), "keeper"),
@@ -103,6 +116,7 @@ fn play(duel: &Duel, args: &Args, worker: &mut Worker) -> Result<(Status, Figure
                 &roles
                     .each_ref()
                     .map(|(name, role)| format!("{name} as {role}")),
+                lines_shown,
             );
             // The same fault on a hundred seeds is worth reading once.
             if record
@@ -110,7 +124,13 @@ fn play(duel: &Duel, args: &Args, worker: &mut Worker) -> Result<(Status, Figure
                 .as_ref()
                 .is_some_and(|fault| shown.insert((fault.file.clone(), fault.message.clone())))
             {
-                show_fault(&record, [&game.runner, &game.keeper]);
+                find_locals(&mut record, game);
+                let mut command = diagnostic::own_command();
+                if duel.seeds.len() > 1 {
+                    // The last use of a flag counts.
+                    command += &format!(" --seeds 1 --seed {}", text::shell_word(&game.seed));
+                }
+                show_fault(&record, [&game.runner, &game.keeper], &command);
             }
         });
         for ((role, plugin), profile) in roles
@@ -129,6 +149,7 @@ fn play(duel: &Duel, args: &Args, worker: &mut Worker) -> Result<(Status, Figure
         Ok(record)
     })?;
     bar.finish_and_clear();
+    debugger.warn_if_never_stopped();
     warn_of_refusals(&replay);
     let no_verdict = reason_for_no_verdict(duel, &args.players);
     conclude(
@@ -202,8 +223,16 @@ fn conclude(
     Ok((status, figures))
 }
 
+fn find_locals(record: &mut Record, game: &LabyrinthGame) {
+    if let Some(fault) = &mut record.fault {
+        add_locals(fault, game, [&game.runner, &game.keeper], |(again, _)| {
+            again.fault
+        });
+    }
+}
+
 /// Shows a labyrinth's fault, if it has one. A built-in cannot be given the role that it lacks, so it gets other advice.
-pub fn show_fault(record: &Record, [runner, keeper]: [&Plugin; 2]) {
+pub fn show_fault(record: &Record, [runner, keeper]: [&Plugin; 2], command: &str) {
     let Some(mut fault) = record.fault.clone() else {
         return;
     };
@@ -228,10 +257,11 @@ pub fn show_fault(record: &Record, [runner, keeper]: [&Plugin; 2]) {
             fitting.join(", ")
         ));
     }
-    diagnostic::show(&fault, [plugin], &diagnostic::own_command());
+    diagnostic::show(&fault, [plugin], command);
 }
 
-fn note_logs(record: &Record, [runner, keeper]: &[String; 2]) {
+/// Shows what both roles printed, less the first lines, which the debugger has shown.
+fn note_logs(record: &Record, [runner, keeper]: &[String; 2], lines_shown: usize) {
     let journals = [
         (runner, &record.runner_journal),
         (keeper, &record.keeper_journal),
@@ -243,6 +273,7 @@ fn note_logs(record: &Record, [runner, keeper]: &[String; 2]) {
     lines.sort_by_key(|(_, line)| line.turn);
     lines
         .iter()
+        .skip(lines_shown)
         .for_each(|(who, line)| terminal::note_print(who, line.turn, &line.text));
     for (who, journal) in journals {
         journal

@@ -1,6 +1,6 @@
 //! One labyrinth of a contest, shown as a duel would show it.
 
-use super::{Profiles, conclude, note_logs, show_fault, warn_of_refusals};
+use super::{Profiles, conclude, find_locals, note_logs, show_fault, warn_of_refusals};
 use crate::cli::diagnostic;
 use crate::cli::flags::OutputFlags;
 use crate::cli::terminal::Status;
@@ -19,7 +19,8 @@ pub fn play(
     worker: &mut Worker,
     more_keys: impl FnOnce(&DuelReplay) -> Value,
 ) -> Result<(Status, Figures)> {
-    let (record, new_profiles) = worker.run(game)?;
+    let (mut record, new_profiles) = worker.run(game)?;
+    find_locals(&mut record, game);
     let plugins = [&game.runner, &game.keeper];
     let mut profiles = Profiles::new();
     for (role, profile) in new_profiles.into_iter().enumerate() {
@@ -28,8 +29,8 @@ pub fn play(
     }
     let replay = game.replay(players, record);
     for labyrinth in &replay.labyrinths {
-        note_logs(&labyrinth.record, &role_labels(labyrinth));
-        show_fault(&labyrinth.record, plugins);
+        note_logs(&labyrinth.record, &role_labels(labyrinth), 0);
+        show_fault(&labyrinth.record, plugins, &diagnostic::own_command());
     }
     warn_of_refusals(&replay);
     conclude(&replay, &profiles, None, show, output, more_keys(&replay))
@@ -43,7 +44,7 @@ pub fn show_recorded(
     more_keys: Value,
 ) -> Result<(Status, Figures)> {
     for labyrinth in &replay.labyrinths {
-        note_logs(&labyrinth.record, &role_labels(labyrinth));
+        note_logs(&labyrinth.record, &role_labels(labyrinth), 0);
         if let Some(fault) = &labyrinth.record.fault {
             diagnostic::show(fault, [], &diagnostic::own_command());
         }

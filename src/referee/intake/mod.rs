@@ -4,6 +4,7 @@
 //! upload. Nothing is ever unpacked to disk, and a file is inflated only when it is read.
 
 mod archive;
+mod data;
 pub mod first_release;
 mod junk;
 mod node;

@@ -10,6 +10,8 @@ use std::path::Path;
 
 /// How many files and folders one strategy may have, apart from junk.
 pub const MAX_FILES: usize = 10_000;
+/// How large its scripts and data files may be in all.
+pub const MAX_FOLDER_BYTES: usize = 8 << 20;
 /// This also ends the search of a zip that holds itself.
 const MAX_INNER_ZIPS: usize = 16;
 const MOST_CANDIDATES_SHOWN: usize = 8;
@@ -131,7 +133,7 @@ pub fn only_candidate(folder: &Node) -> Result<CandidateScript, Error> {
 }
 
 pub fn too_much(folder: &Node) -> Error {
-    let cause = "a strategy folder may hold 10,000 files, and 8MiB of scripts";
+    let cause = "a strategy folder may hold 10,000 files, and 8MiB of scripts and data";
     Error::in_file(&folder.path, cause)
 }
 

@@ -1,8 +1,9 @@
 //! Reading a strategy whole, so that a running plugin never touches the disk.
 
+use super::data;
 use super::node::Node;
 use super::script::ScriptName;
-use super::search::{self, CandidateScript, MAX_FILES};
+use super::search::{self, CandidateScript, MAX_FILES, MAX_FOLDER_BYTES};
 use crate::api::{Language, Plugin};
 use crate::error::Error;
 use crate::referee::files::MAX_SOURCE_BYTES;
@@ -10,7 +11,7 @@ use std::path::Path;
 
 /// Debug information can be most of a module; its code has a limit of its own.
 const MAX_MODULE_BYTES: u64 = 16 << 20;
-const MAX_FOLDER_BYTES: usize = 8 << 20;
+
 const KINDS: &str = "a strategy is a .lua, .rhai, .wasm, .wat or .py file, a folder, a .zip, or a built-in (see `minos list`)";
 
 /// Each file's path inside a plugin, and its content.
@@ -27,11 +28,15 @@ pub fn read_strategy(node: &Node) -> Result<Plugin, Error> {
         }
     };
     // A script among the junk may be required, and counts in the hash, unless the junk is too much to read.
-    match read_candidate(node.stem(), &candidate, Reach::WithJunk) {
+    let plugin = match read_candidate(node.stem(), &candidate, Reach::WithJunk) {
         Err(_) if candidate.folder.is_some() => {
             read_candidate(node.stem(), &candidate, Reach::WithoutJunk)
         }
         read => read,
+    }?;
+    match &candidate.folder {
+        Some(folder) if plugin.language() != Language::Wasm => data::with_data(plugin, folder),
+        _ => Ok(plugin),
     }
 }
 

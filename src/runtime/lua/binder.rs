@@ -2,9 +2,12 @@
 //!
 //! Lua unwinds with `longjmp`, so nothing with a destructor may be alive across a call that can raise.
 
-use super::meter::{Meter, Session, meter, minos_throw};
+use super::meter::{Meter, Sandbox, meter, minos_throw};
+use super::peek::Peeked;
+use super::show::{Shown, show};
 use crate::api::{Args, Binder, Body, Bulk, Host, Kind, Meta, Output, Reader, Role, Value};
 use crate::fault::Fallible;
+use crate::runtime::extent::Extent;
 use mlua::ffi::{self, lua_State};
 use std::any::Any;
 use std::ffi::{CStr, CString, c_int, c_void};
@@ -17,7 +20,7 @@ const C_CALL_FUEL: i64 = 6;
 
 /// `MinosCall` in vm/meter.c.
 #[repr(C)]
-struct Call {
+struct CallStart {
     meter: &'static Meter,
     upvalue: *const c_void,
     /// How many of the first arguments are integers.
@@ -33,9 +36,15 @@ unsafe extern "C" {
 pub struct Bindings<R> {
     pub names: Vec<&'static str>,
     constants: Vec<(CString, i32)>,
-    /// Each function's upvalue points into its box.
-    functions: Vec<(CString, ffi::lua_CFunction, Box<dyn Any>)>,
+    functions: Vec<HostFunction>,
     role: PhantomData<R>,
+}
+
+struct HostFunction {
+    name: CString,
+    call: ffi::lua_CFunction,
+    /// The function's upvalue points to this.
+    declaration: Box<dyn Any>,
 }
 
 impl<R: Role> Bindings<R> {
@@ -59,13 +68,11 @@ impl<R: Role> Bindings<R> {
                 ffi::lua_pushinteger(state, (*value).into());
                 ffi::lua_setglobal(state, name.as_ptr());
             }
-            for (name, function, data) in &self.functions {
-                ffi::lua_pushlightuserdata(
-                    state,
-                    ptr::from_ref(&**data).cast::<c_void>().cast_mut(),
-                );
-                ffi::lua_pushcclosure(state, *function, 1);
-                ffi::lua_setglobal(state, name.as_ptr());
+            for function in &self.functions {
+                let declaration = ptr::from_ref(&*function.declaration).cast::<c_void>();
+                ffi::lua_pushlightuserdata(state, declaration.cast_mut());
+                ffi::lua_pushcclosure(state, function.call, 1);
+                ffi::lua_setglobal(state, function.name.as_ptr());
             }
         }
     }
@@ -77,8 +84,11 @@ impl<R: Role> Bindings<R> {
 
     fn add<A: Args, T: Output, F: Body<R, A, T>>(&mut self, meta: Meta, body: F) {
         let name = self.name(meta.name());
-        self.functions
-            .push((name, call_function::<R, A, T, F>, Box::new((meta, body))));
+        self.functions.push(HostFunction {
+            name,
+            call: call_function::<R, A, T, F>,
+            declaration: Box::new((meta, body)),
+        });
     }
 }
 
@@ -92,10 +102,17 @@ impl<R: Role> Binder<R> for Bindings<R> {
         self.add(meta, body);
     }
 
+    fn script_function<A: Args>(&mut self, meta: Meta, body: impl Body<R, A, String>) {
+        self.add(meta, body);
+    }
+
     fn bulk(&mut self, meta: Meta, bulk: Bulk<R>) {
         let name = self.name(meta.name());
-        self.functions
-            .push((name, call_bulk::<R>, Box::new((meta, bulk))));
+        self.functions.push(HostFunction {
+            name,
+            call: call_bulk::<R>,
+            declaration: Box::new((meta, bulk)),
+        });
     }
 }
 
@@ -107,7 +124,7 @@ impl<R: Role> Binder<R> for Bindings<R> {
 #[inline(always)]
 pub unsafe fn with_host<'a, R: Role, T>(
     state: *mut lua_State,
-    work: impl FnOnce(&mut Host<R>, &'a Session) -> Fallible<T>,
+    work: impl FnOnce(&mut Host<R>, &'a Sandbox) -> Fallible<T>,
 ) -> T {
     // SAFETY: passed on from the caller.
     unsafe { with_meter(state, meter(), work) }
@@ -117,20 +134,20 @@ pub unsafe fn with_host<'a, R: Role, T>(
 unsafe fn with_meter<'a, R: Role, T>(
     state: *mut lua_State,
     meter: &Meter,
-    work: impl FnOnce(&mut Host<R>, &'a Session) -> Fallible<T>,
+    work: impl FnOnce(&mut Host<R>, &'a Sandbox) -> Fallible<T>,
 ) -> T {
-    // SAFETY: fuel is never positive without a lent session, whose host is alive for the call.
+    // SAFETY: fuel is never positive without a lent sandbox, whose host is alive for the call.
     unsafe {
-        let (left, session) = (meter.left(), meter.session());
+        let left = meter.left();
         if left >= 0 {
-            let session = &*session;
-            let host = &mut *session.host.get().cast::<Host<R>>();
+            let sandbox = &*meter.sandbox();
+            let host = &mut *sandbox.host.get().cast::<Host<R>>();
             host.fuel = left;
-            let result = work(host, session);
+            let result = work(host, sandbox);
             meter.set_left(host.fuel);
             match result {
                 Ok(value) => return value,
-                Err(fault) => session.stop(state, fault),
+                Err(fault) => sandbox.stop(state, fault),
             }
         }
         minos_throw(state)
@@ -143,26 +160,19 @@ unsafe extern "C-unwind" fn call_function<R: Role, A: Args, T: Output, F: Body<R
     // SAFETY: `Bindings::add` paired this instantiation with an upvalue of this type.
     unsafe {
         if matches!(A::KINDS, [Kind::Words]) {
-            join_arguments(state);
+            join_arguments(state, Quoting::Plain);
         }
-        let mut call = MaybeUninit::<Call>::uninit();
+        let mut call = MaybeUninit::<CallStart>::uninit();
         minos_begin_call(state, call.as_mut_ptr().cast());
         let call = call.assume_init_ref();
         let (meta, body) = &*call.upvalue.cast::<(Meta, F)>();
         let value = with_meter::<R, _>(state, call.meter, |host, _| {
-            host.invoke(meta, |host| {
-                body(
-                    host,
-                    A::read(
-                        &mut Stack {
-                            state,
-                            call,
-                            index: 0,
-                        },
-                        meta,
-                    )?,
-                )
-            })
+            let mut arguments = Arguments {
+                state,
+                call,
+                index: 0,
+            };
+            host.invoke(meta, |host| body(host, A::read(&mut arguments, meta)?))
         });
         let results = push(state, value.into_value());
         call.meter.refund(C_CALL_FUEL + i64::from(results));
@@ -178,8 +188,8 @@ unsafe extern "C-unwind" fn call_bulk<R: Role>(state: *mut lua_State) -> c_int {
         let length = with_host::<R, _>(state, |host, _| host.invoke(meta, bulk.measure));
         // Making the table can run a finaliser, which can use the buffer too, so the buffer is filled afterwards.
         ffi::lua_createtable(state, length as c_int, 0);
-        let bytes = with_host::<R, _>(state, |host, session| {
-            let mut bytes = session.outgoing.take();
+        let bytes = with_host::<R, _>(state, |host, sandbox| {
+            let mut bytes = sandbox.outgoing.take();
             bytes.resize(length, 0);
             (bulk.fill)(&host.role, &mut bytes);
             Ok(bytes)
@@ -189,29 +199,66 @@ unsafe extern "C-unwind" fn call_bulk<R: Role>(state: *mut lua_State) -> c_int {
             ffi::lua_pushinteger(state, byte.into());
             ffi::lua_rawseti(state, -2, index);
         }
-        (*meter().session()).outgoing.replace(bytes);
+        (*meter().sandbox()).outgoing.replace(bytes);
         meter().refund(C_CALL_FUEL + 1);
         1
     }
 }
 
-/// Leaves one string in place of all the arguments, as Lua's own `print` would show them.
-unsafe fn join_arguments(state: *mut lua_State) {
-    // SAFETY: at most three values are pushed above the arguments.
+/// How a string is shown when it is not inside a table.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Quoting {
+    Plain,
+    Quoted,
+}
+
+/// Puts one string before all the arguments. It shows them as Lua's own `print` would, except that a table without
+/// `__tostring` shows its contents.
+///
+/// # Safety
+/// As for [`with_host`].
+pub unsafe fn join_arguments(state: *mut lua_State, quoting: Quoting) {
+    // SAFETY: at most five values are pushed above the arguments.
     unsafe {
         let count = ffi::lua_gettop(state);
+        ffi::luaL_checkstack(state, 5, ptr::null());
         ffi::lua_pushstring(state, c"".as_ptr());
         for index in 1..=count {
             ffi::lua_pushstring(state, if index == 1 { c"" } else { c"\t" }.as_ptr());
-            ffi::luaL_tolstring(state, index, ptr::null_mut());
+            let is_spelt_out = match ffi::lua_type(state, index) {
+                ffi::LUA_TTABLE => !has_tostring(state, index),
+                ffi::LUA_TSTRING => quoting == Quoting::Quoted,
+                _ => false,
+            };
+            if is_spelt_out {
+                let Shown { text, fuel } = show(Peeked::on_stack(state, index), Extent::PRINTED);
+                meter().charge(fuel);
+                push(state, Value::Text(text));
+            } else {
+                ffi::luaL_tolstring(state, index, ptr::null_mut());
+            }
             ffi::lua_concat(state, 3);
         }
         ffi::lua_insert(state, 1);
     }
 }
 
+unsafe fn has_tostring(state: *mut lua_State, index: c_int) -> bool {
+    // SAFETY: the field is pushed only if it is there.
+    unsafe {
+        let is_there =
+            ffi::luaL_getmetafield(state, index, c"__tostring".as_ptr()) != ffi::LUA_TNIL;
+        ffi::lua_pop(state, is_there.into());
+        is_there
+    }
+}
+
+/// Pushes a value, and says how many slots it took.
+///
+/// # Safety
+/// As for [`with_host`].
 #[inline(always)]
-unsafe fn push(state: *mut lua_State, value: Value) -> c_int {
+pub unsafe fn push(state: *mut lua_State, value: Value) -> c_int {
     // SAFETY: a C function has room for a result, and text is moved out of this frame before Lua copies it.
     unsafe {
         match value {
@@ -222,7 +269,7 @@ unsafe fn push(state: *mut lua_State, value: Value) -> c_int {
             Value::Text(text) => {
                 // Lua copies the bytes before it runs any finaliser that could replace them.
                 let (start, length) = {
-                    let mut outgoing = (*meter().session()).outgoing.borrow_mut();
+                    let mut outgoing = (*meter().sandbox()).outgoing.borrow_mut();
                     *outgoing = text.into_bytes();
                     (outgoing.as_ptr(), outgoing.len())
                 };
@@ -258,13 +305,8 @@ pub unsafe fn read_up_to(state: *mut lua_State, index: c_int, most_bytes: usize)
             ffi::LUA_TSTRING => {
                 let mut length = 0;
                 let start = ffi::lua_tolstring(state, index, &mut length);
-                Value::Text(
-                    String::from_utf8_lossy(std::slice::from_raw_parts(
-                        start.cast(),
-                        length.min(most_bytes),
-                    ))
-                    .into_owned(),
-                )
+                let bytes = std::slice::from_raw_parts(start.cast(), length.min(most_bytes));
+                Value::Text(String::from_utf8_lossy(bytes).into_owned())
             }
             other => Value::Other(
                 CStr::from_ptr(ffi::lua_typename(state, other))
@@ -275,13 +317,13 @@ pub unsafe fn read_up_to(state: *mut lua_State, index: c_int, most_bytes: usize)
     }
 }
 
-struct Stack<'a> {
+struct Arguments<'a> {
     state: *mut lua_State,
-    call: &'a Call,
+    call: &'a CallStart,
     index: c_int,
 }
 
-impl Reader for Stack<'_> {
+impl Reader for Arguments<'_> {
     fn value(&mut self, _kind: Kind) -> Fallible<Value> {
         self.index += 1;
         // SAFETY: no function has more parameters than a C function has acceptable indices.

@@ -1,12 +1,13 @@
-//! The Rust half of the meter: the state of a running instance, and the functions that the edited VM calls.
+//! The Rust half of the meter: the sandbox of a running instance, and the functions that the edited VM calls.
 //!
-//! The VM calls back at any allocation, while Rust code further up the stack still looks at the same state. So that
-//! state is only ever shared, and changes through cells.
+//! The VM calls back at any allocation, while Rust code further up the stack still looks at the same sandbox. So it
+//! is only ever shared, and changes through cells.
 
 use super::profiler::Profiler;
 use super::trace;
 use crate::api::Plugin;
 use crate::fault::Fault;
+use crate::runtime::stop::Stop;
 use mlua::ffi::{self, lua_State};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::c_void;
@@ -22,7 +23,7 @@ const FUEL_PER_ALLOCATION: i64 = 4;
 pub struct Meter {
     fuel: Cell<i64>,
     reserve: Cell<i64>,
-    session: Cell<*const Session>,
+    sandbox: Cell<*const Sandbox>,
 }
 
 unsafe extern "C-unwind" {
@@ -59,19 +60,19 @@ impl Meter {
         self.charge(-fuel);
     }
 
-    /// The session of the instance that is running, or null.
+    /// The sandbox of the instance that is running, or null.
     #[inline(always)]
-    pub fn session(&self) -> *const Session {
-        self.session.get()
+    pub fn sandbox(&self) -> *const Sandbox {
+        self.sandbox.get()
     }
 
-    pub fn lend(&self, session: *const Session, fuel: i64, profiling: bool) {
+    pub fn lend(&self, sandbox: *const Sandbox, fuel: i64, profiling: bool) {
         self.reserve.set(if profiling { fuel + PLENTY } else { 0 });
         self.set_left(fuel);
-        self.session.set(session);
+        self.sandbox.set(sandbox);
     }
 
-    /// For the host's own work in a state that no script has touched.
+    /// Lets the host work in a state that no script has touched.
     pub fn open(&self) {
         self.lend(ptr::null(), PLENTY, false);
     }
@@ -82,13 +83,12 @@ impl Meter {
     }
 }
 
-/// What the VM's callbacks need to know about an instance.
-pub struct Session {
+/// An instance's limits, and all else that the VM's callbacks need to know about it.
+pub struct Sandbox {
     pub plugin: Plugin,
     /// The `Host<R>` of the call in progress.
     pub host: Cell<*mut c_void>,
-    /// The fault that stopped the instance for good, and the fuel left at that moment.
-    pub stop: OnceCell<(Box<Fault>, i64)>,
+    pub stop: OnceCell<Stop>,
     /// The error that is unwinding to the host.
     pub error: Cell<Option<Box<Fault>>>,
     pub profiler: Option<RefCell<Profiler>>,
@@ -96,29 +96,40 @@ pub struct Session {
     pub outgoing: RefCell<Vec<u8>>,
     /// How much more of the plugin's own source may be compiled for nothing.
     pub free_source_bytes: Cell<usize>,
+    /// The message of the last file that did not compile, by which the error is known when it reaches the host.
+    pub syntax_error: RefCell<Option<String>>,
+    /// Whether `math.random` has its seed.
+    pub is_seeded: Cell<bool>,
+    /// What was typed at the debugger's prompt, and then its answer.
+    pub prompt: RefCell<String>,
     pub heap: Heap,
 }
 
 pub struct Heap {
-    pub inner: (ffi::lua_Alloc, *mut c_void),
+    /// mlua's own allocator, and the pointer that it is called with.
+    pub inner: ffi::lua_Alloc,
+    pub inner_data: *mut c_void,
     pub cap: i64,
     pub used: Cell<i64>,
     /// The size that the heap would have had, if the last allocation was refused.
     pub refused: Cell<Option<i64>>,
 }
 
-impl Session {
+impl Sandbox {
     /// Ends the instance with a fault that no script can catch.
     ///
     /// # Safety
     /// `state` is a thread of this instance.
     pub unsafe fn stop(&self, state: *mut lua_State, fault: Box<Fault>) {
         self.stop.get_or_init(|| {
-            let left = meter().left();
+            let fuel_left = meter().left();
             // SAFETY: passed on from the caller.
-            let frames = unsafe { trace::frames(state) };
+            let (frames, _fuel) = unsafe { trace::frames(state) };
             meter().set_left(-PLENTY);
-            (fault.with_stack(frames), left)
+            Stop {
+                fault: fault.with_stack(frames),
+                fuel_left,
+            }
         });
     }
 }
@@ -133,7 +144,8 @@ pub unsafe extern "C" fn allocate(
     // SAFETY: this allocator is installed with a pointer to the instance's `Heap`, which outlives it.
     let heap = unsafe { &*heap.cast::<Heap>() };
     // For a new block, `old` is a type tag.
-    let growth = new.min(PLENTY as usize) as i64 - if block.is_null() { 0 } else { old as i64 };
+    let old_size = if block.is_null() { 0 } else { old as i64 };
+    let growth = new.min(PLENTY as usize) as i64 - old_size;
     let wanted = heap.used.get() + growth;
     if growth > 0 {
         heap.refused.set((wanted > heap.cap).then_some(wanted));
@@ -147,7 +159,7 @@ pub unsafe extern "C" fn allocate(
         }
     }
     // SAFETY: the arguments are Lua's own.
-    let moved = unsafe { heap.inner.0(heap.inner.1, block, old, new) };
+    let moved = unsafe { (heap.inner)(heap.inner_data, block, old, new) };
     if new == 0 || !moved.is_null() {
         heap.used.set(wanted);
     }
@@ -157,17 +169,17 @@ pub unsafe extern "C" fn allocate(
 /// Both running out of fuel and running out of memory unwind as memory errors; the stack is still whole here.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn minos_on_memory_error(state: *mut lua_State) {
-    // SAFETY: a lent session is alive, and `state` is the running thread.
+    // SAFETY: a lent sandbox is alive, and `state` is the running thread.
     unsafe {
-        let Some(session) = meter().session().as_ref() else {
+        let Some(sandbox) = meter().sandbox().as_ref() else {
             return;
         };
         if meter().left() < 0 {
-            session.stop(state, Fault::out_of_fuel());
-        } else if let Some(wanted) = session.heap.refused.get() {
-            session.stop(
+            sandbox.stop(state, Fault::out_of_fuel());
+        } else if let Some(wanted) = sandbox.heap.refused.get() {
+            sandbox.stop(
                 state,
-                Fault::out_of_memory(wanted as u64, session.heap.cap as u64),
+                Fault::out_of_memory(wanted as u64, sandbox.heap.cap as u64),
             );
         }
     }

@@ -4,16 +4,22 @@
 
 mod binder;
 mod chunks;
+mod hints;
 mod meter;
+mod peek;
 mod portable;
 mod profiler;
+mod prompt;
+mod random;
+mod require;
+mod show;
 mod trace;
 
-use super::{TOP_LEVEL, per_thread, suggest_name};
-use crate::api::{Agent, Entry, Host, Plugin, Program, Role, Value};
+use super::{TOP_LEVEL, per_thread};
+use crate::api::{Agent, Entry, Evaluation, Host, Plugin, Program, Role, Value};
 use crate::fault::{Fallible, Fault, FaultKind};
-use binder::{Bindings, with_host};
-use meter::{Heap, Session, meter};
+use binder::Bindings;
+use meter::{Heap, Sandbox, meter};
 use mlua::ffi::{self, lua_State};
 use mlua::{Lua, LuaOptions, StdLib};
 use std::cell::RefCell;
@@ -25,6 +31,8 @@ use std::rc::Rc;
 const HANDLER_SLOT: c_int = 1;
 const GLOBALS_SLOT: c_int = 2;
 const FIRST_ENTRY_NAME_SLOT: c_int = 3;
+
+const ANONYMOUS: &str = "(anonymous)";
 
 /// No one pays for reading an answer, and no fault shows more of one than this.
 const MAX_ANSWER_BYTES: usize = 4096;
@@ -44,20 +52,26 @@ struct Script<R> {
 
 impl<R: Role> Program<R> for Script<R> {
     fn start(&self, host: &mut Host<R>) -> Fallible<Box<dyn Agent<R>>> {
-        let created = Instance::new(self, host);
-        let mut instance = created
-            .map_err(|error| Fault::new(FaultKind::Load, format!("cannot start Lua: {error}")))?;
+        let mut instance = Instance::new(self, host).map_err(cannot_start)?;
         // SAFETY: the stack has room, and pushing a C function without upvalues allocates nothing.
         unsafe { ffi::lua_pushcfunction(instance.state, chunks::run_main::<R>) };
-        instance.run(host, TOP_LEVEL)?;
+        instance.run(host, TOP_LEVEL, 0)?;
         Ok(Box::new(instance))
     }
+
+    fn start_for_tests(&self, host: &mut Host<R>) -> Fallible<Box<dyn Agent<R>>> {
+        Ok(Box::new(Instance::new(self, host).map_err(cannot_start)?))
+    }
+}
+
+fn cannot_start(error: mlua::Error) -> Box<Fault> {
+    Fault::new(FaultKind::Load, format!("cannot start Lua: {error}"))
 }
 
 struct Instance<R> {
     state: *mut lua_State,
-    /// The meter and the allocator point into it.
-    session: Rc<Session>,
+    /// The meter and the allocator point into this.
+    sandbox: Rc<Sandbox>,
     _lua: Lua,
     bindings: Rc<Bindings<R>>,
 }
@@ -70,18 +84,16 @@ impl<R: Role> Instance<R> {
             StdLib::STRING | StdLib::TABLE | StdLib::MATH | StdLib::UTF8 | StdLib::COROUTINE;
         let lua = Lua::new_with(libraries, LuaOptions::default())?;
         let mut state = ptr::null_mut();
+        lua.load(include_str!("prelude.lua"))
+            .set_name(trace::PRELUDE_CHUNK)
+            .exec()?;
         // SAFETY: no script has run and the meter is open, so the pushes outside protected mode cannot raise.
         unsafe {
-            let hooks = (
-                lua.create_c_function(draw_seed::<R>)?,
-                lua.create_c_function(chunks::load_module::<R>)?,
-            );
-            lua.load(include_str!("prelude.lua"))
-                .set_name(trace::PRELUDE_CHUNK)
-                .call::<()>(hooks)?;
             lua.exec_raw::<()>((), |main| {
                 state = main;
                 script.bindings.install(main);
+                random::install::<R>(main);
+                require::install::<R>(main, &script.plugin);
             })?;
             ffi::lua_settop(state, 0);
             ffi::lua_pushcfunction(state, describe_error);
@@ -90,8 +102,8 @@ impl<R: Role> Instance<R> {
                 ffi::lua_pushlstring(state, entry.name.as_ptr().cast(), entry.name.len());
             }
             let mut inner_data = ptr::null_mut();
-            let inner = (ffi::lua_getallocf(state, &mut inner_data), inner_data);
-            let session = Rc::new(Session {
+            let inner = ffi::lua_getallocf(state, &mut inner_data);
+            let sandbox = Rc::new(Sandbox {
                 plugin: script.plugin.clone(),
                 host: Default::default(),
                 stop: Default::default(),
@@ -99,18 +111,22 @@ impl<R: Role> Instance<R> {
                 profiler: host.profile.is_some().then(RefCell::default),
                 outgoing: Default::default(),
                 free_source_bytes: chunks::free_source_bytes(&script.plugin, host).into(),
+                syntax_error: Default::default(),
+                is_seeded: Default::default(),
+                prompt: Default::default(),
                 heap: Heap {
                     inner,
+                    inner_data,
                     cap: host.memory_cap() as i64,
                     used: 0.into(),
                     refused: None.into(),
                 },
             });
-            let heap = ptr::from_ref(&session.heap).cast_mut();
+            let heap = ptr::from_ref(&sandbox.heap).cast_mut();
             ffi::lua_setallocf(state, meter::allocate, heap.cast());
             Ok(Self {
                 state,
-                session,
+                sandbox,
                 _lua: lua,
                 bindings: script.bindings.clone(),
             })
@@ -126,32 +142,33 @@ impl<R: Role> Instance<R> {
         }
     }
 
-    /// Calls the value on top of the stack, on the host's fuel.
+    /// Calls the value that lies on the stack under its arguments, on the host's fuel.
     #[inline]
-    fn run(&mut self, host: &mut Host<R>, name: &str) -> Fallible<Value> {
-        let (session, meter) = (&*self.session, meter());
-        if let (Some(profiler), Some(profile)) = (&session.profiler, &mut host.profile) {
+    fn run(&mut self, host: &mut Host<R>, name: &str, arguments: c_int) -> Fallible<Value> {
+        let sandbox = &*self.sandbox;
+        let meter = meter();
+        if let (Some(profiler), Some(profile)) = (&sandbox.profiler, &mut host.profile) {
             profiler
                 .borrow_mut()
-                .begin(host.fuel, &session.plugin, profile);
+                .begin(host.fuel, &sandbox.plugin, profile);
         }
-        meter.lend(session, host.fuel, host.profile.is_some());
-        session.host.set(ptr::from_mut(host).cast());
+        meter.lend(sandbox, host.fuel, host.profile.is_some());
+        sandbox.host.set(ptr::from_mut(host).cast());
         trace::forget_last_return();
-        // SAFETY: the session and the host outlive the call, and the meter forgets both straight after it.
+        // SAFETY: the sandbox and the host outlive the call, and the meter forgets both straight after it.
         let (status, left, value) = unsafe {
-            let status = ffi::lua_pcall(self.state, 0, 1, HANDLER_SLOT);
+            let status = ffi::lua_pcall(self.state, arguments, 1, HANDLER_SLOT);
             let left = meter.left();
             meter.shut();
             let value = binder::read_up_to(self.state, -1, MAX_ANSWER_BYTES);
             ffi::lua_pop(self.state, 1);
             (status, left, value)
         };
-        host.fuel = session.stop.get().map_or(left, |(_, left)| *left);
-        if let (Some(profiler), Some(profile)) = (&session.profiler, &mut host.profile) {
+        host.fuel = sandbox.stop.get().map_or(left, |stop| stop.fuel_left);
+        if let (Some(profiler), Some(profile)) = (&sandbox.profiler, &mut host.profile) {
             profiler.borrow_mut().finish(host.fuel, profile);
         }
-        if status == ffi::LUA_OK && session.stop.get().is_none() {
+        if status == ffi::LUA_OK && sandbox.stop.get().is_none() {
             Ok(value)
         } else {
             Err(self.explain(value, name))
@@ -160,37 +177,20 @@ impl<R: Role> Instance<R> {
 
     #[cold]
     fn explain(&self, raised: Value, entry: &str) -> Box<Fault> {
-        let session = &self.session;
-        let stop = session.stop.get().map(|(fault, _)| fault.clone());
+        let sandbox = &self.sandbox;
+        let stop = sandbox.stop.get().map(|stop| stop.fault.clone());
         let mut fault = stop
-            .or(session.error.take())
+            .or(sandbox.error.take())
             .unwrap_or_else(|| Fault::error(trace::error_text(raised)));
         // Lua names a function by how it was called, which it cannot see for the outermost.
-        let outermost = fault
-            .stack
-            .len()
-            .checked_sub(1)
-            .filter(|&last| last + 1 < Fault::MAX_FRAMES);
-        for (depth, frame) in fault
-            .stack
-            .iter_mut()
-            .enumerate()
-            .filter(|(_, frame)| frame.function.is_empty())
-        {
-            frame.function = if Some(depth) == outermost {
-                entry
-            } else {
-                "(anonymous)"
+        let is_whole = fault.stack.len() < Fault::MAX_FRAMES;
+        for (height, frame) in fault.stack.iter_mut().rev().enumerate() {
+            if frame.function.is_empty() {
+                let is_outermost = is_whole && height == 0;
+                frame.function = if is_outermost { entry } else { ANONYMOUS }.to_owned();
             }
-            .to_owned();
         }
-        match trace::nil_global(&fault.message.clone()) {
-            Some("os" | "io" | "debug" | "package") => {
-                fault.with_hint("a strategy has no clock, files or environment")
-            }
-            Some(name) => suggest_name(fault, name, &self.bindings.names, &session.plugin),
-            None => fault,
-        }
+        hints::add(fault, &self.bindings.names, &sandbox.plugin)
     }
 }
 
@@ -204,7 +204,22 @@ impl<R: Role> Agent<R> for Instance<R> {
 
     fn call(&mut self, host: &mut Host<R>, entry: &Entry) -> Fallible<Value> {
         self.push_entry(entry);
-        self.run(host, entry.name)
+        self.run(host, entry.name, 0)
+    }
+
+    fn evaluate(&mut self, host: &mut Host<R>, entry: &Entry, source: &str) -> Evaluation {
+        self.sandbox.prompt.replace(source.to_owned());
+        // SAFETY: the stack has room, and neither push allocates.
+        unsafe {
+            ffi::lua_pushcfunction(self.state, prompt::evaluate);
+            ffi::lua_pushvalue(self.state, GLOBALS_SLOT);
+        }
+        self.push_entry(entry);
+        match self.run(host, ANONYMOUS, prompt::ARGUMENT_COUNT) {
+            Ok(_) => Evaluation::Value(self.sandbox.prompt.take()),
+            Err(fault) if self.sandbox.stop.get().is_some() => Evaluation::Fatal(fault),
+            Err(fault) => Evaluation::Mistake(fault),
+        }
     }
 
     fn place_of_answer(&self) -> Option<(String, u32)> {
@@ -218,19 +233,10 @@ impl<R> Drop for Instance<R> {
     fn drop(&mut self) {
         meter().shut();
         trace::forget_last_return();
-        let (allocate, data) = self.session.heap.inner;
-        // SAFETY: this is the allocator that the state had, and after it nothing points into the session.
-        unsafe { ffi::lua_setallocf(self.state, allocate, data) };
+        let heap = &self.sandbox.heap;
+        // SAFETY: this is the allocator that the state had, and after it nothing points into the sandbox.
+        unsafe { ffi::lua_setallocf(self.state, heap.inner, heap.inner_data) };
     }
-}
-
-unsafe extern "C-unwind" fn draw_seed<R: Role>(state: *mut lua_State) -> c_int {
-    // SAFETY: called by Lua, with room for a result.
-    unsafe {
-        let bits = with_host::<R, _>(state, |host, _| Ok(host.stream("math.random")?.bits()));
-        ffi::lua_pushinteger(state, bits as i64);
-    }
-    1
 }
 
 /// The message handler: records the error while its stack is still there.
@@ -240,16 +246,20 @@ unsafe extern "C-unwind" fn describe_error(state: *mut lua_State) -> c_int {
         if ffi::lua_type(state, 1) != ffi::LUA_TSTRING {
             ffi::luaL_tolstring(state, 1, ptr::null_mut());
         }
-        if let (Some(session), Value::Text(message)) =
-            (meter().session().as_ref(), binder::read(state, -1))
+        if let (Some(sandbox), Value::Text(message)) =
+            (meter().sandbox().as_ref(), binder::read(state, -1))
         {
-            // `load` passes its syntax errors through here too, so the copy must be paid for.
-            let left = meter().left() - message.len() as i64 / 2 - 500;
-            let fault = trace::fault_from(FaultKind::Error, &message, &session.plugin);
-            session
-                .error
-                .set(Some(fault.with_stack(trace::frames(state))));
-            meter().set_left(left);
+            let is_syntax_error = sandbox.syntax_error.borrow().as_ref() == Some(&message);
+            let kind = if is_syntax_error {
+                FaultKind::Load
+            } else {
+                FaultKind::Error
+            };
+            let fault = trace::fault_from(kind, &message, &sandbox.plugin);
+            let (frames, fuel) = trace::frames(state);
+            sandbox.error.set(Some(fault.with_stack(frames)));
+            // `load` passes its syntax errors through here too, and the script goes on, so the work must be paid for.
+            meter().charge(500 + message.len() as i64 / 2 + fuel);
         }
     }
     1

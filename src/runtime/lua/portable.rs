@@ -64,7 +64,8 @@ fn hex_float(format: &str, number: f64) -> String {
     let text = if number.is_finite() {
         let digits = hex_digits(number.abs(), precision, has_flag('#'));
         let is_padded = has_flag('0') && !has_flag('-');
-        let zeros = if is_padded { width } else { 0 }.saturating_sub(sign.len() + 2);
+        let padded_width = if is_padded { width } else { 0 };
+        let zeros = padded_width.saturating_sub(sign.len() + "0x".len());
         format!("{sign}0x{digits:0>zeros$}")
     } else {
         format!("{sign}{}", if number.is_nan() { "nan" } else { "inf" })

@@ -1,7 +1,8 @@
 //! A role's host functions as one Rhai module, shared by all instances on a thread.
 
-use super::session::{RhaiResult, Session};
-use super::{MAIN, heap, unit};
+use super::heap;
+use super::meter::{InstanceMeter, RhaiResult};
+use super::unit::{self, MAIN};
 use crate::api::{Args, Binder, Body, Bulk, Host, Kind, Meta, Output, Reader, Role, Value};
 use crate::fault::Fallible;
 use rhai::{Dynamic, FuncRegistration, Module, NativeCallContext, RhaiFunc, Shared};
@@ -32,12 +33,12 @@ impl<R: Role> Bindings<R> {
     fn define(
         &mut self,
         meta: Meta,
-        body: impl Fn(&Session, &NativeCallContext, &[&mut Dynamic]) -> RhaiResult + 'static,
+        body: impl Fn(&InstanceMeter, &NativeCallContext, &[&mut Dynamic]) -> RhaiResult + 'static,
     ) {
         let func = Shared::new(
             move |context: Option<NativeCallContext>, args: &mut [&mut Dynamic]| {
                 let context = context.ok_or("no script is running")?;
-                Session::with_running(|session| body(session, &context, args))
+                InstanceMeter::with_running(|meter| body(meter, &context, args))
             },
         );
         let function = RhaiFunc::Pure {
@@ -72,8 +73,8 @@ impl<R: Role> Binder<R> for Bindings<R> {
         if matches!(A::KINDS, [Kind::Words]) {
             return;
         }
-        self.define(meta, move |session, context, args| {
-            let result = call(session, context, &meta, |host| {
+        self.define(meta, move |meter, context, args| {
+            let result = call(meter, context, &meta, |host| {
                 body(host, A::read(&mut args.iter(), &meta)?)
             })?;
             Ok(match result.into_value() {
@@ -91,17 +92,21 @@ impl<R: Role> Binder<R> for Bindings<R> {
         });
     }
 
+    fn script_function<A: Args>(&mut self, meta: Meta, body: impl Body<R, A, String>) {
+        self.function(meta, body);
+    }
+
     fn bulk(&mut self, meta: Meta, bulk: Bulk<R>) {
-        self.define(meta, move |session, context, _| {
-            let length = call(session, context, &meta, bulk.measure)?;
-            session.prepay(0, length as u64)?;
+        self.define(meta, move |meter, context, _| {
+            let length = call(meter, context, &meta, bulk.measure)?;
+            meter.prepay(0, length as u64)?;
             let mut blob = vec![0; length];
             let fill = |host: &mut Host<R>| {
                 (bulk.fill)(&host.role, &mut blob);
                 Ok(())
             };
             // SAFETY: this module is only given to instances in role `R`.
-            unsafe { session.with_host(|_| (), fill) }?;
+            unsafe { meter.with_host(|_| (), fill) }?;
             Ok(Dynamic::from_blob(blob))
         });
     }
@@ -109,14 +114,14 @@ impl<R: Role> Binder<R> for Bindings<R> {
 
 #[inline(always)]
 fn call<R: Role, T>(
-    session: &Session,
+    meter: &InstanceMeter,
     context: &NativeCallContext,
     meta: &Meta,
     body: impl FnOnce(&mut Host<R>) -> Fallible<T>,
 ) -> RhaiResult<T> {
     let file = || context.call_source().unwrap_or(MAIN);
     let work = |host: &mut Host<R>| {
-        if let Some(profiler) = &session.profiler {
+        if let Some(profiler) = &meter.profiler {
             profiler
                 .borrow_mut()
                 .reach_call(file(), context.call_position(), host.fuel);
@@ -125,7 +130,7 @@ fn call<R: Role, T>(
     };
     // SAFETY: this module is only given to instances in role `R`.
     unsafe {
-        session.with_host(
+        meter.with_host(
             |fault| unit::locate(fault, file(), context.call_position()),
             work,
         )
@@ -151,8 +156,9 @@ pub fn read(value: &Dynamic) -> Value {
 impl Reader for std::slice::Iter<'_, &mut Dynamic> {
     #[inline(always)]
     fn value(&mut self, _kind: Kind) -> Fallible<Value> {
-        Ok(self.next().map_or(Value::Nothing, |value| {
-            value.as_int().map_or_else(|_| read(value), Value::Int)
-        }))
+        let Some(value) = self.next() else {
+            return Ok(Value::Nothing);
+        };
+        Ok(value.as_int().map_or_else(|_| read(value), Value::Int))
     }
 }

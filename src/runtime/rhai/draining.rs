@@ -2,48 +2,55 @@
 //!
 //! Rhai's versions shift the whole array for each element that goes, and hand over values of any size for nothing.
 
+use super::meter::{InstanceMeter, RhaiResult};
 use super::prices::pay_for_move;
-use super::session::{RhaiResult, Session};
 use rhai::{
     Array, Dynamic, FnPtr, FuncRegistration, ImmutableString, Map, Module, NativeCallContext,
 };
 
-/// The function's name, and the answer of the test on which an element goes.
-type Kind = (&'static str, bool);
+#[derive(Clone, Copy)]
+struct Removal {
+    name: &'static str,
+    /// The answer of the test on which an element goes.
+    goes_on: bool,
+}
 
 pub fn define(module: &mut Module) {
-    for kind @ (name, _) in [("drain", true), ("retain", false)] {
+    for (name, goes_on) in [("drain", true), ("retain", false)] {
+        let removal = Removal { name, goes_on };
         let method = || FuncRegistration::new(name).with_purity(false);
         method().set_into_module(
             module,
             move |context: NativeCallContext, array: &mut Array, test: FnPtr| {
-                from_array(kind, &context, array, &test)
+                from_array(removal, &context, array, &test)
             },
         );
         method().set_into_module(
             module,
             move |context: NativeCallContext, array: &mut Array, test: ImmutableString| {
-                from_array(kind, &context, array, &FnPtr::new(test)?)
+                from_array(removal, &context, array, &FnPtr::new(test)?)
             },
         );
         method().set_into_module(
             module,
             move |context: NativeCallContext, map: &mut Map, test: FnPtr| {
-                from_map(kind, &context, map, &test)
+                from_map(removal, &context, map, &test)
             },
         );
     }
 }
 
 fn from_array(
-    (name, goes_on): Kind,
+    Removal { name, goes_on }: Removal,
     context: &NativeCallContext,
     array: &mut Array,
     test: &FnPtr,
 ) -> RhaiResult {
-    let (mut gone, mut kept) = (Array::new(), 0);
+    let mut gone = Array::new();
+    let mut kept = 0;
     let tested: RhaiResult<()> = (0..array.len()).try_for_each(|index| {
-        let (value, extra) = (Some(&mut array[index]), [Dynamic::from_int(index as i64)]);
+        let value = Some(&mut array[index]);
+        let extra = [Dynamic::from_int(index as i64)];
         let answer = test.call_raw_with_extra_args(name, context, value, [], extra, Some(0))?;
         if answer.as_bool().unwrap_or(false) == goes_on {
             gone.push(array[index].take());
@@ -60,12 +67,12 @@ fn from_array(
         array.len() - kept - gone.len()
     };
     array.drain(kept..kept + gone.len());
-    Session::with_running(|session| session.prepay(moved as u64 / 32, 0))?;
+    InstanceMeter::with_running(|meter| meter.prepay(moved as u64 / 32, 0))?;
     tested.and_then(|()| pay_for_move(gone.into()))
 }
 
 fn from_map(
-    (name, goes_on): Kind,
+    Removal { name, goes_on }: Removal,
     context: &NativeCallContext,
     map: &mut Map,
     test: &FnPtr,

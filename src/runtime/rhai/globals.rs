@@ -3,9 +3,9 @@
 //! Each top-level definition is followed by a read of `@name`, at which the variable becomes shared and is listed
 //! here. A name that a function cannot find in its own scope is then served from the list.
 
-use super::session::Session;
+use super::meter::InstanceMeter;
 use super::unit::PUBLISH;
-use rhai::{Dynamic, EvalContext};
+use rhai::{Dynamic, EvalContext, Module};
 use std::cell::RefCell;
 use std::collections::HashMap;
 
@@ -24,14 +24,14 @@ impl Globals {
         &self,
         name: &str,
         context: &mut EvalContext,
-        session: &Session,
+        meter: &InstanceMeter,
         constants: &HashMap<&str, i64>,
     ) -> Option<Dynamic> {
         if let Some(name) = name.strip_prefix(PUBLISH) {
             self.publish(name, context);
             return Some(Dynamic::UNIT);
         }
-        let pay_for = |tries: usize| session.charge((tries / TRIES_PER_FUEL) as u64);
+        let pay_for = |tries: usize| meter.charge((tries / TRIES_PER_FUEL) as u64);
         pay_for(context.scope().len());
         if context.scope().contains(name) {
             return None;
@@ -44,15 +44,15 @@ impl Globals {
                     .find(|(file, _)| Some(file.as_str()) == context.source());
                 own.or(definitions.first()).map(|(_, value)| value.clone())
             }
-            None => constants.get(name).map(|&value| value.into()).or_else(|| {
-                pay_for(
-                    context
-                        .iter_namespaces()
-                        .map(|module| module.count().1)
-                        .sum(),
-                );
+            None if let Some(&constant) = constants.get(name) => Some(constant.into()),
+            None => {
+                let functions_in = |module: &Module| {
+                    let (_variables, functions, _iterators) = module.count();
+                    functions
+                };
+                pay_for(context.iter_namespaces().map(functions_in).sum());
                 None
-            }),
+            }
         }
     }
 

@@ -21,9 +21,9 @@ pub const LONG_STRING_BYTES: usize = 1024;
 const STRING_ALIGN: usize = 2;
 /// The function caches keep a built-in operator in an `Rc` of this size.
 const CACHED_OPERATOR_BYTES: usize = size_of::<(usize, usize, fn())>();
-/// A bucket of a function cache, with its control byte.
+/// The size of a bucket of a function cache, with its control byte.
 const CACHE_BUCKET_BYTES: usize = size_of::<(u64, Option<FnResolutionCacheEntry>)>() + 1;
-/// More than a script's caches need. The rest counts against the cap, since a script can ask for any number of names.
+/// This is more than a script's caches need. The rest counts against the cap, since a script can ask for any number of names.
 const FREE_CACHE_BYTES: i64 = 1 << 20;
 const NARROW_GROUP_BYTES: usize = 8;
 /// Where groups are this wide, tables are aligned to them, and nothing else of Rhai's is.
@@ -74,22 +74,22 @@ impl Ledger {
         if align == WIDE_GROUP_BYTES {
             size = size.saturating_sub(WIDE_GROUP_BYTES - NARROW_GROUP_BYTES);
         }
-        if align >= NARROW_GROUP_BYTES && is_a_cache_s_size(size) {
+        if align >= NARROW_GROUP_BYTES && could_be_a_cache(size) {
             return self.record_cache(i64::from(change) * size as i64);
         }
         self.live
-            .set(self.live.get() + i64::from(change) * size as i64);
-        self.needs_a_look
-            .set(self.needs_a_look.get() | (change > 0));
+            .update(|live| live + i64::from(change) * size as i64);
+        self.needs_a_look.update(|needs| needs | (change > 0));
         if change > 0 && size != CACHED_OPERATOR_BYTES {
-            self.fresh.set(self.fresh.get() + size as u64);
+            self.fresh.update(|fresh| fresh + size as u64);
         }
         if size >= LONG_STRING_BYTES && align == STRING_ALIGN {
             let class = size.ilog2().min(31);
             let count = &self.string_counts[class as usize];
             count.set(count.get().saturating_add_signed(change));
-            self.string_sizes
-                .set(self.string_sizes.get() & !(1 << class) | u32::from(count.get() > 0) << class);
+            let other_classes = self.string_sizes.get() & !(1 << class);
+            let this_class = u32::from(count.get() > 0) << class;
+            self.string_sizes.set(other_classes | this_class);
         }
     }
 
@@ -103,7 +103,7 @@ impl Ledger {
 }
 
 #[inline]
-fn is_a_cache_s_size(size: usize) -> bool {
+fn could_be_a_cache(size: usize) -> bool {
     let bucket_bytes = size.saturating_sub(NARROW_GROUP_BYTES);
     let buckets = bucket_bytes / CACHE_BUCKET_BYTES;
     buckets >= 4 && buckets.is_power_of_two() && buckets * CACHE_BUCKET_BYTES == bucket_bytes

@@ -2,14 +2,19 @@
 
 mod binder;
 mod draining;
+mod engine;
 mod globals;
 mod heap;
+mod insertions;
 mod library;
+mod locals;
+mod meter;
 mod modules;
+mod natives;
 mod operators;
 mod prices;
 mod profiler;
-mod session;
+mod show;
 mod sorting;
 mod survey;
 mod trace;
@@ -18,23 +23,23 @@ mod variables;
 
 pub use heap::CountingAllocator;
 
+use super::extent::Extent;
 use super::{TOP_LEVEL, per_thread};
-use crate::api::{Agent, Entry, Host, PRINT, Plugin, Program, Role, Value};
+use crate::api::{Agent, Entry, Evaluation, Host, Monitor, PRINT, Plugin, Program, Role, Value};
 use crate::fault::{Fallible, Fault, FaultKind};
 use binder::Bindings;
+use meter::InstanceMeter;
 use modules::Files;
 use rhai::{
-    Caches, Engine, EvalAltResult, EvalContext, Expr, GlobalRuntimeState, Position, Scope,
+    Caches, Engine, EvalAltResult, EvalContext, Expr, GlobalRuntimeState, Position, Scope, Stmt,
     StmtBlock,
 };
-use session::Session;
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
-use unit::Unit;
+use unit::{MAIN, Unit};
 use variables::Variables;
 
-const MAIN: &str = "main.rhai";
 /// What an instance leaves behind is counted in whole blocks, so that bookkeeping does not count as a leak.
 const LEAK_BLOCK_BYTES: i64 = 1 << 10;
 
@@ -45,20 +50,14 @@ pub fn leaked_bytes() -> u64 {
     LEAKED_BYTES.get()
 }
 
-pub fn compile<R: Role>(plugin: &Plugin) -> Fallible<Box<dyn Program<R>>> {
+pub fn compile<R: Role>(plugin: &Plugin, monitor: &dyn Monitor) -> Fallible<Box<dyn Program<R>>> {
     if !heap::allocator_is_installed() {
         let message =
             "Rhai plugins need `minos::CountingAllocator` as the program's global allocator";
         return Err(Fault::new(FaultKind::Load, message));
     }
-    let main = Unit::of(plugin, MAIN)?;
-    let block = |statements| {
-        Expr::Stmt(Box::new(StmtBlock::new(
-            statements,
-            Position::NONE,
-            Position::NONE,
-        )))
-    };
+    let files = Rc::new(Files::new(plugin, monitor.expected_fault())?);
+    let main = files.main.clone();
     let entry = |entry: &Entry| {
         main.ast
             .iter_fn_def()
@@ -72,8 +71,7 @@ pub fn compile<R: Role>(plugin: &Plugin) -> Fallible<Box<dyn Program<R>>> {
     let top_level = block(main.ast.statements().to_vec());
     let bindings = per_thread(Bindings::new);
     Ok(Box::new(Rc::new(Script {
-        files: Rc::new(Files::new(plugin, main.clone())),
-        main,
+        files,
         top_level,
         entries,
         bindings,
@@ -81,76 +79,99 @@ pub fn compile<R: Role>(plugin: &Plugin) -> Fallible<Box<dyn Program<R>>> {
     })))
 }
 
+fn block(statements: Vec<Stmt>) -> Expr {
+    let block = StmtBlock::new(statements, Position::NONE, Position::NONE);
+    Expr::Stmt(Box::new(block))
+}
+
 struct Script<R> {
     files: Rc<Files>,
-    main: Rc<Unit>,
     top_level: Expr,
     entries: Vec<Option<Expr>>,
     bindings: Rc<Bindings<R>>,
-    /// Left by this seat's earlier instances. It counts against later ones, or a role without memory could leak freely.
+    /// What this seat's earlier instances left. It counts against later ones, or a role without memory could leak freely.
     leaked: Cell<i64>,
 }
 
 impl<R: Role> Program<R> for Rc<Script<R>> {
     fn start(&self, host: &mut Host<R>) -> Fallible<Box<dyn Agent<R>>> {
-        let session = Rc::new(Session::new(host));
-        session.admit(MAIN, &self.main);
-        session.ledger.live.set(self.leaked.get());
-        let engine = self.engine(&session);
-        let mut state = engine.new_global_runtime_state();
-        state.lib.push(self.main.ast.shared_lib().clone());
-        state.source = Some(MAIN.into());
-        let machine = Some(Machine {
-            engine,
-            state,
-            caches: heap::caches(),
-            scope: Scope::new(),
-            returned_at: Position::NONE,
-        });
-        let mut instance = Instance {
-            script: self.clone(),
-            session,
-            machine,
-        };
-        instance.run(host, &self.top_level, None)?;
+        let mut instance = self.instance(host);
+        instance.run(host, &self.top_level, Task::TopLevel)?;
+        Ok(Box::new(instance))
+    }
+
+    fn start_for_tests(&self, host: &mut Host<R>) -> Fallible<Box<dyn Agent<R>>> {
+        let mut instance = self.instance(host);
+        if let Some(machine) = &mut instance.machine {
+            machine
+                .engine
+                .register_global_module(library::assertions().into());
+        }
         Ok(Box::new(instance))
     }
 }
 
 impl<R: Role> Script<R> {
-    fn engine(&self, session: &Rc<Session>) -> Engine {
-        let mut engine = library::strict_engine();
+    fn instance(self: &Rc<Self>, host: &Host<R>) -> Instance<R> {
+        let meter = Rc::new(InstanceMeter::new(host));
+        meter.admit(MAIN, &self.files.main);
+        meter.ledger.live.set(self.leaked.get());
+        let engine = self.engine(&meter);
+        let mut state = engine.new_global_runtime_state();
+        state.lib.push(self.files.main.ast.shared_lib().clone());
+        state.source = Some(MAIN.into());
+        let machine = Machine {
+            engine,
+            state,
+            caches: heap::caches(),
+            scope: Scope::new(),
+            returned_at: Position::NONE,
+        };
+        Instance {
+            script: self.clone(),
+            meter,
+            machine: Some(machine),
+            is_stopped: false,
+        }
+    }
+
+    fn engine(&self, meter: &Rc<InstanceMeter>) -> Engine {
+        let mut engine = engine::strict_engine();
         library::install(&mut engine);
         engine.register_global_module(self.bindings.module.clone());
         engine.set_module_resolver(modules::Resolver::new(self.files.clone()));
 
-        let meter = session.clone();
-        engine.on_progress(move |_| meter.tick());
+        let hook = meter.clone();
+        engine.on_progress(move |_| hook.tick());
 
-        let variables = Variables::new(session.clone(), self.bindings.clone());
+        let locals_finder = &self.files.locals_finder;
+        if let Some(finder) = locals_finder.clone() {
+            finder.install(&mut engine, meter.clone());
+        }
+        let variables = Variables::new(meter.clone(), self.bindings.clone(), locals_finder.clone());
         #[expect(
             deprecated,
             reason = "Rhai marks its less stable hooks this way; the version is pinned"
         )]
         engine.on_var(move |name, local_index, context| variables.read(name, local_index, context));
 
-        let meter = session.clone();
+        let hook = meter.clone();
         #[expect(
             deprecated,
             reason = "Rhai marks its less stable hooks this way; the version is pinned"
         )]
         engine.on_missing_function(move |_, args, _, _| {
-            meter.charge(prices::failed_call(args.len()));
+            hook.charge(prices::failed_call(args.len()));
             Ok(None)
         });
 
-        let meter = session.clone();
-        // A fault stops the session, so the script ends at its next operation.
-        // SAFETY: this engine only runs in role `R`.
+        let hook = meter.clone();
         let print = move |text: &str| {
-            drop(unsafe {
-                meter.with_host::<R, _>(|_| (), |host| host.invoke(&PRINT, |host| host.print(text)))
-            })
+            let work = |host: &mut Host<R>| host.invoke(&PRINT, |host| host.print(text));
+            // SAFETY: this engine only runs in role `R`.
+            let printed = unsafe { hook.with_host(|_| (), work) };
+            // A fault stops the meter, so the script ends at its next operation.
+            drop(printed);
         };
         engine
             .on_print(print.clone())
@@ -159,17 +180,26 @@ impl<R: Role> Script<R> {
     }
 }
 
+/// Why a block is run.
+#[derive(Clone, Copy)]
+enum Task {
+    TopLevel,
+    /// The block is the body of the function with this name.
+    Entry(&'static str),
+    Prompt,
+}
+
 struct Machine {
     engine: Engine,
     state: GlobalRuntimeState,
     caches: Caches,
     scope: Scope<'static>,
-    /// None if the last call ended without `return`.
+    /// There is no position if the last call ended without `return`.
     returned_at: Position,
 }
 
 impl Machine {
-    fn evaluate(&mut self, block: &Expr, top_level: bool) -> session::RhaiResult<Value> {
+    fn evaluate(&mut self, block: &Expr, task: Task) -> meter::RhaiResult<Value> {
         let mut context = EvalContext::new(
             &self.engine,
             &mut self.state,
@@ -181,7 +211,8 @@ impl Machine {
             deprecated,
             reason = "Rhai marks its less stable hooks this way; the version is pinned"
         )]
-        let result = context.eval_expression_tree_raw(&block.into(), !top_level);
+        let result =
+            context.eval_expression_tree_raw(&block.into(), matches!(task, Task::Entry(_)));
         self.scope.clear();
         self.returned_at = Position::NONE;
         let answer = result.or_else(|error| match *error {
@@ -193,51 +224,57 @@ impl Machine {
             _ => Err(error),
         })?;
         let _paused = heap::pause();
-        Ok(binder::read(&answer))
+        Ok(match task {
+            Task::Prompt if !answer.is_unit() => Value::Text(show::show(&answer, Extent::PRINTED)),
+            _ => binder::read(&answer),
+        })
     }
 }
 
 struct Instance<R> {
     script: Rc<Script<R>>,
-    session: Rc<Session>,
-    /// Only `None` while it is dropped.
+    meter: Rc<InstanceMeter>,
+    /// This is `None` only while the instance is dropped.
     machine: Option<Machine>,
+    /// Whether it has had a fault that no script could catch.
+    is_stopped: bool,
 }
 
 impl<R: Role> Instance<R> {
-    fn run(&mut self, host: &mut Host<R>, block: &Expr, entry: Option<&Entry>) -> Fallible<Value> {
-        let (session, Some(machine)) = (&self.session, &mut self.machine) else {
+    fn run(&mut self, host: &mut Host<R>, block: &Expr, task: Task) -> Fallible<Value> {
+        let (meter, Some(machine)) = (&self.meter, &mut self.machine) else {
             return Ok(Value::Nothing);
         };
-        if let (Some(profiler), Expr::Stmt(statements)) = (&session.profiler, block) {
+        if let (Some(profiler), Expr::Stmt(statements)) = (&meter.profiler, block) {
             let first = statements
                 .statements()
                 .first()
                 .map_or(Position::NONE, |statement| statement.position());
             profiler.borrow_mut().begin(MAIN, first, host.fuel);
         }
+        if let Some(finder) = &self.script.files.locals_finder {
+            finder.begin_call(host.turn);
+        }
         // Rhai panics on a few misuses of shared values. The instance is never entered again.
-        let result = session.run(host, || {
-            catch_unwind(AssertUnwindSafe(|| {
-                machine.evaluate(block, entry.is_none())
-            }))
+        let result = meter.run(host, || {
+            catch_unwind(AssertUnwindSafe(|| machine.evaluate(block, task)))
         });
-        if let (Some(profiler), Some(profile)) = (&session.profiler, &mut host.profile) {
+        if let (Some(profiler), Some(profile)) = (&meter.profiler, &mut host.profile) {
             profiler
                 .borrow_mut()
                 .finish(host.fuel, &self.script.files.plugin, profile);
         }
-        let mut fault = match (result, session.stop.take().map(|(fault, _)| fault)) {
+        let stop = meter.stop.take().map(|stop| stop.fault);
+        self.is_stopped = stop.is_some() || result.is_err();
+        let mut fault = match (result, stop) {
             (Ok(Ok(value)), None) => return Ok(value),
             (Ok(Err(error)), stop) => {
-                let name = entry.map_or(TOP_LEVEL, |entry| entry.name);
-                trace::fault_from(
-                    error,
-                    stop,
-                    name,
-                    &self.script.bindings,
-                    &self.script.files.plugin,
-                )
+                let name = match task {
+                    Task::TopLevel => TOP_LEVEL,
+                    Task::Entry(name) => name,
+                    Task::Prompt => trace::PROMPT,
+                };
+                trace::fault_from(error, stop, name, &self.script.bindings, &self.script.files)
             }
             (_, Some(stop)) => stop,
             (Err(_), None) => {
@@ -263,11 +300,30 @@ impl<R: Role> Agent<R> for Instance<R> {
 
     fn call(&mut self, host: &mut Host<R>, entry: &Entry) -> Fallible<Value> {
         let script = self.script.clone();
-        script.entries[entry.index]
-            .as_ref()
-            .map_or(Ok(Value::Nothing), |block| {
-                self.run(host, block, Some(entry))
-            })
+        match &script.entries[entry.index] {
+            Some(body) => self.run(host, body, Task::Entry(entry.name)),
+            None => Ok(Value::Nothing),
+        }
+    }
+
+    fn evaluate(&mut self, host: &mut Host<R>, _entry: &Entry, source: &str) -> Evaluation {
+        let typed = match Unit::compile(engine::strict_engine(), trace::PROMPT, source) {
+            Ok(unit) => unit.ast,
+            Err(fault) => return Evaluation::Mistake(fault),
+        };
+        if let Some(machine) = &mut self.machine
+            && typed.has_functions()
+        {
+            machine.state.lib.push(typed.shared_lib().clone());
+            // The caches remember which functions were not found.
+            machine.caches = heap::caches();
+        }
+        match self.run(host, &block(typed.statements().to_vec()), Task::Prompt) {
+            Ok(Value::Text(shown)) => Evaluation::Value(shown),
+            Ok(_) => Evaluation::Value(String::new()),
+            Err(fault) if self.is_stopped => Evaluation::Fatal(fault),
+            Err(fault) => Evaluation::Mistake(fault),
+        }
     }
 
     fn place_of_answer(&self) -> Option<(String, u32)> {
@@ -280,12 +336,11 @@ impl<R: Role> Agent<R> for Instance<R> {
 
 impl<R> Drop for Instance<R> {
     fn drop(&mut self) {
-        let counting = self.session.ledger.count();
+        let counting = self.meter.ledger.count();
         self.machine = None;
         drop(counting);
-        let leaked = (self.session.ledger.all_held() - self.script.leaked.get()).max(0)
-            / LEAK_BLOCK_BYTES
-            * LEAK_BLOCK_BYTES;
+        let left_behind = (self.meter.ledger.all_held() - self.script.leaked.get()).max(0);
+        let leaked = left_behind / LEAK_BLOCK_BYTES * LEAK_BLOCK_BYTES;
         self.script.leaked.set(self.script.leaked.get() + leaked);
         LEAKED_BYTES.set(LEAKED_BYTES.get() + leaked as u64);
     }

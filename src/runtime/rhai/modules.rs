@@ -1,11 +1,12 @@
 //! `import`, from the plugin's own files only. A module is compiled when it is first imported.
 
 use super::heap;
-use super::session::{RhaiResult, Session};
-use super::unit::Unit;
+use super::locals::LocalsFinder;
+use super::meter::{InstanceMeter, RhaiResult};
+use super::unit::{MAIN, Unit};
 use crate::api::Plugin;
-use crate::fault::{Fault, FaultKind};
-use crate::runtime::find_module;
+use crate::fault::{Fallible, Fault, FaultKind};
+use crate::runtime::modules;
 use rhai::{
     Engine, EvalAltResult, GlobalRuntimeState, Module, ModuleResolver, Position, Scope, Shared,
 };
@@ -14,23 +15,32 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 const IMPORT_FUEL: u64 = 20;
+const PATH_BYTES_PER_FUEL: u64 = 16;
 /// Syntax trees lie outside the memory cap. No single file can have this many.
 const MAX_TOKENS: u64 = 1 << 20;
 
 /// The files that one seat has compiled, for all its instances.
 pub struct Files {
     pub plugin: Plugin,
+    pub main: Rc<Unit>,
+    /// There is one only when a game is played again for a fault of this plugin.
+    pub locals_finder: Option<Rc<LocalsFinder>>,
     units: RefCell<BTreeMap<String, Rc<Unit>>>,
     tokens: Cell<u64>,
 }
 
 impl Files {
-    pub fn new(plugin: &Plugin, main: Rc<Unit>) -> Self {
-        Self {
+    pub fn new(plugin: &Plugin, expected_fault: Option<&Fault>) -> Fallible<Self> {
+        let own_fault = expected_fault.filter(|fault| fault.plugin == plugin.name());
+        let locals_finder = own_fault.map(|fault| Rc::new(LocalsFinder::new(fault, plugin)));
+        let main = unit_of(plugin, MAIN, locals_finder.as_deref())?;
+        Ok(Self {
             plugin: plugin.clone(),
+            locals_finder,
             tokens: Cell::new(main.tokens),
-            units: RefCell::new([(plugin.language().main_file().to_owned(), main)].into()),
-        }
+            units: RefCell::new([(MAIN.to_owned(), main.clone())].into()),
+            main,
+        })
     }
 
     pub fn get(&self, file: &str) -> Option<Rc<Unit>> {
@@ -38,12 +48,12 @@ impl Files {
     }
 
     /// The seat pays for compiling once, whether or not an earlier game has left the result behind.
-    fn compile(&self, session: &Session, file: &str) -> RhaiResult<Rc<Unit>> {
+    fn compile(&self, meter: &InstanceMeter, file: &str) -> RhaiResult<Rc<Unit>> {
         if let Some(unit) = self.get(file) {
             return Ok(unit);
         }
         let paused = heap::pause();
-        let compiled = Unit::of(&self.plugin, file).and_then(|unit| {
+        let compiled = unit_of(&self.plugin, file, self.locals_finder.as_deref()).and_then(|unit| {
             self.tokens.update(|tokens| tokens + unit.tokens);
             if self.tokens.get() > MAX_TOKENS {
                 let message = format!(
@@ -57,16 +67,29 @@ impl Files {
             Ok(unit)
         });
         drop(paused);
-        let unit = compiled.map_err(|fault| session.halt(fault))?;
-        session.prepay(unit.fuel, 0).map(|()| unit)
+        let unit = compiled.map_err(|fault| meter.halt(fault))?;
+        meter.prepay(unit.fuel, 0).map(|()| unit)
+    }
+}
+
+fn unit_of(
+    plugin: &Plugin,
+    file: &str,
+    locals_finder: Option<&LocalsFinder>,
+) -> Fallible<Rc<Unit>> {
+    let unit = Unit::of(plugin, file)?;
+    match locals_finder {
+        Some(finder) => finder.with_probes(plugin, file, &unit),
+        None => Ok(unit),
     }
 }
 
 /// Each module's top-level code runs once for an instance.
 pub struct Resolver {
     files: Rc<Files>,
-    /// `None` while a module is being loaded.
-    loaded: RefCell<BTreeMap<String, Option<Shared<Module>>>>,
+    loaded: RefCell<BTreeMap<String, Shared<Module>>>,
+    /// The modules whose top-level code is running, outermost first.
+    loading: RefCell<Vec<String>>,
 }
 
 impl Resolver {
@@ -74,7 +97,19 @@ impl Resolver {
         Self {
             files,
             loaded: RefCell::default(),
+            loading: RefCell::default(),
         }
+    }
+
+    /// The message for the cycle that importing `file` now would close, if it would.
+    fn cycle_through(&self, file: &str) -> Option<String> {
+        let loading = self.loading.borrow();
+        let lap: Vec<_> = loading
+            .iter()
+            .map(String::as_str)
+            .skip_while(|other| *other != file)
+            .collect();
+        (!lap.is_empty()).then(|| modules::cycle_message(&lap))
     }
 }
 
@@ -97,40 +132,42 @@ impl ModuleResolver for Resolver {
         path: &str,
         position: Position,
     ) -> RhaiResult<Shared<Module>> {
-        Session::with_running(|session| session.prepay(IMPORT_FUEL, 0))?;
-        let beside = state
-            .source()
-            .and_then(|file| file.rsplit_once('/'))
-            .map(|(folder, _)| format!("{folder}/{path}.rhai"));
-        let candidates: Vec<_> = beside
-            .into_iter()
-            .chain([format!("{path}.rhai"), path.to_owned()])
-            .collect();
-        let Some((file, _)) = find_module(&self.files.plugin, &candidates) else {
+        InstanceMeter::with_running(|meter| {
+            meter.prepay(IMPORT_FUEL + path.len() as u64 / PATH_BYTES_PER_FUEL, 0)
+        })?;
+        let importer = state.source().unwrap_or_default();
+        let beside = modules::folder_of(importer);
+        let candidates = [
+            format!("{beside}{path}.rhai"),
+            format!("{path}.rhai"),
+            path.to_owned(),
+            format!("{beside}{path}"),
+        ];
+        let find = |path: &String| modules::find(&self.files.plugin, path);
+        // In tests/heap.rhai, "heap" means the module at the top, if there is one.
+        let found = candidates.iter().filter_map(find);
+        let Some(file) = found.min_by_key(|&file| file == importer) else {
             return self.resolve(engine, None, path, position);
         };
         if let Some(known) = self.loaded.borrow().get(file) {
-            let cycle = || {
-                EvalAltResult::ErrorRuntime(
-                    format!("the module `{path}` imports itself").into(),
-                    position,
-                )
-            };
-            return known.clone().ok_or_else(|| cycle().into());
+            return Ok(known.clone());
         }
-        let unit = Session::with_running(|session| {
+        if let Some(message) = self.cycle_through(file) {
+            return Err(EvalAltResult::ErrorRuntime(message.into(), position).into());
+        }
+        let unit = InstanceMeter::with_running(|meter| {
             self.files
-                .compile(session, file)
-                .inspect(|unit| session.admit(file, unit))
+                .compile(meter, file)
+                .inspect(|unit| meter.admit(file, unit))
         })?;
-        self.loaded.borrow_mut().insert(file.clone(), None);
+        self.loading.borrow_mut().push(file.to_owned());
         let module = Module::eval_ast_as_new_raw(engine, &mut Scope::new(), state, &unit.ast);
-        let module = Shared::new(
-            module.map_err(|error| EvalAltResult::ErrorInModule(file.clone(), error, position))?,
-        );
+        self.loading.borrow_mut().pop();
+        let in_module = |error| EvalAltResult::ErrorInModule(file.to_owned(), error, position);
+        let module = Shared::new(module.map_err(in_module)?);
         self.loaded
             .borrow_mut()
-            .insert(file.clone(), Some(module.clone()));
+            .insert(file.to_owned(), module.clone());
         Ok(module)
     }
 }

@@ -1,19 +1,37 @@
 //! What the library functions that could do much for one operation's price must pay.
 
-use super::session::{RhaiResult, Session};
+use super::meter::{InstanceMeter, RhaiResult};
 use super::survey::{Survey, Tokens};
 use rhai::{Dynamic, FnPtr, Token};
 
 /// How deep a value may nest and still be printed or compared, both of which recurse natively.
 const MAX_NESTING: usize = 100;
 const VALUE_BYTES: u64 = size_of::<Dynamic>() as u64;
-/// A short string in an array.
+/// What a short string takes in an array.
 const PIECE_BYTES: u64 = 56;
 
-/// The fuel that a call needs and the bytes that it will allocate.
-pub type Estimate = fn(&Session, &[&mut Dynamic]) -> RhaiResult<(u64, u64)>;
+/// What a call will cost.
+#[derive(Default)]
+pub struct Cost {
+    pub fuel: u64,
+    /// How much it will allocate.
+    pub bytes: u64,
+}
 
-/// Names, signatures, estimate. In a signature: Array, Blob, String, Map, Integer, Char, Dynamic, Range, inclusive Q.
+impl Cost {
+    fn of_fuel(fuel: u64) -> Self {
+        Self { fuel, bytes: 0 }
+    }
+
+    fn of_bytes(bytes: u64) -> Self {
+        Self { fuel: 0, bytes }
+    }
+}
+
+pub type Estimate = fn(&InstanceMeter, &[&mut Dynamic]) -> RhaiResult<Cost>;
+
+/// Each row has names, signatures and an estimate. The letters of a signature stand for Array, Blob, String, Map,
+/// Integer, Char, Dynamic and Range, and Q for an inclusive range.
 pub const GUARDS: &[(&[&str], &[&str], Estimate)] = &[
     (&["shift", "reverse"], &["A", "B"], moves_all),
     (&["remove", "chop"], &["AI", "BI"], moves_all),
@@ -28,8 +46,8 @@ pub const GUARDS: &[(&[&str], &[&str], Estimate)] = &[
         &["ARA", "AQA", "AIIA", "BRB", "BQB", "BIIB"],
         moves_all,
     ),
-    (&["remove"], &["MS"], |_, _| Ok((0, 0))),
-    (&["split"], &["AI"], |_, _| Ok((0, 0))),
+    (&["remove"], &["MS"], |_, _| Ok(Cost::default())),
+    (&["split"], &["AI"], |_, _| Ok(Cost::default())),
     (&["contains"], &["BI", "SS", "SC"], scans_all),
     (&["index_of"], &["SS", "SC", "SSI", "SCI"], scans_all),
     (&["remove"], &["SS", "SC"], scans_all),
@@ -40,12 +58,14 @@ pub const GUARDS: &[(&[&str], &[&str], Estimate)] = &[
     ),
     (&["sort", "sort_desc", "order", "order_desc"], &["A"], sorts),
     (&["pad"], &["AID", "BII", "SIC", "SIS"], pads),
-    (&["blob"], &["I", "II"], |_, args| Ok((0, count(args[0])))),
+    (&["blob"], &["I", "II"], |_, args| {
+        Ok(Cost::of_bytes(count(args[0])))
+    }),
     (&["to_array"], &["B"], |_, args| {
-        Ok((0, length(args[0]) * VALUE_BYTES))
+        Ok(Cost::of_bytes(length(args[0]) * VALUE_BYTES))
     }),
     (&["to_chars"], &["S"], |_, args| {
-        Ok((0, length(args[0]) * VALUE_BYTES))
+        Ok(Cost::of_bytes(length(args[0]) * VALUE_BYTES))
     }),
     (&["parse_json"], &["S"], parses),
     (&["split", "split_rev"], &["SS", "SC", "SSI", "SCI"], splits),
@@ -57,8 +77,8 @@ pub const GUARDS: &[(&[&str], &[&str], Estimate)] = &[
         shows,
     ),
     (&["print", "debug", "to_string", "to_debug"], &["A"], shows),
-    (&["==", "!="], &["AA", "MM"], |session, args| {
-        Ok((weigh(session, args[0], 0)?.values / 8, 0))
+    (&["==", "!="], &["AA", "MM"], |meter, args| {
+        Ok(Cost::of_fuel(weigh(meter, args[0], 0)?.values / 8))
     }),
 ];
 
@@ -71,97 +91,91 @@ fn count(value: &Dynamic) -> u64 {
     value.as_int().map_or(0, |count| count.max(0) as u64)
 }
 
-/// Elements of an array, bytes of a blob, string or character.
+/// The number of elements in an array, or of bytes in a blob, string or character.
 fn length(value: &Dynamic) -> u64 {
-    let sized = value
-        .as_array_ref()
-        .map(|array| array.len())
-        .or_else(|_| value.as_blob_ref().map(|blob| blob.len()));
-    let text = || {
-        value
-            .as_immutable_string_ref()
-            .map(|text| text.len())
-            .or_else(|_| value.as_char().map(char::len_utf8))
+    let length = if let Ok(array) = value.as_array_ref() {
+        array.len()
+    } else if let Ok(blob) = value.as_blob_ref() {
+        blob.len()
+    } else if let Ok(text) = value.as_immutable_string_ref() {
+        text.len()
+    } else {
+        value.as_char().map_or(0, char::len_utf8)
     };
-    sized.or_else(|_| text()).unwrap_or(0) as u64
+    length as u64
 }
 
-fn moves_all(_: &Session, args: &[&mut Dynamic]) -> RhaiResult<(u64, u64)> {
-    Ok((
-        length(args[0]) * if args[0].is_array() { VALUE_BYTES } else { 1 } / 512,
-        0,
-    ))
+fn moves_all(_: &InstanceMeter, args: &[&mut Dynamic]) -> RhaiResult<Cost> {
+    let element_bytes = if args[0].is_array() { VALUE_BYTES } else { 1 };
+    Ok(Cost::of_fuel(length(args[0]) * element_bytes / 512))
 }
 
-fn scans_all(_: &Session, args: &[&mut Dynamic]) -> RhaiResult<(u64, u64)> {
-    Ok((
-        args.iter().take(2).map(|arg| length(arg)).sum::<u64>() / 32,
-        0,
-    ))
+fn scans_all(_: &InstanceMeter, args: &[&mut Dynamic]) -> RhaiResult<Cost> {
+    let bytes_scanned: u64 = args.iter().take(2).map(|arg| length(arg)).sum();
+    Ok(Cost::of_fuel(bytes_scanned / 32))
 }
 
-fn sorts(session: &Session, args: &[&mut Dynamic]) -> RhaiResult<(u64, u64)> {
+fn sorts(meter: &InstanceMeter, args: &[&mut Dynamic]) -> RhaiResult<Cost> {
     let comparisons = length(args[0]) * u64::from(length(args[0]).max(1).ilog2());
-    Ok((
-        (comparisons / 4).saturating_mul(1 + session.string_surcharge()),
-        0,
-    ))
+    let fuel = (comparisons / 4).saturating_mul(1 + meter.string_surcharge());
+    Ok(Cost::of_fuel(fuel))
 }
 
-fn pads(session: &Session, args: &[&mut Dynamic]) -> RhaiResult<(u64, u64)> {
-    let added = count(args[1]).saturating_sub(length(args[0]));
+fn pads(meter: &InstanceMeter, args: &[&mut Dynamic]) -> RhaiResult<Cost> {
+    let wanted_length = count(args[1]);
+    let added = wanted_length.saturating_sub(length(args[0]));
     if args[0].is_array() {
-        return Ok((
-            added / 8,
-            added.saturating_mul(weigh(session, args[2], 0)?.values * VALUE_BYTES),
-        ));
+        let element_bytes = weigh(meter, args[2], 0)?.values * VALUE_BYTES;
+        return Ok(Cost {
+            fuel: added / 8,
+            bytes: added.saturating_mul(element_bytes),
+        });
     }
     if args[2].is_string() && length(args[2]) == 0 {
         return Err("`pad` needs something to pad with".into());
     }
-    Ok((
-        if args[0].is_string() {
-            count(args[1]) / 4
-        } else {
-            0
-        },
-        added,
-    ))
+    let fuel = if args[0].is_string() {
+        wanted_length / 4
+    } else {
+        0
+    };
+    Ok(Cost { fuel, bytes: added })
 }
 
 /// How often the second argument, or else white space, occurs in the first.
 fn matches(args: &[&mut Dynamic]) -> RhaiResult<u64> {
     let text = args[0].as_immutable_string_ref()?;
-    Ok(match args
-        .get(1)
-        .map(|pattern| (pattern.as_char(), pattern.as_immutable_string_ref()))
-    {
-        Some((Ok(letter), _)) => text.matches(letter).count(),
-        Some((_, Ok(pattern))) => text.matches(pattern.as_str()).count(),
+    let count = match args.get(1) {
+        Some(pattern) if let Ok(letter) = pattern.as_char() => text.matches(letter).count(),
+        Some(pattern) if let Ok(part) = pattern.as_immutable_string_ref() => {
+            text.matches(part.as_str()).count()
+        }
         _ => text.split_whitespace().count(),
-    } as u64)
+    };
+    Ok(count as u64)
 }
 
-fn splits(session: &Session, args: &[&mut Dynamic]) -> RhaiResult<(u64, u64)> {
+fn splits(meter: &InstanceMeter, args: &[&mut Dynamic]) -> RhaiResult<Cost> {
     let pieces = matches(args)?;
-    Ok((
-        scans_all(session, args)?.0 + pieces / 2,
-        pieces * PIECE_BYTES,
-    ))
+    Ok(Cost {
+        fuel: scans_all(meter, args)?.fuel + pieces / 2,
+        bytes: pieces * PIECE_BYTES,
+    })
 }
 
-fn replaces(session: &Session, args: &[&mut Dynamic]) -> RhaiResult<(u64, u64)> {
+fn replaces(meter: &InstanceMeter, args: &[&mut Dynamic]) -> RhaiResult<Cost> {
     let found = matches(args)?;
-    Ok((
-        scans_all(session, args)?.0 + found / 4,
-        found.saturating_mul(length(args[2])),
-    ))
+    Ok(Cost {
+        fuel: scans_all(meter, args)?.fuel + found / 4,
+        bytes: found.saturating_mul(length(args[2])),
+    })
 }
 
 /// Rhai reads JSON as an expression, and would run it with no guard in front of any function.
-fn parses(session: &Session, args: &[&mut Dynamic]) -> RhaiResult<(u64, u64)> {
-    let (text, mut survey) = (args[0].as_immutable_string_ref()?, Survey::default());
-    session.prepay(text.len() as u64, text.len() as u64 * 32)?;
+fn parses(meter: &InstanceMeter, args: &[&mut Dynamic]) -> RhaiResult<Cost> {
+    let text = args[0].as_immutable_string_ref()?;
+    let mut survey = Survey::default();
+    meter.prepay(text.len() as u64, text.len() as u64 * 32)?;
     for token in Tokens::of(&text).map(|located| located.token) {
         match token {
             Token::Reserved(word) if *word == "null" => {}
@@ -171,15 +185,15 @@ fn parses(session: &Session, args: &[&mut Dynamic]) -> RhaiResult<(u64, u64)> {
             _ => survey.add(&token),
         }
     }
-    Ok((survey.fuel(), 0))
+    Ok(Cost::of_fuel(survey.fuel()))
 }
 
-fn shows(session: &Session, args: &[&mut Dynamic]) -> RhaiResult<(u64, u64)> {
-    let weight = weigh(session, args[0], 0)?;
-    Ok((
-        weight.values * 2 + weight.text_bytes / 16,
-        weight.values * 3 + weight.text_bytes,
-    ))
+fn shows(meter: &InstanceMeter, args: &[&mut Dynamic]) -> RhaiResult<Cost> {
+    let weight = weigh(meter, args[0], 0)?;
+    Ok(Cost {
+        fuel: weight.values * 2 + weight.text_bytes / 16,
+        bytes: weight.values * 3 + weight.text_bytes,
+    })
 }
 
 #[derive(Default)]
@@ -189,7 +203,7 @@ pub struct Weight {
 }
 
 /// Measures a value, failing on one that nests too deep, holds itself, or is larger than the fuel could pay for.
-pub fn weigh(session: &Session, value: &Dynamic, depth: usize) -> RhaiResult<Weight> {
+pub fn weigh(meter: &InstanceMeter, value: &Dynamic, depth: usize) -> RhaiResult<Weight> {
     if depth > MAX_NESTING || value.is_locked() {
         return Err(
             format!("the value holds itself, or nests more than {MAX_NESTING} deep").into(),
@@ -200,17 +214,17 @@ pub fn weigh(session: &Session, value: &Dynamic, depth: usize) -> RhaiResult<Wei
         text_bytes: 0,
     };
     let mut add = |key_bytes: usize, inner: &Dynamic| -> RhaiResult<()> {
-        let weight = weigh(session, inner, depth + 1)?;
+        let weight = weigh(meter, inner, depth + 1)?;
         total.values += weight.values;
         total.text_bytes += weight.text_bytes + key_bytes as u64;
         Ok(())
     };
     // The walk is paid for as it goes, since a script can catch its failure.
     if let Ok(array) = value.as_array_ref() {
-        session.prepay(array.len() as u64 / 16, 0)?;
+        meter.prepay(array.len() as u64 / 16, 0)?;
         array.iter().try_for_each(|inner| add(0, inner))?;
     } else if let Ok(map) = value.as_map_ref() {
-        session.prepay(map.len() as u64 / 16, 0)?;
+        meter.prepay(map.len() as u64 / 16, 0)?;
         map.iter()
             .try_for_each(|(key, inner)| add(key.len(), inner))?;
     } else if let Some(function) = value.read_lock::<FnPtr>() {
@@ -218,7 +232,7 @@ pub fn weigh(session: &Session, value: &Dynamic, depth: usize) -> RhaiResult<Wei
         for inner in function.iter_curry() {
             add(0, inner)?;
         }
-        session.prepay(total.values, 0)?;
+        meter.prepay(total.values, 0)?;
     } else if value.is_blob() {
         total.values += length(value) / 4;
     } else {
@@ -231,7 +245,7 @@ pub fn weigh(session: &Session, value: &Dynamic, depth: usize) -> RhaiResult<Wei
 #[inline]
 pub fn pay_for_move(value: Dynamic) -> RhaiResult {
     if value.is_array() || value.is_map() {
-        Session::with_running(|session| session.prepay(walk_length(&value) / 16, 0))?;
+        InstanceMeter::with_running(|meter| meter.prepay(walk_length(&value) / 16, 0))?;
     }
     Ok(value)
 }

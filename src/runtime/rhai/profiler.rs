@@ -7,11 +7,12 @@
 use super::unit;
 use crate::api::{Place, Plugin, Profile};
 use crate::runtime::TOP_LEVEL;
-use rhai::{AST, ASTNode, Expr, Position, Stmt};
+use rhai::{AST, ASTNode, Position, Stmt};
 use std::collections::HashMap;
 
 #[derive(Default)]
 pub struct Profiler {
+    /// Each line, with the fuel that it has spent in this call. The other fields hold indices into this.
     places: Vec<(Place, u64)>,
     by_name_address: HashMap<usize, usize>,
     by_line: HashMap<(String, u32), usize>,
@@ -34,33 +35,32 @@ impl Profiler {
     fn index(&mut self, file: &str, function: &str, statements: &[Stmt]) {
         for statement in statements {
             statement.walk(&mut Vec::new(), &mut |path: &[ASTNode]| {
-                let Some((node, line)) = path
-                    .last()
-                    .and_then(|node| Some((node, node.position().line()? as u32)))
-                else {
-                    return true;
-                };
-                let place = *self
-                    .by_line
-                    .entry((file.to_owned(), line))
-                    .or_insert_with(|| {
-                        self.places.push((
-                            Place {
-                                function: function.into(),
-                                file: Some(file.into()),
-                                line: Some(line),
-                            },
-                            0,
-                        ));
-                        self.places.len() - 1
-                    });
-                if let ASTNode::Expr(Expr::Variable(variable, ..)) = node {
-                    self.by_name_address
-                        .insert(variable.1.as_ptr().addr(), place);
+                if let Some(node) = path.last()
+                    && let Some(line) = node.position().line()
+                {
+                    let place = self.place_of(file, function, line as u32);
+                    if let Some(name) = unit::variable_name(node) {
+                        self.by_name_address.insert(name.as_ptr().addr(), place);
+                    }
                 }
                 true
             });
         }
+    }
+
+    /// The index of a line in `places`, to which it is added if it is new.
+    fn place_of(&mut self, file: &str, function: &str, line: u32) -> usize {
+        let next = self.places.len();
+        let index = *self.by_line.entry((file.to_owned(), line)).or_insert(next);
+        if index == next {
+            let place = Place {
+                function: function.into(),
+                file: Some(file.into()),
+                line: Some(line),
+            };
+            self.places.push((place, 0));
+        }
+        index
     }
 
     /// A call begins at `first`, a statement of the main file.
@@ -88,7 +88,8 @@ impl Profiler {
         if let Some((_, spent)) = self.places.get_mut(self.at) {
             *spent += (self.fuel_on_arrival - fuel.max(0)).max(0) as u64;
         }
-        (self.at, self.fuel_on_arrival) = (place, fuel.max(0));
+        self.at = place;
+        self.fuel_on_arrival = fuel.max(0);
     }
 
     pub fn finish(&mut self, fuel: i64, plugin: &Plugin, profile: &mut Profile) {

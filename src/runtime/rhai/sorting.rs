@@ -2,7 +2,7 @@
 //!
 //! Rhai's versions swallow the comparison's errors, and call it as often as the compiler's own sort happens to.
 
-use super::session::RhaiResult;
+use super::meter::RhaiResult;
 use rhai::{Array, Dynamic, FnPtr, FuncRegistration, ImmutableString, Module, NativeCallContext};
 
 pub fn define(module: &mut Module) {
@@ -49,7 +49,8 @@ fn sort(context: NativeCallContext, array: &mut Array, comparison: FnPtr) -> Rha
             |kind| format!("a comparison must give a number or a boolean, not {kind}").into();
         sign.or_else(|_| answer.as_bool()).map_err(wrong)
     };
-    let (mut order, mut run): (Vec<_>, _) = ((0..array.len()).collect(), 1);
+    let mut order: Vec<_> = (0..array.len()).collect();
+    let mut run = 1;
     while run < order.len() {
         let mut merged = Vec::with_capacity(order.len());
         for pair in order.chunks(2 * run) {
@@ -64,7 +65,8 @@ fn sort(context: NativeCallContext, array: &mut Array, comparison: FnPtr) -> Rha
             }
             merged.extend(left.iter().chain(right));
         }
-        (order, run) = (merged, 2 * run);
+        order = merged;
+        run *= 2;
     }
     *array = order.into_iter().map(|index| array[index].take()).collect();
     Ok(())

@@ -1,15 +1,20 @@
 //! Turns Rhai's errors into faults.
 
 use super::binder::{self, Bindings};
-use super::library::MAX_CALL_DEPTH;
-use super::session::Session;
-use super::{MAIN, prices, unit};
+use super::engine::MAX_CALL_DEPTH;
+use super::meter::InstanceMeter;
+use super::modules::Files;
+use super::prices;
+use super::unit::{self, MAIN};
 use crate::api::{Meta, Plugin};
 use crate::fault::{Fault, Frame};
-use crate::runtime::{MODULE_HINT, TOP_LEVEL, suggest_name};
+use crate::runtime::{TOP_LEVEL, modules, suggest_name};
 use rhai::{Dynamic, EvalAltResult};
 
 pub const IN_USE_HINT: &str = "`list.filter(…)`, `sort`, `map` and the like lock `list` while they call back; call them on a copy of it";
+
+/// The name of the debugger's prompt, as a function and as a file. Faults leave it out.
+pub const PROMPT: &str = "(prompt)";
 
 /// `stop` is the host's own reason for ending the call, if it had one; the error then only tells the place.
 pub fn fault_from<R>(
@@ -17,34 +22,40 @@ pub fn fault_from<R>(
     stop: Option<Box<Fault>>,
     entry: &str,
     bindings: &Bindings<R>,
-    plugin: &Plugin,
+    files: &Files,
 ) -> Box<Fault> {
-    let (mut function, mut file) = (entry.to_owned(), MAIN.to_owned());
+    let mut function = entry.to_owned();
+    let mut file = if entry == PROMPT { PROMPT } else { MAIN }.to_owned();
     let mut stack = Vec::new();
     let position = loop {
         let position = error.take_position();
-        if let Some(line) = position.line() {
+        if let Some(line) = position.line().filter(|_| file != PROMPT) {
             stack.push(Frame {
-                function,
                 file: Some(file.clone()),
                 line: Some(line as u32),
+                ..Frame::of(function)
             });
         }
-        (function, error) = match *error {
+        error = match *error {
             EvalAltResult::ErrorInFunctionCall(name, source, inner, _) => {
                 file = if source.is_empty() { file } else { source };
-                (unit::shown_name(&name).to_owned(), inner)
+                function = unit::shown_name(&name).to_owned();
+                inner
             }
             EvalAltResult::ErrorInModule(module, inner, _) => {
                 file = module;
-                (TOP_LEVEL.to_owned(), inner)
+                function = TOP_LEVEL.to_owned();
+                inner
             }
             _ => break position,
         };
     };
     stack.reverse();
-    let mut fault = stop.unwrap_or_else(|| describe(&error, bindings, plugin));
-    if fault.line.is_none() {
+    if let Some(finder) = &files.locals_finder {
+        finder.fill(&mut stack);
+    }
+    let mut fault = stop.unwrap_or_else(|| describe(&error, bindings, &files.plugin));
+    if fault.line.is_none() && file != PROMPT {
         unit::locate(&mut fault, &file, position);
     }
     fault.with_stack(stack)
@@ -58,7 +69,7 @@ fn describe<R>(error: &EvalAltResult, bindings: &Bindings<R>, plugin: &Plugin) -
         .chain(bindings.constants.keys().copied())
         .collect();
     match error {
-        EvalAltResult::ErrorRuntime(thrown, _) => Fault::error(show(thrown)),
+        EvalAltResult::ErrorRuntime(thrown, _) => Fault::error(thrown_text(thrown)),
         EvalAltResult::ErrorVariableNotFound(name, _) => {
             suggest_name(Fault::error(error.to_string()), name, &names, plugin)
         }
@@ -71,6 +82,8 @@ fn describe<R>(error: &EvalAltResult, bindings: &Bindings<R>, plugin: &Plugin) -
             let name = call.split(' ').next().unwrap_or_default();
             match bindings.metas.iter().find(|meta| meta.name() == name) {
                 Some(meta) => fault.with_hint(format!("call it as `{}`", meta.signature)),
+                None if name == "timestamp" => fault
+                    .with_hint("a strategy has no clock; `turn()` and `fuel_left()` tell the time"),
                 None if name.starts_with(char::is_alphabetic) => {
                     suggest_name(fault, name, &names, plugin)
                 }
@@ -92,16 +105,16 @@ fn describe<R>(error: &EvalAltResult, bindings: &Bindings<R>, plugin: &Plugin) -
             Fault::error(format!("calls nest more than {MAX_CALL_DEPTH} deep"))
                 .with_hint("if the recursion does end, use a loop and an array as its stack")
         }
-        EvalAltResult::ErrorModuleNotFound(..) => {
-            Fault::error(error.to_string()).with_hint(MODULE_HINT)
+        EvalAltResult::ErrorModuleNotFound(name, _) => {
+            Fault::error(error.to_string()).with_hint(modules::hint_for_missing(plugin, name, "/"))
         }
         _ => Fault::error(error.to_string()),
     }
 }
 
 /// A thrown value, spelled out only if it is small.
-fn show(thrown: &Dynamic) -> String {
-    let allowance = Session::with_fuel(1000);
+fn thrown_text(thrown: &Dynamic) -> String {
+    let allowance = InstanceMeter::with_fuel(1000);
     match prices::weigh(&allowance, thrown, 0) {
         Ok(weight) if thrown.is_string() || weight.values + weight.text_bytes < 2000 => {
             thrown.to_string()

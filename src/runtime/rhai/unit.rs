@@ -1,20 +1,27 @@
 //! One file of a Rhai plugin, compiled once for any number of instances.
 
-use super::library;
-use super::operators::{self, Insertions};
+use super::engine::strict_engine;
+use super::insertions::{self, Insertions};
 use super::survey::{Survey, Tokens};
 use crate::api::Plugin;
 use crate::fault::{Fallible, Fault, FaultKind};
-use crate::runtime::Compiled;
+use crate::runtime::{Compiled, lookalikes};
 use crate::text;
-use rhai::{AST, ASTNode, Engine, Expr, Module, Position, ScriptFuncDef, Shared, Stmt};
+use rhai::{
+    AST, ASTNode, Engine, Expr, Module, ParseError, ParseErrorType, Position, ScriptFuncDef,
+    Shared, Stmt,
+};
 use std::rc::Rc;
 
+pub const MAIN: &str = "main.rhai";
 /// Marks the pseudo-variable that follows each top-level `let`; see `globals.rs`.
 pub const PUBLISH: char = '@';
 
+const SWITCH_HINT: &str = "a case of `switch` must be written out, and cannot be a constant's name; write \
+                           `if dir == LEFT { … } else if dir == UP { … }`, or the numbers that `minos api` lists";
+
 const MAX_KEYS: u64 = 10_000;
-/// About a second's work, and twice what the longest map needs.
+/// This many are about a second's work, and twice what the longest map needs.
 const MAX_COMPARISONS: u64 = MAX_KEYS * MAX_KEYS;
 /// What a token can come to in the syntax tree.
 const BYTES_PER_TOKEN: usize = 200;
@@ -34,26 +41,26 @@ impl Unit {
         let missing = || Fault::new(FaultKind::Load, "there is no main file");
         let source = plugin.sources().get(file).ok_or_else(missing)?;
         let compiled = Compiled::get(&format!("{}{file}", plugin.hash()), || {
-            let unit = Self::compile(file, source).map(Rc::new);
+            let unit = Self::compile(strict_engine(), file, without_shebang(source))
+                .map(Rc::new)
+                .map_err(|mut fault| {
+                    lookalikes::point_at(&mut fault, plugin, "//");
+                    fault
+                });
             let tokens = unit.as_ref().map_or(0, |unit| unit.tokens as usize);
             (unit, source.len() + (tokens + 10) * BYTES_PER_TOKEN)
         });
         Result::clone(&compiled)
     }
 
-    fn compile(file: &str, source: &str) -> Fallible<Self> {
-        let source = if source.starts_with("#!") {
-            source.trim_start_matches(|c| c != '\n')
-        } else {
-            source
-        };
+    pub fn compile(mut engine: Engine, file: &str, source: &str) -> Fallible<Self> {
         let (survey, insertions) = survey(file, source)?;
         // The author's own text goes first, so that a syntax error is in its terms.
-        let mut engine = library::strict_engine();
+
         let mut ast = parse(&engine, file, source)?;
         if let Some(changed) = insertions.applied_to(source) {
             drop(ast);
-            operators::declare(&mut engine);
+            insertions::declare(&mut engine);
             ast = parse(&engine, file, &changed)?;
         }
         Ok(Self {
@@ -66,9 +73,19 @@ impl Unit {
     }
 }
 
+/// Empties a first line that starts with `#!`.
+pub fn without_shebang(source: &str) -> &str {
+    if source.starts_with("#!") {
+        source.trim_start_matches(|c| c != '\n')
+    } else {
+        source
+    }
+}
+
 /// Refuses a file that would take long to parse.
 fn survey(file: &str, source: &str) -> Fallible<(Survey, Insertions)> {
-    let (mut survey, mut insertions) = (Survey::default(), Insertions::default());
+    let mut survey = Survey::default();
+    let mut insertions = Insertions::default();
     for located in Tokens::of(source) {
         survey.add(&located.token);
         insertions.add(&located);
@@ -100,7 +117,10 @@ fn longest_literal(source: &str, ast: &AST) -> usize {
     ast.walk(&mut |path: &[ASTNode]| {
         longest = longest.max(match path.last() {
             Some(ASTNode::Expr(Expr::StringConstant(text, _))) => text.len(),
-            Some(ASTNode::Stmt(Stmt::Switch(switch, _))) => switch.1.ranges.len() * BYTES_PER_RANGE,
+            Some(ASTNode::Stmt(Stmt::Switch(switch, _))) => {
+                let (_, cases) = &**switch;
+                cases.ranges.len() * BYTES_PER_RANGE
+            }
             Some(ASTNode::Stmt(Stmt::Import(..))) => {
                 imports += 1;
                 imports * BYTES_PER_IMPORT
@@ -126,6 +146,15 @@ pub fn body(function: &Shared<ScriptFuncDef>) -> Vec<Stmt> {
     statements
 }
 
+/// The name of the variable that a node reads. The hook for variables is given this very string.
+pub fn variable_name<'a>(node: &ASTNode<'a>) -> Option<&'a str> {
+    let ASTNode::Expr(Expr::Variable(variable, ..)) = node else {
+        return None;
+    };
+    let (_, name, ..) = &**variable;
+    Some(name)
+}
+
 /// Rhai names a closure after its hash.
 pub fn shown_name(function: &str) -> &str {
     if function.starts_with("anon$") {
@@ -136,11 +165,16 @@ pub fn shown_name(function: &str) -> &str {
 }
 
 fn parse(engine: &Engine, file: &str, source: &str) -> Fallible<AST> {
-    let mut parsed = engine.compile(source).map_err(|error| {
-        let mut fault = Fault::new(FaultKind::Load, error.0.to_string());
-        locate(&mut fault, file, error.1);
-        fault
-    })?;
+    let mut parsed = engine
+        .compile(source)
+        .map_err(|ParseError(cause, position)| {
+            let mut fault = Fault::new(FaultKind::Load, cause.to_string());
+            locate(&mut fault, file, position);
+            if *cause == ParseErrorType::ExprExpected("a literal".into()) {
+                fault = fault.with_hint(SWITCH_HINT);
+            }
+            fault
+        })?;
     parsed.set_source(file);
     let statements = parsed
         .statements()
@@ -157,17 +191,19 @@ fn publisher(statement: &Stmt) -> Option<Stmt> {
     let Stmt::Var(definition, _, position) = statement else {
         return None;
     };
-    let name = format!("{PUBLISH}{}", definition.0.name);
-    Some(Stmt::Expr(Box::new(Expr::Variable(
-        Box::new((None, name.into(), Default::default(), 0)),
-        None,
-        *position,
-    ))))
+    let (defined, ..) = &**definition;
+    let name = format!("{PUBLISH}{}", defined.name);
+    // The variable has no index, no namespace and no hash, so Rhai asks the hook for it by name.
+    let variable = Box::new((None, name.into(), Default::default(), 0));
+    let read = Expr::Variable(variable, None, *position);
+    Some(Stmt::Expr(Box::new(read)))
 }
 
+/// Points a fault at a position, if Rhai has kept one.
 pub fn locate(fault: &mut Fault, file: &str, position: Position) {
     if let Some(line) = position.line() {
-        (fault.file, fault.line) = (Some(file.to_owned()), Some(line as u32));
+        fault.file = Some(file.to_owned());
+        fault.line = Some(line as u32);
         fault.column = position.position().map(|column| column as u32);
     }
 }

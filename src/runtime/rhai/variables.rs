@@ -3,20 +3,27 @@
 use super::binder::Bindings;
 use super::globals::Globals;
 use super::heap;
-use super::session::{RhaiResult, Session};
+use super::locals::LocalsFinder;
+use super::meter::{InstanceMeter, RhaiResult};
 use rhai::{Dynamic, EvalAltResult, EvalContext, Position};
 use std::rc::Rc;
 
 pub struct Variables<R> {
-    session: Rc<Session>,
+    meter: Rc<InstanceMeter>,
     bindings: Rc<Bindings<R>>,
     globals: Globals,
+    locals_finder: Option<Rc<LocalsFinder>>,
 }
 
 impl<R> Variables<R> {
-    pub fn new(session: Rc<Session>, bindings: Rc<Bindings<R>>) -> Self {
+    pub fn new(
+        meter: Rc<InstanceMeter>,
+        bindings: Rc<Bindings<R>>,
+        locals_finder: Option<Rc<LocalsFinder>>,
+    ) -> Self {
         Self {
-            session,
+            locals_finder,
+            meter,
             bindings,
             globals: Globals::default(),
         }
@@ -30,7 +37,7 @@ impl<R> Variables<R> {
         local_index: usize,
         context: EvalContext,
     ) -> RhaiResult<Option<Dynamic>> {
-        if local_index > self.session.watched_variables.get() {
+        if local_index > self.meter.watched_variables.get() {
             Ok(None)
         } else {
             self.read_watched(name, local_index, context)
@@ -46,21 +53,23 @@ impl<R> Variables<R> {
         mut context: EvalContext,
     ) -> RhaiResult<Option<Dynamic>> {
         let Self {
-            session,
+            meter,
             bindings,
             globals,
+            locals_finder,
         } = self;
-        session.check()?;
-        if let Some(profiler) = &session.profiler {
+        if let Some(finder) = locals_finder {
+            finder.reach_variable(name, &context);
+        }
+        meter.check()?;
+        if let Some(profiler) = &meter.profiler {
             let _paused = heap::pause();
-            profiler
-                .borrow_mut()
-                .reach_variable(name, session.fuel.get());
+            profiler.borrow_mut().reach_variable(name, meter.fuel.get());
         }
         let value = if local_index > 0 {
             None
         } else {
-            globals.resolve(name, &mut context, session, &bindings.constants)
+            globals.resolve(name, &mut context, meter, &bindings.constants)
         };
         // Rhai would find out later, with no place to show, or panic.
         if value.as_ref().is_some_and(Dynamic::is_locked) {

@@ -3,6 +3,8 @@
 mod script;
 mod tokens;
 
+pub use script::functions as script_functions;
+
 use crate::api::{Language, Plugin};
 use std::collections::BTreeSet;
 use wasmparser::{CompositeInnerType, ExternalKind, Parser, Payload, TypeRef};

@@ -9,7 +9,7 @@ pub fn synopsis(plugin: &Plugin) -> Synopsis {
     let mut synopsis = Synopsis::default();
     let mut own_names = BTreeSet::new();
     let mut other_names = BTreeSet::new();
-    for source in plugin.sources().values() {
+    for (_, source) in plugin.scripts() {
         // The course's players call no host function, and may be only an import of their class.
         let is_course_player = ["current_percept", "PLAYER_CLASS"]
             .iter()
@@ -45,6 +45,37 @@ pub fn synopsis(plugin: &Plugin) -> Synopsis {
         .map(|&name| name.to_owned())
         .collect();
     synopsis
+}
+
+/// A function that a script defines.
+pub struct DefinedFunction<'a> {
+    pub name: &'a str,
+    /// False if it is local, private or a field of a table.
+    pub is_global: bool,
+}
+
+/// The named functions of one file, in order.
+pub fn functions(language: Language, source: &str) -> Vec<DefinedFunction<'_>> {
+    let tokens = tokens(language, source);
+    let defined_at = |at: usize| {
+        let token = Token {
+            tokens: &tokens,
+            at,
+        };
+        let is_global = match [token.near(-3), token.near(-2), token.near(-1)] {
+            [_, modifier, "function" | "fn"] => !["local", "private"].contains(&modifier),
+            ["function", _, "." | ":"] => false,
+            [.., before] if token.near(1) == "=" && token.near(2) == "function" => {
+                !["local", ".", "{", ","].contains(&before)
+            }
+            _ => return None,
+        };
+        token.is_name().then_some(DefinedFunction {
+            name: tokens[at],
+            is_global,
+        })
+    };
+    (0..tokens.len()).filter_map(defined_at).collect()
 }
 
 /// One token, with its neighbours.

@@ -7,9 +7,9 @@ mod secret;
 use super::session::Link;
 use super::{ReplayFlags, person};
 use crate::api::{Host, Unwatched, Value};
-use crate::cli::duel;
 use crate::cli::flags::{BudgetFlags, ParamFlags, RuleFlags};
 use crate::cli::terminal::{DIM, GOOD, Status, WARN};
+use crate::cli::{diagnostic, duel};
 use crate::dynalab::{self, Outcome, Record};
 use crate::referee::builtin::{self, BuiltIn, Grade};
 use crate::referee::{Duel, Player};
@@ -92,7 +92,11 @@ pub fn run(args: Args) -> Result<Status> {
         let record = record(replay);
         let keeper_faulted = record.outcome == Outcome::KeeperFault;
         if keeper_faulted {
-            duel::show_fault(record, [&person::plugin(), &keeper]);
+            duel::show_fault(
+                record,
+                [&person::plugin(), &keeper],
+                &diagnostic::own_command(),
+            );
         }
         let style = if record.outcome == Outcome::Escaped {
             GOOD

@@ -41,7 +41,7 @@ const COUNTER: &[Edit] = &[
     Edit("lua.h", "#include \"luaconf.h\"", 1, After("\n#include \"meter.h\"")),
     Edit("lvm.c", "  } \\\n  i = *(pc++);", 1, After("if (l_unlikely((minos.fuel -= 3) < 0)) { savepc(ci); minos_tick(L); }")),
     Edit("ldo.c", "l_noret luaD_throw (lua_State *L, TStatus errcode) {", 1, After("minos_charge(30); if (errcode == LUA_ERRMEM) minos_on_memory_error(L);")),
-    // After the call, so that the C finalisers that free buffers still run.
+    // The charge comes after the call, so that the C finalisers that free buffers still run.
     Edit("ldo.c", "n = (*f)(L);", 1, After("minos_spend(L, 6 + n);")),
     Edit("lmem.c", "(completestate(g) && !g->gcstopem)", 1, Replace("(completestate(g) && !g->gcstopem && !minos_spent())")),
     // Buffers bypass the collection that Lua runs before it gives up on an allocation.
@@ -49,7 +49,7 @@ const COUNTER: &[Edit] = &[
         "if (temp == NULL && newsize > 0 && !minos_spent()) \
          { lua_gc(L, LUA_GCCOLLECT); temp = allocf(ud, box->box, box->bsize, newsize); }",
     )),
-    // So that a bad answer can be shown with its line.
+    // The place of a return is noted, so that a bad answer can be shown with its line.
     Edit("lvm.c", "ret:  /* return from a Lua function */", 1, After(
         "if (l_unlikely(ci->callstatus & CIST_FRESH) && ci->previous == &mainthread(G(L))->base_ci) \
          minos_note_return(cl->p, pc);",

@@ -16,7 +16,7 @@ MINOS_THREAD_LOCAL MinosMeter minos;
 
 MinosMeter *minos_meter(void) { return &minos; }
 
-/* All that most host functions need from Lua, for the price of one call. `Call` in ../binder.rs mirrors it. */
+/* All that most host functions need from Lua, for the price of one call. `CallStart` in ../binder.rs mirrors it. */
 typedef struct MinosCall {
   MinosMeter *meter;
   void *upvalue;

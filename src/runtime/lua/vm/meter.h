@@ -11,7 +11,7 @@ typedef struct MinosMeter {
   /* The fuel left is the sum of these two. A profiler keeps `fuel` negative, so that every instruction ticks. */
   long long fuel;
   long long reserve;
-  void *session;
+  void *sandbox;
 } MinosMeter;
 
 #if defined(_MSC_VER)

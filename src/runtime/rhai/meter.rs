@@ -5,6 +5,7 @@ use super::profiler::Profiler;
 use super::unit::Unit;
 use crate::api::{Host, Monitor, Role};
 use crate::fault::{Fallible, Fault};
+use crate::runtime::stop::Stop;
 use rhai::{Dynamic, EvalAltResult, Position};
 use std::cell::{Cell, RefCell};
 use std::ptr;
@@ -21,10 +22,10 @@ const FUEL_BETWEEN_REPORTS: i64 = 1 << 14;
 
 pub type RhaiResult<T = Dynamic> = Result<T, Box<EvalAltResult>>;
 
-thread_local!(static RUNNING: Cell<*const Session> = const { Cell::new(ptr::null()) });
+thread_local!(static RUNNING: Cell<*const InstanceMeter> = const { Cell::new(ptr::null()) });
 
 #[derive(Default)]
-pub struct Session {
+pub struct InstanceMeter {
     pub ledger: Ledger,
     pub fuel: Cell<i64>,
     /// Operations take the slow way once the fuel is below this, which is never negative.
@@ -34,8 +35,8 @@ pub struct Session {
     /// The longest string or name in the source, which the ledger does not see.
     longest_literal: Cell<usize>,
     pub profiler: Option<RefCell<Profiler>>,
-    /// The fault that stopped the instance for good, and the fuel left then. `try` cannot clear it.
-    pub stop: RefCell<Option<(Box<Fault>, i64)>>,
+    /// `try` cannot clear this.
+    pub stop: RefCell<Option<Stop>>,
     /// The highest local index whose reads matter: 0, or all once the script is stopped or if it is profiled.
     pub watched_variables: Cell<usize>,
     grace: Cell<u32>,
@@ -43,25 +44,19 @@ pub struct Session {
     host: Cell<*mut ()>,
 }
 
-impl Session {
+impl InstanceMeter {
     pub fn new<R: Role>(host: &Host<R>) -> Self {
-        let session = Self {
+        let is_profiled = host.profile.is_some();
+        Self {
             monitor: Some(host.monitor()),
             memory_cap: host.memory_cap() as i64,
-            profiler: host.profile.is_some().then(RefCell::default),
+            profiler: is_profiled.then(RefCell::default),
+            watched_variables: Cell::new(if is_profiled { usize::MAX } else { 0 }),
             ..Self::default()
-        };
-        session
-            .watched_variables
-            .set(if session.profiler.is_some() {
-                usize::MAX
-            } else {
-                0
-            });
-        session
+        }
     }
 
-    /// For the host's own use of a function that pays as it goes.
+    /// A meter for the host's own use of a function that pays as it goes.
     pub fn with_fuel(fuel: i64) -> Self {
         Self {
             fuel: Cell::new(fuel),
@@ -97,14 +92,14 @@ impl Session {
             .stop
             .borrow()
             .as_ref()
-            .map_or(self.fuel.get(), |(_, left)| *left);
+            .map_or(self.fuel.get(), |stop| stop.fuel_left);
         result
     }
 
-    /// Gives a function in a shared module the session that called it.
+    /// Gives a function in a shared module the meter that called it.
     #[inline]
     pub fn with_running<T>(work: impl FnOnce(&Self) -> RhaiResult<T>) -> RhaiResult<T> {
-        // SAFETY: `run` sets the pointer for as long as it borrows the session.
+        // SAFETY: `run` sets the pointer for as long as it borrows the meter.
         work(unsafe { RUNNING.get().as_ref() }.ok_or("no script is running")?)
     }
 
@@ -145,7 +140,8 @@ impl Session {
 
     #[inline(never)]
     fn slow_tick(&self) -> Option<Dynamic> {
-        let (fresh, surcharge) = (self.ledger.fresh.take(), self.string_surcharge());
+        let fresh = self.ledger.fresh.take();
+        let surcharge = self.string_surcharge();
         self.ledger.needs_a_look.set(surcharge > 0);
         if self.stop.borrow().is_none() {
             self.fuel.set(self.fuel.get() - surcharge as i64);
@@ -206,7 +202,10 @@ impl Session {
     fn stop_with(&self, fault: impl FnOnce() -> Box<Fault>) {
         let _paused = heap::pause();
         if self.stop.borrow().is_none() {
-            self.stop.replace(Some((fault(), self.fuel.get())));
+            self.stop.replace(Some(Stop {
+                fault: fault(),
+                fuel_left: self.fuel.get(),
+            }));
             self.grace.set(GRACE_OPERATIONS);
             self.watched_variables.set(usize::MAX);
         }
@@ -241,6 +240,14 @@ impl Session {
     #[inline]
     pub fn charge(&self, fuel: u64) {
         self.fuel.update(|left| left - fuel as i64);
+    }
+
+    /// Gives back the price of operations that were not the script's own.
+    pub fn refund_operations(&self, count: u64) {
+        if self.stop.borrow().is_none() {
+            let fuel = count * (1 + self.string_surcharge());
+            self.fuel.update(|left| left + fuel as i64);
+        }
     }
 
     /// Pays in advance for a library function that would do `fuel` of work and allocate `bytes`.

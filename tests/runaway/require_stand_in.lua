@@ -1,0 +1,1 @@
+while true do package.loaded.io = nil require("io") end
