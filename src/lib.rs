@@ -54,6 +54,7 @@ mod seed;
 mod server;
 mod setting;
 mod site;
+mod sync;
 mod text;
 mod timing;
 

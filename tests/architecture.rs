@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 /// A module imports only from the rows before its own.
 const ROWS: &[&[&str]] = &[
     &[
-        "account", "error", "fault", "fuel", "number", "seed", "setting", "text",
+        "account", "error", "fault", "fuel", "number", "seed", "setting", "sync", "text",
     ],
     &["api"],
     &["timing", "dynalab", "runtime", "catalog"],
@@ -185,9 +185,11 @@ fn files_imported(own: &str, code: &str, files: &[String]) -> Vec<String> {
 }
 
 #[test]
-fn no_files_of_the_upper_rows_import_each_other_in_a_circle() {
+fn no_files_of_a_game_or_of_the_upper_rows_import_each_other_in_a_circle() {
     let root = support::repo("src/");
-    let is_upper = |(module, ..): &(String, PathBuf, String)| row(module) >= row("contest");
+    let is_held = |(module, ..): &(String, PathBuf, String)| {
+        ["timing", "dynalab"].contains(&module.as_str()) || row(module) >= row("contest")
+    };
     let name = |path: &Path| {
         path.to_str()
             .unwrap()
@@ -198,7 +200,7 @@ fn no_files_of_the_upper_rows_import_each_other_in_a_circle() {
     };
     let sources: Vec<_> = sources()
         .into_iter()
-        .filter(is_upper)
+        .filter(is_held)
         .map(|(_, path, code)| (name(&path), code))
         .collect();
     let files: Vec<_> = sources.iter().map(|(file, _)| file.clone()).collect();

@@ -52,7 +52,7 @@ pub use formats::{GAMES, game_named, map_check};
 pub use manifest::Publish;
 pub use measures::{Grid, Measure};
 pub use pace::Outlook;
-pub use pool::{Pool, lock};
+pub use pool::Pool;
 pub use recognise::{recognise_game, roles_of};
 pub use results::Results;
 pub use rulebook::{Rulebook, is_guessable};

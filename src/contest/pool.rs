@@ -2,11 +2,12 @@
 
 use crate::error::Error;
 use crate::referee::Worker;
+use crate::sync::lock;
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -14,11 +15,6 @@ use std::time::Duration;
 const BATCH_INTERVAL: Duration = Duration::from_millis(200);
 /// Workers wait when this many results are uncollected, as they may be on a slow disk.
 const MOST_WAITING: usize = 1024;
-
-/// A thread's panic is raised again where it is joined, so a poisoned lock needs no second report.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// Worker processes, in which games are played under a watchdog, and where a crash harms nothing else.
 ///

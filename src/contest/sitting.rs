@@ -2,7 +2,7 @@
 
 use super::backlog::Backlog;
 use super::pace::{Outlook, Paces};
-use super::pool::{Pool, lock};
+use super::pool::Pool;
 use super::results::Results;
 use super::schedule::{Contest, Fixture};
 use super::shard::Shard;
@@ -10,6 +10,7 @@ use super::store::Store;
 use super::stored_game::StoredGame;
 use crate::error::Error;
 use crate::referee::Worker;
+use crate::sync::lock;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::time::Duration;

@@ -2,7 +2,7 @@
 //! same idea, so it is told to staff and is not in the results.
 
 use super::numbering::Slot;
-use super::pool::{Pool, lock};
+use super::pool::Pool;
 use super::schedule::{Contest, Fixture, Round};
 use super::standings::Standings;
 use super::store::Store;
@@ -10,6 +10,7 @@ use super::summary::Ending;
 use crate::api::Plugin;
 use crate::error::Error;
 use crate::referee::{Worker, builtin};
+use crate::sync::lock;
 use std::collections::hash_map::{Entry, HashMap};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;

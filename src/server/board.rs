@@ -2,9 +2,10 @@
 
 use super::ledger::Ledger;
 use crate::contest::statistics::Better;
-use crate::contest::{Contest, Standings, lock, tables};
+use crate::contest::{Contest, Standings, tables};
 use crate::error::Error;
 use crate::seed;
+use crate::sync::lock;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;

@@ -6,9 +6,9 @@
 
 use super::problems::Problems;
 use super::register::TeamId;
-use crate::contest::lock;
 use crate::error::Error;
 use crate::referee::Worker;
+use crate::sync::lock;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::thread;

@@ -12,8 +12,8 @@ use super::register::{
 use super::upload::Upload;
 use super::{names, tokens};
 use crate::api::Plugin;
-use crate::contest::lock;
 use crate::error::Error;
+use crate::sync::lock;
 use std::sync::{Mutex, MutexGuard};
 
 const MOST_TEAMS: usize = 1000;

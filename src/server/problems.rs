@@ -1,6 +1,6 @@
 //! What goes wrong on the server's side, which staff must hear of and teams need not.
 
-use crate::contest::lock;
+use crate::sync::lock;
 use std::fmt::Display;
 use std::sync::{Arc, Mutex};
 

@@ -3,11 +3,12 @@
 use super::addresses;
 use super::upkeep::{self, GAME_FILES};
 use crate::contest::layout::{MAP_SCRIPT, VIEWER_PAGE, VIEWER_SCRIPT};
-use crate::contest::{Contest, Fixture, Record, Store, lock};
+use crate::contest::{Contest, Fixture, Record, Store};
 use crate::error::Error;
 use crate::referee::files;
 use crate::referee::output::OutputKind;
 use crate::replay::{MapPart, Replay};
+use crate::sync::lock;
 use crate::text;
 use crate::viewer::{self, ContestPage, Link};
 use std::collections::{BTreeMap, HashSet};

@@ -1,7 +1,8 @@
 //! Checks a record against the rules, with no plugin.
 
-use super::game::{FAULTED, OVERDRAFT, Outcome, Record, Rules, attempt};
 use super::maze::{Direction, Maze};
+use super::record::{FAULTED, OVERDRAFT, Outcome, Record, attempt};
+use super::rules::Rules;
 use crate::account::Account;
 use crate::fuel::Budgets;
 

@@ -1,9 +1,9 @@
-//! The walker's role: what a strategy can ask of the host.
+//! The walker's state, and the host functions that need no helpers.
 
 use super::drone::{Core, DoorState, View};
-use super::game::Rules;
 use super::maze::{Cell, Direction, Maze};
-use super::notebook::{self, Notebook};
+use super::notebook::Notebook;
+use super::rules::Rules;
 use crate::api::{Arg, Binder, Bulk, Entry, Host, Kind, LOOKUP, Meta, Reader, Role, Shape, Value};
 use crate::fault::{Fallible, Fault};
 use std::sync::Arc;
@@ -101,20 +101,6 @@ impl Walker {
     }
 }
 
-impl Role for Walker {
-    const ENTRIES: &'static [Entry] = &[SETUP, STEP];
-    const PERMISSIONS: &'static [(u32, &'static str)] =
-        &[(HELPERS, "the helpers, which --no-help turns off")];
-
-    fn declare(api: &mut impl Binder<Self>) {
-        declare_constants(api);
-        declare_drone(api);
-        declare_bulk_read(api);
-        notebook::declare(api);
-        declare_drawing(api);
-    }
-}
-
 pub(super) fn declare_directions<R: Role>(api: &mut impl Binder<R>) {
     api.constant("LEFT", Direction::Left as i32, "Towards smaller x.");
     api.constant("UP", Direction::Up as i32, "Towards smaller y.");
@@ -122,7 +108,7 @@ pub(super) fn declare_directions<R: Role>(api: &mut impl Binder<R>) {
     api.constant("DOWN", Direction::Down as i32, "Towards larger y.");
 }
 
-fn declare_constants(api: &mut impl Binder<Walker>) {
+pub(super) fn declare_constants(api: &mut impl Binder<Walker>) {
     api.constant("WAIT", WAIT, "Stay for a turn.");
     declare_directions(api);
     api.constant(
@@ -160,7 +146,7 @@ fn fact(
     );
 }
 
-fn declare_drone(api: &mut impl Binder<Walker>) {
+pub(super) fn declare_drone(api: &mut impl Binder<Walker>) {
     api.section("The drone");
     let doc =
         "The state now of a door of the cell at this offset: UNSEEN, CLOSED, OPEN or BOUNDARY.";
@@ -239,7 +225,7 @@ fn declare_drone(api: &mut impl Binder<Walker>) {
     );
 }
 
-fn declare_bulk_read(api: &mut impl Binder<Walker>) {
+pub(super) fn declare_bulk_read(api: &mut impl Binder<Walker>) {
     api.section("The whole view at once");
     fact(
         api,
@@ -277,7 +263,7 @@ fn declare_bulk_read(api: &mut impl Binder<Walker>) {
     );
 }
 
-fn declare_drawing(api: &mut impl Binder<Walker>) {
+pub(super) fn declare_drawing(api: &mut impl Binder<Walker>) {
     api.section("Drawing for the viewer");
     let doc = "Marks a cell on this turn. Colours are 0 to 7.";
     api.function(

@@ -1,5 +1,6 @@
 //! Taking over the terminal, and giving it back however the process ends.
 
+use crate::sync::lock;
 use anyhow::{Context, Result, ensure};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
@@ -7,17 +8,13 @@ use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScr
 use ratatui::crossterm::{cursor, execute};
 use std::io::{self, BufWriter, IsTerminal, Stdout};
 use std::mem::ManuallyDrop;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 pub const INTERRUPT: i32 = 2;
 pub const HANG_UP: i32 = 1;
 
 /// While the screen is taken, the panics so far. Printed at once, they would vanish with it.
 static PANICS: Mutex<Option<Vec<String>>> = Mutex::new(None);
-
-fn panics() -> MutexGuard<'static, Option<Vec<String>>> {
-    PANICS.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 pub fn check() -> Result<()> {
     let instead = "to play with a script, use `minos run` or `minos duel`";
@@ -74,7 +71,7 @@ impl Drop for Screen {
     fn drop(&mut self) {
         execute!(io::stdout(), LeaveAlternateScreen, cursor::Show).ok();
         terminal::disable_raw_mode().ok();
-        let held = panics().take();
+        let held = lock(&PANICS).take();
         held.into_iter()
             .flatten()
             .for_each(|panic| note!("{}", crate::text::printable(&panic)));
@@ -82,9 +79,9 @@ impl Drop for Screen {
 }
 
 fn hold_panics() {
-    *panics() = Some(Vec::new());
+    *lock(&PANICS) = Some(Vec::new());
     let usual = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| match &mut *panics() {
+    std::panic::set_hook(Box::new(move |panic| match &mut *lock(&PANICS) {
         Some(held) => held.push(format!("minos {panic}")),
         None => usual(panic),
     }));

@@ -1,6 +1,6 @@
 //! What only a keeper may call.
 
-use super::{
+use super::state::{
     KEEPER, PATH, POSITION, Player, SEARCH_PRICE, SET_WALL, fact, pay_for_searches, within,
 };
 use crate::api::{Binder, Host, LOOKUP, Meta};

@@ -1,6 +1,8 @@
 //! What only a runner may call.
 
-use super::{HELPERS, Player, RUNNER, RUNNER_MEMORY, SEARCH_PRICE, fact, pay_for_searches, within};
+use super::state::{
+    HELPERS, Player, RUNNER, RUNNER_MEMORY, SEARCH_PRICE, fact, pay_for_searches, within,
+};
 use crate::api::{Binder, Host, LOOKUP, Meta};
 use crate::dynalab::grid::{START, UNREACHED};
 use crate::dynalab::labyrinth::Labyrinth;

@@ -3,7 +3,6 @@
 use super::bodies::Form;
 use super::caller::{App, Staff};
 use super::reply::{self, Reply, blocking};
-use crate::contest::lock;
 use crate::server::hours::{Hours, Phase};
 use crate::server::ladder::Progress;
 use crate::server::ledger::{EarlierTokens, Ledger};
@@ -11,6 +10,7 @@ use crate::server::refusal::Refusal;
 use crate::server::register::{Submission, Team, TeamId, TeamStatus};
 use crate::server::settings::Joining;
 use crate::server::{clock, tokens};
+use crate::sync::lock;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::http::request::Parts;

@@ -2,12 +2,12 @@
 
 use super::caller::{App, Caller};
 use super::reply::{self, Reply, blocking};
-use crate::contest::lock;
 use crate::referee::Player;
 use crate::server::ladder::Entrant;
 use crate::server::ledger::Receipt;
 use crate::server::refusal::Refusal;
 use crate::server::secrecy::{self, Side};
+use crate::sync::lock;
 use axum::extract::{FromRequestParts, Path, State};
 use axum::http::request::Parts;
 use serde_json::{Value, json};

@@ -1,10 +1,10 @@
 //! Limits on how often something may be done, and on how much at once.
 
 use super::reply::header_text;
-use crate::contest::lock;
 use crate::server::clock;
 use crate::server::refusal::Refusal;
 use crate::server::register::TeamId;
+use crate::sync::lock;
 use axum::http::request::Parts;
 use std::collections::HashMap;
 use std::hash::Hash;

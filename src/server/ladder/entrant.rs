@@ -1,10 +1,10 @@
 //! A house player or a submission, while the ladder has a use for it.
 
-use crate::contest::lock;
 use crate::referee::Player;
 use crate::server::crew::HOUSE;
 use crate::server::ledger::Receipt;
 use crate::server::register::TeamId;
+use crate::sync::lock;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;

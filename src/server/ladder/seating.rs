@@ -3,7 +3,7 @@
 use super::entrant::{Entrant, Origin};
 use super::games::{Cast, LadderGames};
 use super::pairing::{Pairing, PairingTask, Played};
-use crate::contest::{Line, Standings, lock};
+use crate::contest::{Line, Standings};
 use crate::error::Error;
 use crate::referee::Player;
 use crate::server::board::{Boards, Snapshot};
@@ -12,6 +12,7 @@ use crate::server::crew::Crew;
 use crate::server::ledger::{Ledger, Receipt};
 use crate::server::problems::Problems;
 use crate::server::register::{Figures, SubmissionId};
+use crate::sync::lock;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, Mutex};
