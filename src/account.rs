@@ -4,6 +4,7 @@
 
 use crate::fuel::{Amount, Budgets};
 
+/// One role's spending in one game.
 pub struct Account {
     budgets: Budgets,
     spent: u64,
@@ -45,7 +46,7 @@ impl Account {
         fuel == 0 || (!self.is_in_debt() && fuel <= limit.ceiling())
     }
 
-    /// Whether this many pre-games could have spent this much between them.
+    /// Whether `count` pre-games could have spent this much between them. A swap brings a second one.
     pub fn allows_in_pre_games(&self, fuel: u64, count: usize) -> bool {
         let each = self.budgets.setup_fuel.ceiling();
         fuel <= each.saturating_mul(count as u64) && fuel <= self.total_left().ceiling()

@@ -25,12 +25,12 @@ impl Error {
         }
     }
 
-    /// The same cause, said of this file.
+    /// Keeps the cause, and blames this file for it.
     pub(crate) fn about(self, path: &Path) -> Self {
         Self::in_file(path, self.cause)
     }
 
-    /// The same error, without the part of its file's path that leads to `root`.
+    /// Makes the file's path relative to `root`, so that the message does not show where that is.
     pub(crate) fn relative_to(mut self, root: &Path) -> Self {
         if let Some(Ok(inner)) = self.file.as_deref().map(|file| file.strip_prefix(root)) {
             self.file = (inner != Path::new("")).then(|| inner.to_owned());

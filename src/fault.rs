@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
-/// Boxed, so that the success path of a host call stays in registers.
+/// The result of whatever a plugin can get wrong. The fault is boxed, so that the success path of a host call stays in
+/// registers.
 pub(crate) type Fallible<T> = Result<T, Box<Fault>>;
 
 /// Why a plugin's game ended.
@@ -106,7 +107,7 @@ impl Fault {
         Self::new(FaultKind::Error, message)
     }
 
-    /// The seat words this one, since it knows which budget set the limit.
+    /// A fuel fault with no message. The seat writes that, since it knows which budget set the limit.
     pub(crate) fn out_of_fuel() -> Box<Self> {
         Self::new(FaultKind::Fuel, "")
     }
@@ -119,8 +120,12 @@ impl Fault {
     /// Attaches the stack, and points at its innermost line unless the place is known already.
     pub(crate) fn with_stack(mut self: Box<Self>, mut stack: Vec<Frame>) -> Box<Self> {
         stack.truncate(Self::MAX_FRAMES);
-        if let (None, Some(frame)) = (self.line, stack.iter().find(|frame| frame.line.is_some())) {
-            (self.file, self.line) = (frame.file.clone(), frame.line);
+        let innermost = stack.iter().find(|frame| frame.line.is_some());
+        if self.line.is_none()
+            && let Some(frame) = innermost
+        {
+            self.file.clone_from(&frame.file);
+            self.line = frame.line;
         }
         self.stack = stack;
         self

@@ -71,28 +71,18 @@ impl FromStr for Amount {
         let digits_end = plain
             .find(|c: char| !c.is_ascii_digit() && c != '.')
             .unwrap_or(plain.len());
-        let (number, unit) = (&plain[..digits_end], plain[digits_end..].trim());
-        let named = |name: &str| {
-            [unit, unit.trim_end_matches('b')].contains(&name.to_ascii_lowercase().as_str())
-        };
-        let scale = match DECIMAL_UNITS
-            .iter()
-            .chain(&BINARY_UNITS)
-            .find(|(name, _)| named(name))
-        {
-            Some(&(_, scale)) => scale,
-            None if unit.is_empty() => 1,
-            None => return Err(invalid()),
-        };
+        let (number, unit) = plain.split_at(digits_end);
+        let scale = scale_of(unit.trim()).ok_or_else(invalid)?;
         let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
         let too_large = || format!("`{text}` is too large; write unlimited");
         if number.len() > 24 {
             return Err(too_large());
         }
-        let scaled = format!("{whole}{fraction}")
-            .parse::<u128>()
-            .map_err(|_| invalid())?
-            * u128::from(scale);
+        // Whole numbers keep `2.5k` exact, which a float might not.
+        let digits: u128 = format!("{whole}{fraction}")
+            .parse()
+            .map_err(|_| invalid())?;
+        let scaled = digits * u128::from(scale);
         let divisor = 10u128.pow(fraction.len() as u32);
         if !scaled.is_multiple_of(divisor) {
             return Err(format!("`{text}` is not a whole number"));
@@ -105,17 +95,29 @@ impl FromStr for Amount {
     }
 }
 
+/// What a unit in lower case multiplies by. It may have a `b` for bytes after it, as in `64mb`.
+fn scale_of(unit: &str) -> Option<u64> {
+    if unit.is_empty() {
+        return Some(1);
+    }
+    let is_named = |name: &str| {
+        name.eq_ignore_ascii_case(unit) || name.eq_ignore_ascii_case(unit.trim_end_matches('b'))
+    };
+    let mut units = DECIMAL_UNITS.iter().chain(&BINARY_UNITS);
+    units
+        .find(|(name, _)| is_named(name))
+        .map(|&(_, scale)| scale)
+}
+
 impl fmt::Display for Amount {
-    /// Exact, so that what is shown can be typed back.
+    /// An amount is shown exactly, so that it can be typed back.
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Some(count) = self.get() else {
             return out.write_str("unlimited");
         };
         let units = DECIMAL_UNITS.iter().chain(&BINARY_UNITS[..2]);
-        match units
-            .filter(|(_, scale)| count > 0 && count.is_multiple_of(*scale))
-            .max_by_key(|(_, scale)| scale)
-        {
+        let exact = units.filter(|(_, scale)| count > 0 && count.is_multiple_of(*scale));
+        match exact.max_by_key(|(_, scale)| scale) {
             Some((unit, scale)) => write!(out, "{}{unit}", count / scale),
             None => write!(out, "{count}"),
         }
@@ -168,7 +170,7 @@ impl de::Visitor<'_> for AmountVisitor {
     }
 }
 
-/// A count to three figures, for people: `1.23M`.
+/// Rounds a count to three figures, for people to read: `1.23M`.
 pub(crate) fn rounded(count: u64) -> String {
     match DECIMAL_UNITS.iter().find(|(_, scale)| count >= *scale) {
         Some((unit, scale)) => {
@@ -184,15 +186,15 @@ pub(crate) fn rounded(count: u64) -> String {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Budgets {
-    /// Top-level code and the pre-game call.
+    /// The fuel for top-level code and the pre-game call.
     pub setup_fuel: Amount,
-    /// One turn's call.
+    /// The fuel for one turn's call.
     pub step_fuel: Amount,
-    /// The pre-game and all turns together.
+    /// The fuel for the pre-game and all turns together.
     pub total_fuel: Amount,
     /// How many extra step budgets one call may borrow, at the price of a turn each.
     pub overdraft: u32,
-    /// One instance's heap, in bytes.
+    /// The cap on one instance's heap, in bytes.
     pub memory: Amount,
 }
 

@@ -7,7 +7,7 @@ pub fn gcd(mut a: u64, mut b: u64) -> u64 {
     a
 }
 
-/// 0 if either is 0; saturates.
+/// The least common multiple. It is 0 if either number is, and `u64::MAX` if it does not fit.
 pub fn lcm(a: u64, b: u64) -> u64 {
     if a == b || a == 0 {
         a
@@ -19,9 +19,10 @@ pub fn lcm(a: u64, b: u64) -> u64 {
 /// The bits after the point in [`RECIPROCALS`].
 const FRACTION_BITS: u32 = 48;
 
-/// 1 / n, rounded up; 0 for 0.
+/// The reciprocal of each short period, in fixed point and rounded up. The entry for 0 is 0.
 const RECIPROCALS: [u64; 256] = {
-    let (mut table, mut period) = ([0; 256], 1);
+    let mut table = [0; 256];
+    let mut period = 1;
     while period < table.len() {
         table[period] = (1u64 << FRACTION_BITS).div_ceil(period as u64);
         period += 1;

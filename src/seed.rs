@@ -3,7 +3,8 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-/// Only ChaCha's raw output is taken from `rand`, whose ranges and shuffles may change between versions.
+/// A seeded stream of random numbers. Only ChaCha's raw output is taken from `rand`, whose ranges and shuffles may
+/// change between versions.
 pub struct Stream(ChaCha8Rng);
 
 impl Stream {
@@ -18,7 +19,7 @@ impl Stream {
         self.0.next_u64()
     }
 
-    /// Uniform on `0..bound`, which must not be empty.
+    /// Draws evenly from `0..bound`, which must not be empty, by Lemire's method of multiplying and rejecting.
     #[inline]
     pub fn below(&mut self, bound: u64) -> u64 {
         loop {
@@ -30,6 +31,7 @@ impl Stream {
         }
     }
 
+    /// Draws true with this probability.
     pub fn chance(&mut self, probability: f64) -> bool {
         ((self.bits() >> 11) as f64) < probability * (1u64 << 53) as f64
     }

@@ -7,7 +7,7 @@ use crate::{number, text};
 /// The permission to draw random numbers.
 pub const MAY_DRAW: u32 = 1;
 
-/// Runtimes also send their own ways of printing here.
+/// The declaration of `print`. Runtimes also send their languages' own ways of printing through it.
 pub const PRINT: Meta = Meta::new("print(text)", 100, "Writes a line to the log.").plus("1 a byte");
 
 const MAX_PLOT_NAME_BYTES: usize = 64;
@@ -126,23 +126,22 @@ fn param<R: Role>(host: &mut Host<R>, (name, fallback): (String, Value)) -> Fall
     let float = || word.parse().ok().filter(|float: &f64| float.is_finite());
     let flag = word.parse::<bool>().ok();
     let (value, wanted) = match fallback {
-        Value::Int(_) => (
-            word.parse()
+        Value::Int(_) => {
+            let whole = word
+                .parse()
                 .ok()
-                .or_else(|| Value::Float(float()?).as_whole())
-                .map(Value::Int),
-            "a whole number",
-        ),
+                .or_else(|| Value::Float(float()?).as_whole());
+            (whole.map(Value::Int), "a whole number")
+        }
         // Floats are all that wasm has, so they stand for booleans too.
         Value::Float(_) => (
             float().or(flag.map(f64::from)).map(Value::Float),
             "a number",
         ),
-        Value::Bool(_) => (
-            flag.or(word.parse().ok().map(|bit: u8| bit != 0))
-                .map(Value::Bool),
-            "true or false",
-        ),
+        Value::Bool(_) => {
+            let bit = word.parse::<u8>().ok().map(|bit| bit != 0);
+            (flag.or(bit).map(Value::Bool), "true or false")
+        }
         _ => return Ok(Value::Text(given)),
     };
     value.ok_or_else(|| {

@@ -7,6 +7,7 @@ use crate::fuel::Amount;
 use crate::seed::Stream;
 use std::rc::Rc;
 
+/// The host's side of one seat. Every host function is given it.
 pub struct Host<R> {
     pub role: R,
     /// What this call may still spend before it faults. Negative once it has overrun.
@@ -27,7 +28,7 @@ pub struct Host<R> {
 }
 
 impl<R: Role> Host<R> {
-    /// `purpose` names the role's private random stream.
+    /// Makes a host with no fuel. `purpose` names the role's private random stream.
     pub fn new(role: R, purpose: &str, terms: &Terms) -> Self {
         Self {
             role,
@@ -118,11 +119,7 @@ impl<R: Role> Host<R> {
     }
 
     pub fn draw(&mut self, shape: Shape) -> Fallible<()> {
-        let colour = match shape {
-            Shape::Mark { colour, .. } | Shape::Line { colour, .. } => colour,
-            Shape::Plot { .. } => 0,
-        };
-        if !(0..8).contains(&colour) {
+        if let Some(colour) = shape.unknown_colour() {
             return Err(Fault::error(format!(
                 "a colour is a number from 0 to 7, not {colour}"
             )));
@@ -142,7 +139,7 @@ impl<R: Role> Host<R> {
 }
 
 impl Fault {
-    /// The plugin's heap would have held `wanted` bytes.
+    /// The fault of a plugin whose heap would have held `wanted` bytes.
     pub(crate) fn out_of_memory(wanted: u64, cap: u64) -> Box<Self> {
         let wanted = match wanted {
             ..0x10_0000 => format!("{}KiB", wanted.div_ceil(1 << 10)),

@@ -11,11 +11,11 @@ const MAX_DRAWINGS: usize = 200_000;
 /// What one role printed and drew in one game.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Journal {
-    /// In order of turn.
+    /// The printed lines, in order of turn.
     pub log: Vec<LogLine>,
-    /// In order of turn.
+    /// The marks, lines and points, in order of turn.
     pub drawings: Vec<Drawing>,
-    /// One for each cap that was reached.
+    /// Remarks for the plugin's author, such as that the log was cut.
     pub notices: Vec<String>,
     #[serde(skip)]
     log_bytes: usize,
@@ -29,9 +29,9 @@ pub struct Journal {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LogLine {
-    /// 0 is the pre-game.
+    /// The turn on which it was printed; 0 is the pre-game.
     pub turn: u32,
-    /// As the script gave it, so clean it before it is shown.
+    /// The text as the script gave it, so clean it before it is shown.
     pub text: String,
 }
 
@@ -39,13 +39,14 @@ pub struct LogLine {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Drawing {
-    /// 0 is the pre-game.
+    /// The turn on which it was drawn; 0 is the pre-game.
     pub turn: u32,
     /// What was drawn.
     pub shape: Shape,
 }
 
-/// A place is `[x, y]` in the Timing maze, and `[cell, 0]` in Dynalab. Colours are 0 to 7.
+/// Something drawn for the viewer. A place is `[x, y]` in the Timing maze, and `[cell, 0]` in Dynalab. Colours are 0 to
+/// 7.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -63,8 +64,20 @@ pub enum Shape {
     Plot { name: String, value: f64 },
 }
 
+impl Shape {
+    /// Its colour, if that is not one of the viewer's eight.
+    pub(crate) fn unknown_colour(&self) -> Option<i32> {
+        match *self {
+            Self::Mark { colour, .. } | Self::Line { colour, .. } if !(0..8).contains(&colour) => {
+                Some(colour)
+            }
+            _ => None,
+        }
+    }
+}
+
 impl Journal {
-    /// Returns the text as it was kept, if it was.
+    /// Adds a line to the log. Returns the text as it was kept, or `None` if the log is full.
     pub(super) fn print(&mut self, turn: u32, text: &str) -> Option<&str> {
         if self.log_full {
             return None;
@@ -85,7 +98,8 @@ impl Journal {
     pub(super) fn draw(&mut self, turn: u32, shape: Shape) {
         if self.drawings.len() < MAX_DRAWINGS {
             self.drawings.push(Drawing { turn, shape });
-        } else if !std::mem::replace(&mut self.drawings_full, true) {
+        } else if !self.drawings_full {
+            self.drawings_full = true;
             self.notices.push(format!(
                 "drawings were cut on turn {turn}: a game keeps {MAX_DRAWINGS}"
             ));

@@ -86,11 +86,11 @@ pub struct Bulk<R: Role> {
 /// Everything about a host function but its body. It feeds the meter, the reference and the guest bindings.
 #[derive(Clone, Copy)]
 pub struct Meta {
-    /// As the reference shows it: `door(dx, dy, dir)`.
+    /// The name and parameters, as the reference shows them: `door(dx, dy, dir)`.
     pub signature: &'static str,
     pub doc: &'static str,
     pub price: u32,
-    /// In words, what the body charges on top.
+    /// What the body charges on top of the price, in words.
     pub surcharge: &'static str,
     /// The permission bits that the caller must hold.
     pub needs: u32,
@@ -151,7 +151,7 @@ pub trait Agent<R: Role> {
 
     fn call(&mut self, host: &mut Host<R>, entry: &Entry) -> Fallible<Value>;
 
-    /// Straight after a call: the file and line that gave its answer, where the language knows them.
+    /// The file and line that gave the last call's answer, where the language knows them.
     fn place_of_answer(&self) -> Option<(String, u32)> {
         None
     }

@@ -12,7 +12,7 @@ use std::rc::Rc;
 #[derive(Clone, Copy, Default)]
 pub struct TimeCredit(pub i64);
 
-/// Is told whenever a plugin is about to use the machine.
+/// A monitor is told whenever a plugin is about to use the machine.
 pub trait Monitor {
     /// A plugin is about to run on at most `fuel`. An error takes the place of that call.
     fn enter(&self, _language: Language, _fuel: Amount, _credit: TimeCredit) -> Fallible<()> {
@@ -40,7 +40,7 @@ pub trait Monitor {
     /// Takes an instance that has made its last call. Freeing one can overflow the stack, outside any call.
     fn discard(&self, _instance: Box<dyn Any>) {}
 
-    /// In a game with several roles: the time from now on goes to this one.
+    /// The time from now on goes to this role, in a game that has several.
     fn note_role(&self, _role: usize) {}
 
     fn print(&self, _turn: u32, _text: &str) {}

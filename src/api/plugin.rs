@@ -53,7 +53,7 @@ pub struct Plugin {
 }
 
 impl Plugin {
-    /// `files` are named by their path inside the plugin, and hold the language's main file.
+    /// Makes a plugin of `files`, which are named by their paths inside it and include the language's main file.
     pub(crate) fn new(
         name: &str,
         origin: &str,

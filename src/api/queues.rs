@@ -6,13 +6,15 @@ use std::collections::BinaryHeap;
 
 const QUEUES: usize = 256;
 
-/// Priority, order of arrival, value.
+/// An item is its priority, its order of arrival and its value, and so sorts by those in turn.
 type Item = Reverse<(i64, u64, i64)>;
 
 #[derive(Default)]
 pub struct Queues {
     heaps: Vec<BinaryHeap<Item>>,
+    /// How many items have ever been pushed, which gives each its order of arrival.
     pushed: u64,
+    /// How many items all the queues hold now.
     held: u64,
 }
 

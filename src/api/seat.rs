@@ -25,7 +25,7 @@ pub struct Terms {
 }
 
 impl Terms {
-    /// With no profile.
+    /// Makes them for a game that is not profiled.
     pub fn new(seed: &str, budgets: Budgets, params: &Params, monitor: Rc<dyn Monitor>) -> Self {
         Self {
             seed: seed.to_owned(),
@@ -50,13 +50,14 @@ pub struct Call {
     pub answer: Fallible<Value>,
 }
 
+/// One plugin in one role for one game.
 pub struct Seat<R: Role> {
     pub host: Host<R>,
     // Declared before the entrant, so that an instance goes before its program.
     agent: Option<Lasting<R>>,
     time_credit: TimeCredit,
     entrant: Entrant<R>,
-    /// Without memory, every call gets a fresh instance.
+    /// Whether the instance lasts between calls. If not, every call gets a fresh one.
     remembers: bool,
     pub account: Account,
 }
@@ -81,7 +82,7 @@ impl<R: Role> Seat<R> {
         self.entrant = entrant;
     }
 
-    /// The pre-game: top-level code, a check that `required` is defined, then `optional` if that is.
+    /// Plays the pre-game: runs the top-level code, checks that `required` is defined, and calls `optional` if that is.
     pub fn prepare(&mut self, optional: Option<&Entry>, required: &Entry) -> Call {
         let budget = self.account.budgets().setup_fuel;
         let call = self.metered(budget, budget, true, |seat| {
@@ -126,18 +127,14 @@ impl<R: Role> Seat<R> {
         fault.message = text::shortened(&fault.message, MAX_MESSAGE_BYTES);
         let main = || plugin.language().main_file().to_owned();
         fault.file = Some(fault.file.take().unwrap_or_else(main));
-        let files = fault
-            .stack
-            .iter_mut()
-            .map(|frame| &mut frame.file)
-            .chain([&mut fault.file]);
-        files
-            .flatten()
-            .for_each(|file| *file = plugin.shown_path(file));
+        let in_stack = fault.stack.iter_mut().map(|frame| &mut frame.file);
+        for file in in_stack.chain([&mut fault.file]).flatten() {
+            *file = plugin.shown_path(file);
+        }
         fault
     }
 
-    /// [`Self::blame`], for what a function did as a whole: points at its first line.
+    /// Blames what a function did as a whole, and points at the function's first line.
     pub fn blame_entry(&self, mut fault: Box<Fault>, entry: &Entry) -> Box<Fault> {
         let defines = |line: &str| {
             let words: Vec<_> = text::words(line).collect();
@@ -153,7 +150,7 @@ impl<R: Role> Seat<R> {
         self.blame(fault)
     }
 
-    /// [`Self::blame_entry`], straight after a call, for its answer. `fault` is given the line that returned it.
+    /// Blames the answer of the last call. `fault` is given the text of the line that returned it, if that is known.
     pub fn blame_answer(
         &self,
         fault: impl FnOnce(&str) -> Box<Fault>,
@@ -167,12 +164,10 @@ impl<R: Role> Seat<R> {
             return self.blame_entry(fault(""), entry);
         };
         let source = self.entrant.plugin.sources().get(&file);
-        let mut fault = fault(
-            source
-                .and_then(|text| text.lines().nth((line as usize).checked_sub(1)?))
-                .unwrap_or(""),
-        );
-        (fault.file, fault.line) = (Some(file), Some(line));
+        let text = source.and_then(|text| text.lines().nth((line as usize).checked_sub(1)?));
+        let mut fault = fault(text.unwrap_or(""));
+        fault.file = Some(file);
+        fault.line = Some(line);
         self.blame(fault)
     }
 
@@ -212,16 +207,15 @@ impl<R: Role> Seat<R> {
             self.time_credit,
         );
         let mut answer = entered.and_then(|()| work(self));
-        let (monitor, fuel_spent) = (&self.host.terms.monitor, granted - self.host.fuel.max(0));
-        monitor.leave(fuel_spent as u64, &mut self.time_credit);
+        let fuel = (granted - self.host.fuel.max(0)) as u64;
+        self.host.terms.monitor.leave(fuel, &mut self.time_credit);
         if self.host.fuel < 0 {
             let mut fault = answer.err().unwrap_or_else(Fault::out_of_fuel);
-            (fault.kind, fault.hint) = (FaultKind::Fuel, None);
+            fault.kind = FaultKind::Fuel;
+            fault.hint = None;
             fault.message = self.overrun(total_left < limit, pre_game);
             answer = Err(fault);
         }
-        let fuel = (granted - self.host.fuel.max(0)) as u64;
-
         Call {
             fuel,
 

@@ -25,6 +25,7 @@ pub enum Kind {
     Bytes,
 }
 
+/// An argument, a result or an answer, apart from any language.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Nothing,
@@ -74,7 +75,7 @@ pub trait Reader {
     /// The next argument, which the function declares as `kind`.
     fn value(&mut self, kind: Kind) -> Fallible<Value>;
 
-    /// The same for an integer; runtimes override it with a fast path.
+    /// The next argument, as an integer. Runtimes override this with a fast path.
     #[inline(always)]
     fn whole(&mut self, kind: Kind) -> Fallible<i64> {
         let value = self.value(kind)?;

@@ -52,11 +52,11 @@ pub fn run(args: Args) -> Result<Status> {
     }
     let contenders = bench::contenders(kind, &strategies, &args.practice.rivals()?);
     let bar = terminal::progress(0, "games");
-    let seeds = (args.practice.seed.as_str(), args.seeds);
     let table = bench::bench(
         &rules,
         &contenders,
-        seeds,
+        &args.practice.seed,
+        args.seeds,
         &mut args.practice.jobs.pool(),
         &terminal::growing(&bar),
     )?;

@@ -4,7 +4,7 @@ use super::flags::ParamFlags;
 use super::practice::PracticeFlags;
 use super::terminal::{self, BAD, BOLD, DIM, GOOD, Status, WARN};
 use crate::contest::{Candidate, Pool};
-use crate::practice::compare::{self, Comparison, NEW, OLD, Pair, Test};
+use crate::practice::compare::{self, NEW, OLD, Pair, Stopping, VersionComparison};
 use crate::practice::{Arena, Verdict};
 use crate::text::{self, counted};
 use anyhow::Result;
@@ -58,9 +58,9 @@ impl TestFlags {
         candidates: &[Candidate; 2],
         seed: &str,
         pool: &mut Pool,
-    ) -> Result<Comparison> {
+    ) -> Result<VersionComparison> {
         let bar = terminal::progress(self.pairs.into(), "pairs");
-        let test = Test {
+        let stopping = Stopping {
             most_pairs: self.pairs,
             alpha: self.alpha,
         };
@@ -68,13 +68,13 @@ impl TestFlags {
             arena,
             candidates,
             seed,
-            test,
+            stopping,
             pool,
             &|more| bar.inc(more),
         )?)
     }
 
-    pub fn to_json(&self, comparison: &Comparison) -> Value {
+    pub fn to_json(&self, comparison: &VersionComparison) -> Value {
         let [wins, losses, ties] = comparison.tally();
         json!({
             "verdict": comparison.verdict,
@@ -88,8 +88,9 @@ impl TestFlags {
         })
     }
 
-    pub fn describe(&self, comparison: &Comparison, [old_name, new_name]: &[String; 2]) {
-        let [old, new] = [OLD, NEW].map(|version| comparison.mean(version));
+    pub fn describe(&self, comparison: &VersionComparison, [old_name, new_name]: &[String; 2]) {
+        let old = comparison.mean(OLD);
+        let new = comparison.mean(NEW);
         let [low, high] = comparison.interval;
         let [wins, losses, ties] = comparison.tally();
         let pairs = counted(comparison.pairs.len(), "pair");
@@ -140,7 +141,7 @@ pub fn run(args: Args) -> Result<Status> {
 
 fn to_json(
     test: &TestFlags,
-    comparison: &Comparison,
+    comparison: &VersionComparison,
     arena: &Arena,
     versions: &[Candidate; 2],
 ) -> Value {
@@ -169,15 +170,20 @@ fn to_json(
     object
 }
 
-fn describe(test: &TestFlags, comparison: &Comparison, arena: &Arena, versions: &[Candidate; 2]) {
+fn describe(
+    test: &TestFlags,
+    comparison: &VersionComparison,
+    arena: &Arena,
+    versions: &[Candidate; 2],
+) {
     let names = versions
         .each_ref()
         .map(|version| text::one_line(&version.spec));
     test.describe(comparison, &names);
-    for version in [OLD, NEW]
-        .into_iter()
-        .filter(|&version| comparison.faults(version) > 0)
-    {
+    for version in [OLD, NEW] {
+        if comparison.faults(version) == 0 {
+            continue;
+        }
         let pairs = counted(comparison.faults(version), "pair");
         say!(
             "  {DIM}faults{DIM:#}      {} faulted in {pairs}; `minos check` shows why",

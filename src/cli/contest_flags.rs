@@ -22,16 +22,14 @@ impl JobFlags {
         // A Slurm job may see all of a node's cores, whatever it was given.
         let allotted = || std::env::var("SLURM_CPUS_ON_NODE").ok()?.parse().ok();
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        Pool::new(
-            self.jobs
-                .map_or(cores.min(allotted().unwrap_or(cores)), |jobs| jobs as usize),
-        )
+        let by_default = cores.min(allotted().unwrap_or(cores));
+        Pool::new(self.jobs.map_or(by_default, |jobs| jobs as usize))
     }
 }
 
 const SHARED_HEADING: &str = "The games (flags override the contest file; lists take commas)";
 
-/// `FOR_CONTEST` adds the flags that mean nothing in practice.
+/// The flags that choose a game and set its rules. `FOR_CONTEST` adds those that mean nothing in practice.
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = SHARED_HEADING)]
 pub struct GameFlags<const FOR_CONTEST: bool> {
@@ -73,8 +71,8 @@ impl<const FOR_CONTEST: bool> GameFlags<FOR_CONTEST> {
             }
         };
         let names = (game.settings)();
-        for (flag, _) in &self.rules.0 {
-            let is_known = names.iter().any(|name| name.flag() == *flag);
+        for flag in self.rules.flags() {
+            let is_known = names.iter().any(|name| name.flag() == flag);
             ensure!(
                 is_known,
                 "--{flag} is set for another game, but the game is {}",
@@ -82,8 +80,8 @@ impl<const FOR_CONTEST: bool> GameFlags<FOR_CONTEST> {
             );
         }
         for name in names {
-            let Some((flag, words)) = self.rules.0.iter().find(|(flag, _)| *flag == name.flag())
-            else {
+            let flag = name.flag();
+            let Some(words) = self.rules.words_of(&flag) else {
                 continue;
             };
             draft
@@ -99,7 +97,8 @@ impl<const FOR_CONTEST: bool> GameFlags<FOR_CONTEST> {
         Ok(game)
     }
 
-    /// A preset names its game. Any other flag that only one game has counts if the strategies cannot tell.
+    /// Tells the game when no flag or file names it. A preset decides. Any other flag that only one game has counts if
+    /// the strategies cannot tell.
     fn infer_game<'a>(
         &self,
         players: impl IntoIterator<Item = &'a Player>,
@@ -108,27 +107,29 @@ impl<const FOR_CONTEST: bool> GameFlags<FOR_CONTEST> {
             [(game, _)] => Some(game),
             _ => None,
         };
-        let flags = || self.rules.0.iter().map(|(flag, _)| flag.as_str());
+        let flags = || self.rules.flags();
         let by_preset = flags().filter(|flag| *flag == PRESET.key).find_map(owner);
-        by_preset.or_else(|| recognise_game(players)).or_else(|| flags().find_map(owner)).ok_or_else(|| {
-            let choices = GAMES.map(|game| format!("--game {}", game.name)).join(" or ");
-            anyhow!(
+        let game = by_preset
+            .or_else(|| recognise_game(players))
+            .or_else(|| flags().find_map(owner));
+        let Some(game) = game else {
+            let choices = GAMES.map(|game| format!("--game {}", game.name));
+            bail!(
                 "cannot tell which game this is for: a walker returns its move from `step`, and a Dynalab player \
-                 builds a route or defines `transform`. Add {choices}"
-            )
-        })
+                 builds a route or defines `transform`. Add {}",
+                choices.join(" or ")
+            );
+        };
+        Ok(game)
     }
 }
 
 /// The games that have a flag, each with its setting.
 fn games_with(flag: &str) -> Vec<(&'static GameKind, Name)> {
     let setting = |game: &'static GameKind| {
-        Some((
-            game,
-            (game.settings)()
-                .into_iter()
-                .find(|name| name.flag() == flag)?,
-        ))
+        let mut names = (game.settings)().into_iter();
+        let name = names.find(|name| name.flag() == flag)?;
+        Some((game, name))
     };
     GAMES.into_iter().filter_map(setting).collect()
 }
@@ -139,7 +140,17 @@ fn games_with(flag: &str) -> Vec<(&'static GameKind, Name)> {
 struct RuleWords<const FOR_CONTEST: bool>(Vec<(String, Vec<String>)>);
 
 impl<const FOR_CONTEST: bool> RuleWords<FOR_CONTEST> {
-    /// One for each flag.
+    /// The flags that were given.
+    fn flags(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(flag, _)| flag.as_str())
+    }
+
+    fn words_of(&self, flag: &str) -> Option<&[String]> {
+        let (_, words) = self.0.iter().find(|(given, _)| given == flag)?;
+        Some(words)
+    }
+
+    /// The settings of all the games, with one for each flag.
     fn names() -> Vec<Name> {
         let mut seen = std::collections::HashSet::new();
         let all = GAMES.into_iter().flat_map(|game| (game.settings)());

@@ -18,10 +18,8 @@ pub fn show(intake: &Intake, json: bool) {
     );
     if !intake.left_out.is_empty() {
         let row = |each: &LeftOut| {
-            vec![
-                each.path.display().to_string(),
-                each.why.described().1.to_owned(),
-            ]
+            let (_, reason) = each.why.described();
+            vec![each.path.display().to_string(), reason.to_owned()]
         };
         say!("");
         terminal::say_table(&["Left out", "Why"], intake.left_out.iter().map(row));

@@ -151,7 +151,7 @@ fn new(args: &New) -> Result<Status> {
     Ok(Status::Done)
 }
 
-/// `None` if the script faulted.
+/// Runs a map script. Gives `None` if it faulted, once that has been shown.
 fn design(args: &New, script: &Path) -> Result<Option<Maze>> {
     let job = DesignJob {
         size: args.size,
@@ -161,10 +161,8 @@ fn design(args: &New, script: &Path) -> Result<Option<Maze>> {
         params: args.params.values(),
         designer: Plugin::load(script)?,
     };
-    match Worker::default().run_printing(
-        &job,
-        Some(&mut |turn, line| terminal::note_print("", turn, line)),
-    )? {
+    let mut print = |turn, line: &str| terminal::note_print("", turn, line);
+    match Worker::default().run_printing(&job, Some(&mut print))? {
         Ok(maze) => match maze.validate() {
             Ok(()) => Ok(Some(maze)),
             Err(error) => {
@@ -193,22 +191,19 @@ fn solve(input: &Input) -> Result<()> {
         terminal::say_json(json!({"par": par, "start": maze.start, "route": moves}));
         return Ok(());
     }
-    let mut previous = 0;
-    let rows = route.iter().map(
-        |&timing::Move {
-             turn,
-             direction,
-             to: [x, y],
-         }| {
-            let waited = turn - std::mem::replace(&mut previous, turn) - 1;
-            vec![
-                turn.to_string(),
-                waited.to_string(),
-                direction.name().to_owned(),
-                format!("({x}, {y})"),
-            ]
-        },
-    );
+    let mut previous_turn = 0;
+    let mut rows = Vec::new();
+    for step in &route {
+        let waited = step.turn - previous_turn - 1;
+        previous_turn = step.turn;
+        let [x, y] = step.to;
+        rows.push(vec![
+            step.turn.to_string(),
+            waited.to_string(),
+            step.direction.name().to_owned(),
+            format!("({x}, {y})"),
+        ]);
+    }
     terminal::say_table(&[">Turn", ">Waited", "Move", "To"], rows);
     say!(
         "Par is {}: {} from ({}, {}).",

@@ -108,7 +108,7 @@ fn to_json(CheckedMap { name, path, status }: &CheckedMap) -> Value {
             "problem_count": problems.count, "problems": problems.listed.iter().map(listed).collect::<Vec<_>>(),
         }),
         MapStatus::Valid(map) => json!({
-            "valid": true, "name": map.title, "width": map.size.0, "height": map.size.1,
+            "valid": true, "name": map.title, "width": map.width, "height": map.height,
             "max_frequency": map.max_frequency, "start": map.start, "target": map.target, "par": map.par,
             "worst_wait": map.survey.worst_wait, "histogram": map.survey.histogram,
             "duplicate_of": map.duplicate_of, "warnings": map.warnings, "ratings": map.ratings,
@@ -140,7 +140,8 @@ fn show_one(map: &CheckedMap, json: bool) {
 
 fn describe(map: &ValidMap) {
     let ValidMap {
-        size: (width, height),
+        width,
+        height,
         start,
         target,
         survey,
@@ -231,7 +232,7 @@ fn row(CheckedMap { name, status, .. }: &CheckedMap) -> Vec<String> {
                 0 => "valid".to_owned(),
                 count => format!("valid, {}", counted(count, "warning")),
             },
-            format!("{}x{}", map.size.0, map.size.1),
+            format!("{}x{}", map.width, map.height),
             map.max_frequency.to_string(),
             shown_par(map.par),
             map.survey.worst_wait.to_string(),

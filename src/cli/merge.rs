@@ -1,7 +1,7 @@
 //! `minos merge`
 
 use super::contest_flags::JobFlags;
-use super::standings::{Ending, ReportFlags, Waiting};
+use super::standings::{Conclusion, ReportFlags, Waiting};
 use super::terminal::Status;
 use crate::contest::{Backlog, Results, slurm};
 use crate::text::counted;
@@ -30,11 +30,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let results = Results::new(&match (args.out, &args.sources[..]) {
+    let folder = match (args.out, &args.sources[..]) {
         (Some(out), _) => out,
         (None, [only]) if only.is_dir() => only.clone(),
         (None, _) => "results".into(),
-    });
+    };
+    let results = Results::new(&folder);
     let (store, contest, shard_count) = results.merge(&args.sources)?;
     let mut pool = args.jobs.pool();
     let backlog = Backlog::new(&contest, &[&store], None, false, &mut pool)?;
@@ -63,7 +64,7 @@ pub fn run(args: Args) -> Result<Status> {
         .publisher(&results.folder, &waiting)
         .publish(&contest, &store, &mut pool)?;
     drop(waiting);
-    let ending = Ending {
+    let conclusion = Conclusion {
         folder: &results.folder,
         contest: &contest,
         standings: &standings,
@@ -73,6 +74,6 @@ pub fn run(args: Args) -> Result<Status> {
         unfinished: Vec::new(),
         twins: Vec::new(),
     };
-    ending.show(args.report.json);
+    conclusion.show(args.report.json);
     Ok(Status::Done)
 }

@@ -2,7 +2,7 @@
 
 use super::contest_flags::JobFlags;
 use super::terminal::{self, Status};
-use crate::server::{Problems, Server};
+use crate::server::{ProblemLog, Server};
 use anyhow::Result;
 use std::path::PathBuf;
 
@@ -34,7 +34,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let (workers, problems) = (args.jobs.pool().size(), Problems::new(terminal::warn));
+    let workers = args.jobs.pool().size();
+    let problems = ProblemLog::new(terminal::warn);
     let server = match &args.contest {
         Some(file) => Server::for_contest(file, &args.data, &args.listen, workers, problems)?,
         None => Server::playground(&args.listen, workers, problems)?,

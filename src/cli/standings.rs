@@ -11,7 +11,7 @@ use serde_json::json;
 use std::path::Path;
 use std::time::Duration;
 
-/// With more than this, the terminal sends people to the site for the rest.
+/// The most games that are listed by name. The terminal sends people to the site for the rest.
 const MOST_LISTED: usize = 10;
 
 #[derive(clap::Args)]
@@ -79,12 +79,12 @@ fn describe_outlook(outlook: &Outlook) -> String {
 }
 
 /// How a run of `tournament` or `merge` ended.
-pub struct Ending<'a> {
+pub struct Conclusion<'a> {
     pub folder: &'a Path,
-    /// Among the entries that finished.
+    /// The contest among the entries that finished.
     pub contest: &'a Contest,
     pub standings: &'a Standings,
-    /// In the whole contest.
+    /// How many games the whole contest has.
     pub games: usize,
     pub played: usize,
     pub reused: usize,
@@ -92,7 +92,7 @@ pub struct Ending<'a> {
     pub twins: Vec<Twins>,
 }
 
-impl Ending<'_> {
+impl Conclusion<'_> {
     pub fn show(&self, as_json: bool) {
         if as_json {
             self.say_json();
@@ -109,7 +109,14 @@ impl Ending<'_> {
     }
 
     fn say_json(&self) {
-        let twins = self.twins.iter().map(|twins| json!({"role": twins.role, "entries": twins.entries, "built_in": twins.built_in}));
+        let twins = self.twins.iter().map(|twins| {
+            let Twins {
+                role,
+                entries,
+                built_in,
+            } = twins;
+            json!({"role": role, "entries": entries, "built_in": built_in})
+        });
         let left = self.unfinished.iter().map(|outlook| {
             json!({"entry": outlook.name, "games": outlook.games_left, "cpu_seconds": outlook.time_left.as_secs_f64()})
         });
@@ -153,7 +160,8 @@ impl Ending<'_> {
             .describe_not_repeatable(contest)
             .take(MOST_LISTED)
             .collect();
-        if let more @ 1.. = standings.not_repeatable.len() - not_repeatable.len() {
+        let more = standings.not_repeatable.len() - not_repeatable.len();
+        if more > 0 {
             not_repeatable.push(format!("and {more} more, on the site"));
         }
         list("Not repeatable", not_repeatable);
@@ -190,7 +198,7 @@ pub fn interval(figure: &Figure, decimals: usize) -> String {
         .unwrap_or_default()
 }
 
-/// The table that `decides` the order has every entry, and their counts too.
+/// Prints one measure's table. The one that `decides` the order has every entry, and their counts too.
 fn describe_measure(standings: &Standings, measure: &Measure, decides: bool) {
     let mut lines: Vec<_> = standings
         .lines

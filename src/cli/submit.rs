@@ -3,7 +3,7 @@
 use super::diagnostic;
 use super::terminal::{self, BAD, GOOD, Status};
 use crate::api::Plugin;
-use crate::server::{Client, Verdict};
+use crate::server::{CheckAnswer, Client};
 use crate::text;
 use anyhow::Result;
 use serde_json::json;
@@ -38,7 +38,7 @@ pub fn run(args: Args) -> Result<Status> {
     let mut plugin = Plugin::load(&args.strategy)?;
     let id = client.submit(&plugin)?;
     note!("The server has stored it. Waiting for its check…");
-    let Verdict {
+    let CheckAnswer {
         id,
         number,
         state,

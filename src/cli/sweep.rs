@@ -63,7 +63,8 @@ pub fn run(args: Args) -> Result<Status> {
     })?;
     drop(bar);
     // The winner of a ranking is flattered by its luck, which fresh seeds do not repeat.
-    let (winner, second) = (&ranking[0], &ranking[1]);
+    let winner = &ranking[0];
+    let second = &ranking[1];
     let finalists = [second.candidate.clone(), winner.candidate.clone()];
     let last = args.test.compare(
         &arena,

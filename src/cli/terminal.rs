@@ -34,17 +34,18 @@ impl Status {
     }
 }
 
-/// A line of the result.
+/// Prints a line of the result.
 macro_rules! say {
     ($($format:tt)*) => { $crate::cli::terminal::say_line(format_args!($($format)*)) };
 }
 
-/// A line that is not part of the result.
+/// Prints a line that is not part of the result.
 macro_rules! note {
     ($($format:tt)*) => { $crate::cli::terminal::note_line(format_args!($($format)*)) };
 }
 
-/// A reader that has seen enough ends the process quietly. Workers follow when their pipes close.
+/// The body of `say!`. A reader that has seen enough ends the process quietly, and workers follow when their pipes
+/// close.
 pub fn say_line(line: Arguments) {
     match anstream::stdout().write_all(format!("{line}\n").as_bytes()) {
         Ok(()) => {}
@@ -136,7 +137,7 @@ pub fn progress(total: u64, unit: &str) -> ProgressBar {
     bar(total, &format!("{unit}, {{eta}} left"))
 }
 
-/// The same, for work that knows better than the bar how long it will take.
+/// A bar like [`progress`]'s, for work that knows better than the bar how long it will take.
 pub fn progress_with_message(total: u64) -> ProgressBar {
     bar(total, "{msg}")
 }

@@ -19,7 +19,7 @@ pub enum Mark {
     Runner,
     /// The runner left it in this direction.
     Walked(u8),
-    /// It was the wall that ended the walk.
+    /// This wall ended the walk.
     Stopped,
     /// A route that is being drafted leaves it in this direction, or ends there.
     Planned(Option<u8>),
@@ -51,7 +51,7 @@ pub fn slice_name(geometry: &Geometry, slice: u32) -> String {
         .join(" ")
 }
 
-/// `walls` are those after the turn, and `origin` is the runner's cell before it.
+/// The cells of the grid after a turn. `walls` are those after it, and `origin` is the runner's cell before it.
 pub fn tiles(
     geometry: &Geometry,
     walls: &[bool],
@@ -67,9 +67,9 @@ pub fn tiles(
             mark: Mark::Nothing,
         })
         .collect();
-    turn.changes
-        .iter()
-        .for_each(|&cell| tiles[cell as usize].changed = true);
+    for &cell in &turn.changes {
+        tiles[cell as usize].changed = true;
+    }
     let mut mark = |cell: u32, mark| tiles[cell as usize].mark = mark;
     mark(geometry.exit(), Mark::Exit);
     let mut at = turn
@@ -88,18 +88,18 @@ pub fn tiles(
     let was_wall = |cell: &u32| {
         walls[*cell as usize] != (order == Order::WalkFirst && turn.changes.contains(cell))
     };
-    next.filter(|cell| at != geometry.exit() && was_wall(cell))
-        .into_iter()
-        .for_each(|cell| mark(cell, Mark::Stopped));
+    if let Some(cell) = next
+        && at != geometry.exit()
+        && was_wall(&cell)
+    {
+        mark(cell, Mark::Stopped);
+    }
     if turn.bump.is_some() {
-        mark(
-            if order == Order::Foresight {
-                origin
-            } else {
-                at
-            },
-            Mark::Bumped,
-        );
+        let from = match order {
+            Order::Foresight => origin,
+            Order::WalkFirst => at,
+        };
+        mark(from, Mark::Bumped);
     }
     if let Some(cell) = turn.restarted_from {
         mark(cell, Mark::Restarted);

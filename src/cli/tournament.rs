@@ -3,7 +3,7 @@
 use super::contest_flags::{GameFlags, JobFlags};
 use super::entry_list;
 use super::flags::ParamFlags;
-use super::standings::{Ending, ReportFlags, Waiting};
+use super::standings::{Conclusion, ReportFlags, Waiting};
 use super::terminal::{self, Status};
 use crate::contest::slurm::{self, ArrayRequest, Cluster};
 use crate::contest::{
@@ -93,7 +93,9 @@ pub fn run(args: Args) -> Result<Status> {
         entry_list::show(&draft.intake()?, args.report.json);
         return Ok(Status::Done);
     }
-    if (draft.file.is_some() || args.seed.is_some() || args.commit) && is_guessable(&draft.seed) {
+    // The short form with no seed is only a quick ranking, which keeps no secret.
+    let is_meant_to_be_secret = draft.file.is_some() || args.seed.is_some() || args.commit;
+    if is_meant_to_be_secret && is_guessable(&draft.seed) {
         terminal::warn(
             "the seed is short enough to guess, which would reveal the maps: for a real contest, use 20 or more random characters",
         );
@@ -134,11 +136,9 @@ pub fn run(args: Args) -> Result<Status> {
 }
 
 fn warn_of_rules(rules: &Rulebook) {
-    rules
-        .format
-        .warnings()
-        .iter()
-        .for_each(|warning| terminal::warn(warning));
+    for warning in rules.format.warnings() {
+        terminal::warn(&warning);
+    }
 }
 
 fn draft(args: &Args) -> Result<Draft> {
@@ -158,9 +158,9 @@ fn draft(args: &Args) -> Result<Draft> {
             draft
         }
     };
-    args.seed
-        .iter()
-        .for_each(|seed| draft.seed.clone_from(seed));
+    if let Some(seed) = &args.seed {
+        draft.seed.clone_from(seed);
+    }
     draft.conditions.params.extend(args.params.values());
     if !args.publish.is_empty() {
         draft.publish =
@@ -209,7 +209,7 @@ fn play_all(args: &Args, mut sitting: Sitting, pool: &mut Pool) -> Result<()> {
         _ => Vec::new(),
     };
     drop(waiting);
-    let ending = Ending {
+    let conclusion = Conclusion {
         folder: &args.out,
         contest: &finished,
         standings: &standings,
@@ -219,7 +219,7 @@ fn play_all(args: &Args, mut sitting: Sitting, pool: &mut Pool) -> Result<()> {
         unfinished: sitting.outlooks(&finished),
         twins,
     };
-    ending.show(args.report.json);
+    conclusion.show(args.report.json);
     Ok(())
 }
 
@@ -229,11 +229,9 @@ fn play_shard(args: &Args, mut sitting: Sitting, shard: Shard, pool: &mut Pool) 
         waiting.games_saved(more, time_left)
     })? {}
     drop(waiting);
-    let (played, reused, left) = (
-        sitting.played,
-        sitting.backlog.stored,
-        sitting.backlog.missing,
-    );
+    let played = sitting.played;
+    let reused = sitting.backlog.stored;
+    let left = sitting.backlog.missing;
     if left > 0 {
         terminal::warn(&format!(
             "--entry-time left {} unplayed; run the same command to go on",
@@ -251,21 +249,26 @@ fn play_shard(args: &Args, mut sitting: Sitting, shard: Shard, pool: &mut Pool) 
     Ok(())
 }
 
-fn submit(args: &Args, contest: &Contest, backlog: &Backlog, count: u32) -> Result<()> {
+/// This process's own arguments, without `--slurm` and the options for sbatch.
+fn shard_arguments() -> Vec<String> {
     let mut own = std::env::args_os()
         .skip(1)
         .map(|word| word.to_string_lossy().into_owned())
         .take_while(|word| word != "--");
-    let mut shard = Vec::new();
+    let mut kept = Vec::new();
     while let Some(word) = own.next() {
-        match word.as_str() {
-            "--slurm" => drop(own.next()),
-            _ if word.starts_with("--slurm=") => {}
-            _ => shard.push(word),
+        if word == "--slurm" {
+            own.next();
+        } else if !word.starts_with("--slurm=") {
+            kept.push(word);
         }
     }
+    kept
+}
+
+fn submit(args: &Args, contest: &Contest, backlog: &Backlog, count: u32) -> Result<()> {
     let out = args.out.to_string_lossy().into_owned();
-    let merge = vec![
+    let merge_arguments = vec![
         "merge".into(),
         format!("--replays={}", args.report.replays),
         "--".into(),
@@ -275,7 +278,8 @@ fn submit(args: &Args, contest: &Contest, backlog: &Backlog, count: u32) -> Resu
     let request = ArrayRequest {
         count,
         shards: &shards,
-        arguments: [shard, merge],
+        shard_arguments: shard_arguments(),
+        merge_arguments,
         sbatch_options: &args.sbatch,
     };
     let [array, merge] = Cluster::new(&args.out)?.submit(request)?;
@@ -285,7 +289,8 @@ fn submit(args: &Args, contest: &Contest, backlog: &Backlog, count: u32) -> Resu
             json!({"played": 0, "reused": backlog.stored, "submitted": backlog.missing, "slurm": jobs}),
         );
     } else {
-        let (games, shards) = (counted(backlog.missing, "game"), slurm::ranges(&shards));
+        let games = counted(backlog.missing, "game");
+        let shards = slurm::ranges(&shards);
         say!(
             "Submitted {games} as job {array} (shards {shards} of {count}), and the merge as job {merge}."
         );

@@ -20,12 +20,13 @@ use std::path::Path;
 /// How many games an error names, of those that a prefix fits.
 const MOST_NAMED: usize = 5;
 
+/// One stored game, with the contest that it belongs to.
 pub struct Appeal {
     contest: Contest,
     fixture: Fixture,
     pub key: String,
     pub summary: Summary,
-    /// There is none if the moves were too long to keep.
+    /// The game as it was stored. There is none if its moves were too long to keep.
     pub replay: Option<Replay>,
     /// Another game with the same key, in words. Entries with the same content share their games.
     pub shared_with: Option<String>,
@@ -34,7 +35,7 @@ pub struct Appeal {
 /// The stored game, ready to be played with other plugins.
 pub struct Rematch {
     pub game: ReadyGame,
-    /// By role.
+    /// Who plays each role.
     pub players: Vec<PlayerId>,
     /// The role whose stored moves take the place of its code.
     pub stand_in: Option<&'static str>,
@@ -43,7 +44,7 @@ pub struct Rematch {
 }
 
 impl Appeal {
-    /// `key` may be a prefix of a game's key, or of the hash in it.
+    /// Finds a game by its key. `key` may be only the start of that, or of the hash in it.
     pub fn open(folder: &Path, key: &str) -> Result<Self, Error> {
         let store = Results::new(folder).read()?;
         let contest = store.contest()?;
@@ -104,7 +105,10 @@ impl Appeal {
             } else if own_roles.contains(&role) {
                 plugins.push(offered.clone());
                 changed.push((offered.origin.clone(), entry.name.clone()));
-                *[&mut player.runner, &mut player.keeper][role] = offered.id.clone();
+                match role {
+                    0 => player.runner = offered.id.clone(),
+                    _ => player.keeper = offered.id.clone(),
+                }
             } else if let Some(public) = self.public_plugin(stored) {
                 plugins.push(public);
             } else {
@@ -146,7 +150,8 @@ impl Appeal {
         &self.contest.manifest.entries[self.fixture.cast[role]]
     }
 
-    /// One plugin takes the role that it had. A pair takes both, unless it is one of the game's entries.
+    /// The roles that `given` is to play. One plugin takes the role that it had. A pair takes both, unless it is one of
+    /// the game's entries.
     fn roles_for(&self, given: &Player, named: Option<&str>) -> Result<Vec<usize>, Error> {
         let names: Vec<_> = self.kind().roles.iter().map(|role| role.name).collect();
         if let Some(named) = named {
@@ -226,10 +231,12 @@ fn games_with_key(contest: &Contest, prefix: &str) -> Result<Vec<Fixture>, Strin
         if wanted.is_empty() || !(key.starts_with(wanted) || hash.starts_with(wanted)) {
             continue;
         }
-        match found.iter().position(|(known, _)| *known == key) {
-            Some(index) => found[index].1.push(fixture),
-            None if found.len() == MOST_NAMED => break,
-            None => found.push((key, vec![fixture])),
+        if let Some((_, games)) = found.iter_mut().find(|(known, _)| *known == key) {
+            games.push(fixture);
+        } else if found.len() == MOST_NAMED {
+            break;
+        } else {
+            found.push((key, vec![fixture]));
         }
     }
     if found.len() > 1 {

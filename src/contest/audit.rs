@@ -23,18 +23,19 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 /// What is untrue, if anything.
-type Finding = Option<String>;
+type Untruth = Option<String>;
 
 /// What an auditor has, beside the results.
 #[derive(Clone, Copy)]
 pub struct Evidence<'a> {
-    /// It overrides the contest file's.
+    /// The secret seed, which overrides the contest file's.
     pub secret: Option<&'a str>,
     pub contest_file: Option<&'a Path>,
 }
 
-pub struct Verdict {
-    pub problem: Finding,
+/// What an audit found.
+pub struct AuditResult {
+    pub problem: Untruth,
     pub games: usize,
     pub commitment: String,
     /// The engine that played the contest, if it is not this one. Then moves are compared, but not fuel.
@@ -45,19 +46,19 @@ pub struct Verdict {
 /// The games that could not be checked in full.
 #[derive(Default)]
 pub struct Trusted {
-    /// Those that ended in a crash or a watchdog.
+    /// How many ended in a crash or a watchdog.
     pub unrepeatable: usize,
-    /// Those whose moves were too long to keep, unless they were played again.
+    /// How many had moves that were too long to keep, and were not played again.
     pub unkept: usize,
 }
 
-/// `progress` is told how many games there are, and how many more are checked.
+/// Checks a results folder. `progress` is told how many games there are, and how many more are checked.
 pub fn audit(
     folder: &Path,
     evidence: Evidence,
     pool: &mut Pool,
     progress: &dyn Fn(u64, u64),
-) -> Result<Verdict, Error> {
+) -> Result<AuditResult, Error> {
     let store = Results::new(folder).read()?;
     let stored = store.contest()?;
     let mut secret = evidence.secret.map(str::to_owned);
@@ -85,7 +86,7 @@ pub fn audit(
     if problem.is_none() {
         problem = audit.check_tables(folder)?;
     }
-    Ok(Verdict {
+    Ok(AuditResult {
         problem,
         games: stored.game_count(),
         commitment: stored.manifest.commitment.clone(),
@@ -111,7 +112,8 @@ pub fn with_players(
         .zip(&stored.manifest.entries)
     {
         let is_same_part = |role| {
-            let [now, then] = [now.plugin_in(role), then.plugin_in(role)];
+            let now = now.plugin_in(role);
+            let then = then.plugin_in(role);
             let is_built_in = builtin::plugin(&then.name).is_some_and(|plugin| plugin.id == *now);
             now == then || is_built_in
         };
@@ -124,10 +126,8 @@ pub fn with_players(
         store,
         given: Some(&given),
     };
-    match audit
-        .check_manifest()?
-        .or_else(|| check_secret(stored, &draft.seed))
-    {
+    let untruth = audit.check_manifest()?;
+    match untruth.or_else(|| check_secret(stored, &draft.seed)) {
         Some(finding) => Err(Error::in_file(
             contest_file,
             format!(
@@ -151,7 +151,7 @@ fn draft_like(stored: &Contest, path: &Path, secret: Option<&str>) -> Result<Dra
     Ok(draft)
 }
 
-fn check_secret(stored: &Contest, secret: &str) -> Finding {
+fn check_secret(stored: &Contest, secret: &str) -> Untruth {
     if stored.rules.commitment(secret) != stored.manifest.commitment {
         return Some("that seed and these rules do not give the contest's commitment".into());
     }
@@ -183,7 +183,8 @@ impl Audit<'_> {
         self.stored.manifest.engine == ENGINE_VERSION
     }
 
-    /// Under another engine, built-ins and fuel may differ, so such a difference shows nothing either way.
+    /// Passes a finding on, unless another engine played the contest. Built-ins and fuel may then differ, so the
+    /// finding shows nothing either way, and is an error.
     fn depending_on_engine(&self, finding: String) -> Result<String, Error> {
         if self.has_same_engine() {
             return Ok(finding);
@@ -194,8 +195,8 @@ impl Audit<'_> {
         )))
     }
 
-    /// Everything in the manifest must follow from the contest file.
-    fn check_manifest(&self) -> Result<Finding, Error> {
+    /// Checks that everything in the manifest follows from the contest file.
+    fn check_manifest(&self) -> Result<Untruth, Error> {
         let Some(given) = self.given else {
             return Ok(None);
         };
@@ -228,11 +229,8 @@ impl Audit<'_> {
                 format!("the entry {name} is new, gone or changed since the contest was played");
             return self.depending_on_engine(finding).map(Some);
         }
-        if let Some((entry, _)) = entries
-            .iter()
-            .zip(&given.entries)
-            .find(|(one, other)| one != other)
-        {
+        let mut side_by_side = entries.iter().zip(&given.entries);
+        if let Some((entry, _)) = side_by_side.find(|(one, other)| one != other) {
             return Ok(Some(format!(
                 "the entry {} is out of order, or its source is not its own",
                 entry.name
@@ -258,7 +256,7 @@ impl Audit<'_> {
         trusted: &mut Trusted,
         pool: &mut Pool,
         progress: &dyn Fn(u64, u64),
-    ) -> Result<Finding, Error> {
+    ) -> Result<Untruth, Error> {
         let games = self.stored.game_count();
         let check = |worker: &mut Worker, fixture: Fixture| {
             Ok((fixture.number, self.check_game(&fixture, worker)?))
@@ -334,7 +332,7 @@ impl Audit<'_> {
     }
 
     /// Makes the tables again, and compares them with those in the folder.
-    fn check_tables(&self, folder: &Path) -> Result<Finding, Error> {
+    fn check_tables(&self, folder: &Path) -> Result<Untruth, Error> {
         let standings = Standings::new(self.stored, self.store)?;
         for table in Table::ALL {
             let path = folder.join(table.file_name());
@@ -342,9 +340,8 @@ impl Audit<'_> {
             table
                 .write(self.stored, self.store, &standings, &mut made)
                 .map_err(Error::new)?;
-            if made.finalize()
-                != hash_of_lines(&path).map_err(|error| files::io_error(&path, &error))?
-            {
+            let found = hash_of_lines(&path).map_err(|error| files::io_error(&path, &error))?;
+            if made.finalize() != found {
                 return Ok(Some(format!(
                     "{} does not follow from the games",
                     table.file_name()
@@ -361,7 +358,7 @@ fn odd_one_out<T, K: Ord + Clone>(one: &[T], other: &[T], key: impl Fn(&T) -> K)
     one.symmetric_difference(&other).next().cloned()
 }
 
-/// A table is as true with the line ends that git or Windows may have given it.
+/// Hashes a table without its line ends, which git or Windows may have changed.
 fn hash_of_lines(path: &Path) -> io::Result<blake3::Hash> {
     if path.exists() && !path.is_file() {
         return Err(io::Error::other("this is not a file"));

@@ -12,17 +12,26 @@ use crate::text::counted;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
+/// What a store lacks of a contest.
 #[derive(Default)]
 pub struct Backlog {
-    /// By game number.
+    /// Whether each game, by its number, is still to play.
     is_missing: Vec<bool>,
-    /// The games to play, among them the damaged ones and any that are to be tried again.
+    /// How many games are to play, among them the damaged ones and any that are to be tried again.
     pub missing: usize,
-    /// The games that need no playing.
+    /// How many games need no playing.
     pub stored: usize,
     pub damaged: usize,
     /// The number of the first damaged game, and what is wrong with it.
     first_damage: Option<(usize, String)>,
+}
+
+/// What a store has for one game.
+enum Need {
+    Nothing,
+    Playing,
+    /// It is damaged, for this cause, and so needs playing too.
+    Mending(String),
 }
 
 impl Backlog {
@@ -34,19 +43,22 @@ impl Backlog {
         retries_unrepeatable: bool,
         pool: &mut Pool,
     ) -> Result<Self, Error> {
-        let look = |_: &mut Worker, fixture: Fixture| {
+        let need_of = |fixture: &Fixture| -> Result<Need, Error> {
             for store in stores {
-                match inspect(contest, store, &fixture)? {
-                    Lookup::Missing => {}
-                    Lookup::Damaged(cause) => return Ok((fixture.number, true, Some(cause))),
-                    Lookup::Found(game) => {
-                        let is_retried = retries_unrepeatable && !game.summary.is_repeatable();
-                        return Ok((fixture.number, is_retried, None));
+                return Ok(match inspect(contest, store, fixture)? {
+                    Lookup::Missing => continue,
+                    Lookup::Damaged(cause) => Need::Mending(cause),
+                    Lookup::Found(game)
+                        if retries_unrepeatable && !game.summary.is_repeatable() =>
+                    {
+                        Need::Playing
                     }
-                }
+                    Lookup::Found(_) => Need::Nothing,
+                });
             }
-            Ok((fixture.number, true, None))
+            Ok(Need::Playing)
         };
+        let look = |_: &mut Worker, fixture: Fixture| Ok((fixture.number, need_of(&fixture)?));
         let is_ours = |fixture: &Fixture| {
             shard.is_none_or(|shard| shard_of(contest, fixture, shard.count) == shard.index)
         };
@@ -55,36 +67,44 @@ impl Backlog {
             ..Self::default()
         };
         pool.map(contest.all_fixtures().filter(is_ours), look, |batch| {
-            for (number, is_missing, damage) in batch {
-                backlog.is_missing[number] = is_missing;
-                backlog.missing += usize::from(is_missing);
-                backlog.stored += usize::from(!is_missing);
-                if let Some(cause) = damage {
-                    backlog.damaged += 1;
-                    backlog.first_damage = backlog
-                        .first_damage
-                        .take()
-                        .into_iter()
-                        .chain([(number, cause)])
-                        .min();
-                }
+            for (number, need) in batch {
+                backlog.note(number, need);
             }
             Ok(ControlFlow::Continue(()))
         })?;
         Ok(backlog)
     }
 
+    fn note(&mut self, number: usize, need: Need) {
+        if let Need::Nothing = need {
+            self.stored += 1;
+            return;
+        }
+        self.is_missing[number] = true;
+        self.missing += 1;
+        if let Need::Mending(cause) = need {
+            self.damaged += 1;
+            // Games are inspected in parallel, so they come in any order.
+            if self
+                .first_damage
+                .as_ref()
+                .is_none_or(|(first, _)| number < *first)
+            {
+                self.first_damage = Some((number, cause));
+            }
+        }
+    }
+
     /// Says which stored games are damaged, if any are.
     pub fn damage(&self, contest: &Contest) -> Option<String> {
         let (number, cause) = self.first_damage.as_ref()?;
         let game = contest.describe(&contest.fixtures([*number].into_iter()).next()?);
-        let (count, verb) = (
-            counted(self.damaged, "stored game"),
-            if self.damaged == 1 { "is" } else { "are" },
-        );
+        let count = counted(self.damaged, "stored game");
+        let verb = if self.damaged == 1 { "is" } else { "are" };
         Some(format!("{count} {verb} damaged ({game}: {cause})"))
     }
 
+    /// The numbers of the games that are still to play.
     pub fn numbers(&self) -> impl Iterator<Item = usize> + Send {
         (0..self.is_missing.len()).filter(|&number| self.is_missing[number])
     }
@@ -112,7 +132,8 @@ impl Backlog {
         counts
     }
 
-    /// Few entries without which no game is left. A slow entry's rivals lack games too, but only those against it.
+    /// Chooses as few entries as it can, such that the contest among the others is complete. A slow entry's rivals lack
+    /// games too, but only those against it.
     pub fn unfinished(&self, contest: &Contest) -> Vec<Unfinished> {
         let games_left = self.games_left(contest);
         let mut busiest_first: Vec<_> = (0..games_left.len())
@@ -124,13 +145,8 @@ impl Backlog {
             let mut games = (0..contest.numbering.roles)
                 .flat_map(|role| contest.numbering.games_of(entry, role));
             let is_uncovered = |number: usize| {
-                self.is_missing[number]
-                    && !contest
-                        .numbering
-                        .slot(number)
-                        .cast
-                        .iter()
-                        .any(|&other| is_out[other])
+                let cast = || contest.numbering.slot(number).cast;
+                self.is_missing[number] && cast().iter().all(|&other| !is_out[other])
             };
             is_out[entry] = games.any(is_uncovered);
         }
@@ -146,8 +162,9 @@ impl Backlog {
     }
 }
 
-/// Each pairing's rounds are dealt out in turn, so a slow entry weighs on all shards alike. The first shard comes from
-/// its content, so games stay in their shards when other entries come and go.
+/// The shard that plays a game, from 1. Each pairing's rounds are dealt out in turn, so a slow entry weighs on all
+/// shards alike. The first shard comes from the pairing's content, so games stay in their shards when other entries
+/// come and go.
 fn shard_of(contest: &Contest, fixture: &Fixture, count: u32) -> u32 {
     let setting = (fixture.setting as u64).to_le_bytes();
     let content = |(role, &entry): (usize, &usize)| {
@@ -163,6 +180,7 @@ fn shard_of(contest: &Contest, fixture: &Fixture, count: u32) -> u32 {
         .map(content)
         .chain([&setting[..]])
         .collect();
-    let first = u32::from_le_bytes(seed::hash_of(&parts).as_bytes().as_chunks().0[0]);
+    let [a, b, c, d, ..] = *seed::hash_of(&parts).as_bytes();
+    let first = u32::from_le_bytes([a, b, c, d]);
     (first % count + fixture.round.number as u32) % count + 1
 }

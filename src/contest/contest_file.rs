@@ -15,9 +15,10 @@ use toml::Value;
 
 const VERSION: u64 = 1;
 const TOP_KEYS: [&str; 6] = ["version", "name", "game", "entries", "seed", "publish"];
-/// Staff add this key last, when the contest is over, so it may stand at the top as well as in its game's table.
+/// The key that drops maps. Staff add it last, when the contest is over, so it may stand at the top as well as in its
+/// game's table.
 const VOID: &str = "void";
-/// A list, or a table of names and paths.
+/// The key that holds a list of entries, or a table of their names and paths.
 const ENTRIES: &str = "entries";
 /// The table that only `minos serve` reads. It decides no game, so it is outside the commitment.
 pub const LIVE_TABLE: &str = "live";
@@ -186,7 +187,7 @@ fn plain_words(key: &str, value: &Value) -> Result<Vec<String>, String> {
     }
 }
 
-/// `keys` are those that may stand at this `place`.
+/// The words for a key that does not belong in this `place`, where only `keys` may stand.
 fn unknown(key: &str, place: &str, keys: &[&str]) -> String {
     if TOP_KEYS.contains(&key) {
         return format!("`{key}` belongs above the first table");

@@ -11,6 +11,7 @@ use crate::error::Error;
 use crate::replay::ENGINE_VERSION;
 use std::path::{Path, PathBuf};
 
+/// The settings of a contest, as they were given.
 pub struct Draft {
     pub file: Option<PathBuf>,
     pub name: Option<String>,
@@ -18,7 +19,7 @@ pub struct Draft {
     pub seed: String,
     pub publish: Publish,
     pub conditions: Conditions,
-    /// The newest, unless stored results are being checked against their file.
+    /// The edition of the results: the newest, unless stored ones are being checked against their file.
     pub edition: Edition,
     game: Option<(&'static GameKind, Box<dyn FormatDraft>)>,
 }
@@ -69,12 +70,14 @@ impl Draft {
         rules.set(key, words, folder)
     }
 
-    /// Entrants may have a contest's file but not its secret maps. Says so, if it drops those.
+    /// Drops the maps if they cannot be found, since entrants may have a contest's file but not its secret maps. Gives
+    /// a notice if it does.
     pub fn do_without_missing_files(&mut self) -> Option<String> {
-        self.game.as_mut()?.1.do_without_missing_files()
+        let (_, rules) = self.game.as_mut()?;
+        rules.do_without_missing_files()
     }
 
-    /// Reads the maps.
+    /// Reads the maps, and checks the rules together.
     pub fn rulebook(&self) -> Result<Rulebook, Error> {
         let (_, rules) = self
             .game

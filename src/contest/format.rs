@@ -8,7 +8,7 @@ use super::edition::Edition;
 use super::measures::{Ranking, Sheet};
 use super::pool::Pool;
 use super::sparring::{Sparring, SparringOptions};
-use super::summary::{Outcome, Spending, Summary};
+use super::summary::{NamedEnding, Spending, Summary};
 use crate::api::{Journal, Language, Plugin};
 use crate::catalog::Catalog;
 use crate::error::Error;
@@ -25,11 +25,11 @@ use std::sync::Arc;
 
 /// What is true of a game under any rules.
 pub struct GameKind {
-    /// As files, flags and JSON spell it.
+    /// Its name, as files, flags and JSON spell it.
     pub name: &'static str,
     pub title: &'static str,
     pub roles: &'static [RoleName],
-    pub outcomes: &'static [Outcome],
+    pub outcomes: &'static [NamedEnding],
     /// What a round is, in the plural.
     pub rounds: &'static str,
     /// The keys of its table in a contest file, which are also its flags.
@@ -69,10 +69,11 @@ pub struct RoleName {
 
 /// A game's rules while they are being written.
 pub trait FormatDraft {
-    /// `key` is one of [`GameKind::settings`], and paths are relative to `folder`. An error gives only the cause.
+    /// Sets one of [`GameKind::settings`]. Paths are relative to `folder`. An error gives only the cause.
     fn set(&mut self, key: &str, words: &[String], folder: &Path) -> Result<(), String>;
 
-    /// Entrants may have a contest's file but not the secret files that it names. Says so, if it drops those.
+    /// Drops any secret files that cannot be found, since entrants may have the contest's file without them. Gives a
+    /// notice if it does.
     fn do_without_missing_files(&mut self) -> Option<String> {
         None
     }
@@ -108,7 +109,7 @@ pub trait Format: Presentation + Send + Sync {
     /// How many turns the first role took. Not arriving takes longer than any arrival.
     fn time(&self, summary: &Summary) -> f64;
 
-    /// From 0 to 1, if a game has a score of its own, apart from the rest of the field's.
+    /// A game's score from 0 to 1, if it has one of its own, apart from the rest of the field's.
     fn score(&self, _summary: &Summary) -> Option<f64> {
         None
     }
@@ -119,6 +120,7 @@ pub trait Format: Presentation + Send + Sync {
     /// Orders marks from the first role's worst to its best.
     fn compare_marks(&self, one: u32, other: u32) -> std::cmp::Ordering;
 
+    /// Works out every entry's figures.
     fn rank(&self, sheet: &Sheet) -> Ranking;
 
     /// Whether staff have dropped this round from the standings.
@@ -131,6 +133,7 @@ pub trait Format: Presentation + Send + Sync {
         Vec::new()
     }
 
+    /// Sets up practice under these rules.
     fn sparring(
         self: Arc<Self>,
         options: SparringOptions,
@@ -173,7 +176,7 @@ pub trait Presentation {
 
     fn round_name(&self, round: usize) -> String;
 
-    /// There is none if the game has no choice of settings.
+    /// A setting in words. There is none if the game has no choice of settings.
     fn setting_name(&self, _setting: usize) -> Option<String> {
         None
     }
@@ -195,9 +198,12 @@ pub trait Presentation {
     fn list_cells(&self, game: &GameRow, role: usize) -> Vec<String>;
 }
 
-/// Programs read games.csv, so the columns of the second edition follow all the others.
+/// A format's cells in a row of games.csv. Programs read that, so the columns of the second edition follow all the
+/// others.
 pub struct Columns<T> {
+    /// Those before the columns that every game has.
     pub first: Vec<T>,
+    /// Those after them.
     pub last: Vec<T>,
 }
 
@@ -205,14 +211,14 @@ pub struct Columns<T> {
 pub struct GameRow<'a> {
     pub round: usize,
     pub setting: usize,
-    /// By role.
+    /// The name of the entry in each role.
     pub names: Vec<&'a str>,
     pub summary: &'a Summary,
 }
 
 /// What the games on one seed share, such as a map.
 pub trait Stage: Send + Sync {
-    /// `plugins` are by role.
+    /// Makes the game at a setting, with a plugin for each role.
     fn game(&self, setting: usize, conditions: &Conditions, plugins: &[&Plugin]) -> ReadyGame;
 
     /// Plays [`Self::game`].
@@ -230,7 +236,8 @@ pub trait Stage: Send + Sync {
     /// Takes what a sound game of the round tells of the stage, to save working that out again.
     fn learn_from(&self, _summary: &Summary) {}
 
-    /// A crash or a watchdog may be the machine's doing, so such a game gets a second try, and that one counts.
+    /// Plays a game. A crash or a watchdog may be the machine's doing, so such a game gets a second try, and that one
+    /// counts.
     fn play(
         &self,
         setting: usize,
@@ -247,7 +254,8 @@ pub trait Stage: Send + Sync {
     }
 }
 
-/// JSON is written in very small pieces, which must not each be a call through a pointer.
+/// Where a record is written. JSON comes in very small pieces, which the buffer saves from each being a call through a
+/// pointer.
 pub type JsonWriter<'a, 'b> = &'a mut io::BufWriter<&'b mut dyn io::Write>;
 
 /// All that happened in one game.
@@ -266,7 +274,7 @@ pub trait Record: Send {
 
     fn write_json(&self, out: JsonWriter) -> serde_json::Result<()>;
 
-    /// `players` are by role. Games are played without names, which this puts back.
+    /// Makes a replay, with a player for each role. Games are played without names, which this puts back.
     fn into_replay(
         self: Box<Self>,
         engine: &str,

@@ -6,7 +6,7 @@
 use crate::fuel::{Amount, Budgets};
 use serde_json::Value;
 
-/// `fields` hold JSON text.
+/// A JSON object, of fields whose values are JSON text already.
 pub fn object<'a>(fields: impl IntoIterator<Item = (&'a str, String)>) -> String {
     let fields = fields
         .into_iter()
@@ -14,7 +14,7 @@ pub fn object<'a>(fields: impl IntoIterator<Item = (&'a str, String)>) -> String
     format!("{{{}}}", fields.collect::<Vec<_>>().join(","))
 }
 
-/// `items` are JSON text.
+/// A JSON list, of items that are JSON text already.
 pub fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
     let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
     format!("[{}]", items.join(","))

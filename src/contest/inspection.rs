@@ -5,17 +5,15 @@ use super::store::{Lookup, Store};
 use super::stored_game::{MAX_RECORD_BYTES, StoredGame};
 use crate::error::Error;
 
-/// Only a sound game is [`Lookup::Found`].
+/// Looks a game up and checks it. Only a sound one is [`Lookup::Found`].
 pub fn inspect(contest: &Contest, store: &Store, fixture: &Fixture) -> Result<Lookup, Error> {
-    Ok(
-        match store.look_up(&contest.key(fixture), contest.kind())? {
-            Lookup::Found(game) => match check(contest, fixture, &game) {
-                Ok(()) => Lookup::Found(game),
-                Err(cause) => Lookup::Damaged(cause),
-            },
-            other => other,
-        },
-    )
+    let lookup = store.look_up(&contest.key(fixture), contest.kind())?;
+    if let Lookup::Found(game) = &lookup
+        && let Err(cause) = check(contest, fixture, game)
+    {
+        return Ok(Lookup::Damaged(cause));
+    }
+    Ok(lookup)
 }
 
 fn check(contest: &Contest, fixture: &Fixture, game: &StoredGame) -> Result<(), String> {

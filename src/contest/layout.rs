@@ -14,7 +14,8 @@ pub const SHARDS: &str = "shards";
 pub const APPLICATION_ID: [u8; 4] = *b"Mino";
 const APPLICATION_ID_OFFSET: usize = 68;
 pub const WORKBOOK: &str = "tables.xlsx";
-/// A spreadsheet program gives the parts other names, so a workbook that someone has edited is no longer ours.
+/// The first file in a workbook of ours. A spreadsheet program gives the parts other names, so a workbook that someone
+/// has edited is no longer ours.
 pub const WORKBOOK_FIRST_PART: &str = "xl/worksheets/minos-standings.xml";
 const ZIP_NAME_OFFSET: usize = 30;
 pub const LOG_OPENING: &str = "Minos log of ";
@@ -86,9 +87,8 @@ pub fn check_writable(folder: &Path) -> Result<(), Error> {
         .get(APPLICATION_ID_OFFSET..)
         .is_some_and(|rest| rest.starts_with(&APPLICATION_ID));
     let mut names = FILES.iter().map(|(name, _)| *name).chain(PAGE_FOLDERS);
-    if let Some(name) =
-        names.find(|name| !has_store && folder.join(name).symlink_metadata().is_ok())
-    {
+    let exists = |name: &&str| folder.join(name).symlink_metadata().is_ok();
+    if !has_store && let Some(name) = names.find(exists) {
         let (place, cause) = match head.is_empty() {
             true => (folder.to_owned(), format!("it has `{name}` but no store")),
             false => (
@@ -118,11 +118,9 @@ pub fn check_writable(folder: &Path) -> Result<(), Error> {
 /// Refuses a place for private files that is inside a results folder, since those are published whole.
 pub fn check_private(path: &Path) -> Result<(), Error> {
     // It may not exist yet, so links are followed only as far as it does.
+    let absolute = std::path::absolute(path).map_err(|error| files::io_error(path, &error))?;
     let mut real = PathBuf::new();
-    for part in std::path::absolute(path)
-        .map_err(|error| files::io_error(path, &error))?
-        .components()
-    {
+    for part in absolute.components() {
         if part == Component::ParentDir {
             real.pop();
         } else {

@@ -9,6 +9,7 @@ use crate::setting::read::choice;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashSet};
 
+/// A contest's rules and entries, as its store keeps them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
     #[serde(default, rename = "version")]
@@ -26,11 +27,9 @@ impl Manifest {
     /// What no contest could have left in a manifest, if there is any such thing.
     pub fn contradiction(&self) -> Option<String> {
         let mut seen = HashSet::new();
-        let names = self.entries.iter().map(|entry| &entry.name);
-        if let Some(name) = names
-            .chain(self.rejected.iter().map(|entry| &entry.name))
-            .find(|name| !seen.insert(*name))
-        {
+        let played = self.entries.iter().map(|entry| &entry.name);
+        let rejected = self.rejected.iter().map(|entry| &entry.name);
+        if let Some(name) = played.chain(rejected).find(|name| !seen.insert(*name)) {
             return Some(format!("the entry {name} is listed twice"));
         }
         let is_too_old = self.edition == Edition::First && self.engine != Edition::FIRST_ENGINE;
@@ -38,6 +37,7 @@ impl Manifest {
     }
 }
 
+/// One entrant's player, by the hashes of its plugins.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
     pub name: String,
@@ -45,7 +45,7 @@ pub struct Entry {
     pub plugin: PluginId,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub keeper: Option<PluginId>,
-    /// Text by file name.
+    /// The text of each source file by its name, if source is published.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub source: BTreeMap<String, String>,
 }

@@ -9,9 +9,9 @@ use super::summary::Ending;
 pub struct Sheet<'a> {
     pub edition: Edition,
     pub numbering: Numbering,
-    /// By entry.
+    /// The name of each entry.
     pub names: Vec<&'a str>,
-    /// By game number.
+    /// Each game's result, by its number.
     pub marks: &'a [Mark],
 }
 
@@ -24,8 +24,9 @@ pub struct Mark {
     pub is_load_fault: bool,
 }
 
+/// What a format makes of a contest's results.
 pub struct Ranking {
-    /// The first decides the order.
+    /// The figures that entries are ranked by. The first decides the order.
     pub measures: Vec<Measure>,
     pub grids: Vec<Grid>,
     /// The scoring that applied, in a game that has a choice of them.
@@ -42,7 +43,7 @@ pub struct Measure {
     pub better: Better,
     /// The edition that brought it. Its columns follow those of earlier editions.
     pub since: Edition,
-    /// By entry.
+    /// Each entry's figure, if it has one.
     pub figures: Vec<Option<Figure>>,
 }
 

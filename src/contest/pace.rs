@@ -9,8 +9,9 @@ const FIRST_ALLOWANCE: Duration = Duration::from_secs(10);
 /// Entries within this factor of the quickest that is left share a pass, and so share the drawing of its maps.
 const SPREAD: u32 = 4;
 
+/// What is known of every entry's speed, and the allowance of this pass.
 pub struct Paces {
-    /// By entry.
+    /// The pace of each entry.
     paces: Vec<Pace>,
     allowance: Duration,
     /// The most that one entry may take in this sitting.
@@ -20,7 +21,7 @@ pub struct Paces {
 #[derive(Default)]
 struct Pace {
     games_left: usize,
-    /// Also on games that were given up.
+    /// The CPU time that it has had, also in games that were given up.
     spent: Duration,
     games_played: u32,
     spent_on_those: Duration,
@@ -46,14 +47,14 @@ impl Pace {
 pub struct Outlook {
     pub name: String,
     pub games_left: usize,
-    /// CPU time, on one core.
+    /// The CPU time that those should take.
     pub time_left: Duration,
     /// Whether the time is only a least value, since none of its games has ended.
     pub is_at_least: bool,
 }
 
 impl Paces {
-    /// `games_left` are by entry.
+    /// Starts with the number of games that each entry has left.
     pub fn new(games_left: Vec<usize>, entry_time: Option<Duration>) -> Self {
         let pace = |games_left| Pace {
             games_left,
@@ -80,7 +81,7 @@ impl Paces {
         Some(limit)
     }
 
-    /// `times` are by role.
+    /// Notes a game that ended, with the time of each role.
     pub fn note_played(&mut self, cast: &[usize], times: &[Duration]) {
         for (&entry, &time) in cast.iter().zip(times) {
             let pace = &mut self.paces[entry];
@@ -91,7 +92,7 @@ impl Paces {
         }
     }
 
-    /// `times` are by role.
+    /// Notes a game that was given up, with the time of each role.
     pub fn note_given_up(&mut self, cast: &[usize], times: &[Duration]) {
         for (&entry, &time) in cast.iter().zip(times) {
             self.paces[entry].longest_try = self.paces[entry].longest_try.max(time);
@@ -120,7 +121,7 @@ impl Paces {
         self.allowance = least_needed.max(self.allowance).saturating_mul(SPREAD);
     }
 
-    /// For when no other entry waits, so that giving a game up would only waste its time.
+    /// Lets every game run to its end. When no other entry waits, giving a game up would only waste its time.
     pub fn lift_allowance(&mut self) {
         self.allowance = Duration::MAX;
     }

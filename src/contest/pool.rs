@@ -11,7 +11,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-/// Results are collected in batches, since waking for each would take a core from the games.
+/// How often results are collected. Waking for each one would take a core from the games.
 const BATCH_INTERVAL: Duration = Duration::from_millis(200);
 /// Workers wait when this many results are uncollected, as they may be on a slow disk.
 const MOST_WAITING: usize = 1024;
@@ -51,11 +51,9 @@ impl Pool {
         work: impl Fn(&mut Worker, T) -> Result<R, Error> + Sync,
         mut collect: impl FnMut(Vec<R>) -> Result<ControlFlow<()>, Error>,
     ) -> Result<(), Error> {
-        let (items, stopped, waiting) = (
-            Mutex::new(items),
-            AtomicBool::new(false),
-            Mutex::new(Vec::new()),
-        );
+        let items = Mutex::new(items);
+        let waiting = Mutex::new(Vec::new());
+        let stopped = AtomicBool::new(false);
         // Threads ring when the batch is full, and hang up when they end.
         let (bell, rung) = mpsc::sync_channel(0);
         let serve = |worker: &mut Worker, bell: mpsc::SyncSender<()>| {

@@ -72,6 +72,7 @@ impl Signs {
     }
 }
 
+/// The game that one player is written for, if that can be told.
 fn vote(player: &Player, signs: &[Signs; GAMES.len()]) -> Option<&'static GameKind> {
     if player.is_pair() {
         return sole_leader(GAMES.map(|game| game.has_rivals().into()));
@@ -85,15 +86,13 @@ fn vote(player: &Player, signs: &[Signs; GAMES.len()]) -> Option<&'static GameKi
     })
 }
 
-/// `counts` are by game.
+/// The game with the highest count, unless that is 0 or another has it too.
 fn sole_leader(counts: [usize; GAMES.len()]) -> Option<&'static GameKind> {
     let most = counts.into_iter().max().filter(|&most| most > 0)?;
     let mut leaders = GAMES
         .into_iter()
         .zip(counts)
         .filter(|&(_, count)| count == most);
-    leaders
-        .next()
-        .filter(|_| leaders.next().is_none())
-        .map(|(game, _)| game)
+    let (game, _) = leaders.next()?;
+    leaders.next().is_none().then_some(game)
 }

@@ -1,6 +1,7 @@
 //! A results folder: its store, the stores of its shards, and merging them.
 
 use super::layout::{self, SHARDS, STORE, shard_files, shard_of};
+use super::manifest::Manifest;
 use super::schedule::Contest;
 use super::shard::Shard;
 use super::store::{Precedence, Store};
@@ -9,6 +10,7 @@ use crate::referee::files;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+/// A results folder, which need not exist yet.
 pub struct Results {
     pub folder: PathBuf,
 }
@@ -27,7 +29,7 @@ impl Results {
         Store::write(&self.folder.join(STORE))
     }
 
-    /// A shard that could never be merged is refused too.
+    /// Opens a shard's store for writing. One that could never be merged is refused too.
     pub fn open_shard(&self, shard: Shard) -> Result<Store, Error> {
         layout::check_writable(&self.folder)?;
         files::make_folder(&self.folder.join(SHARDS))?;
@@ -52,25 +54,7 @@ impl Results {
     /// Takes in the games and the contest of `sources`, which are results folders or store files. Also gives how many
     /// shards the contest was split into, if their names tell.
     pub fn merge(&self, sources: &[PathBuf]) -> Result<(Store, Contest, Option<u32>), Error> {
-        let (mut current, mut earlier) = (Vec::new(), Vec::new());
-        for source in sources {
-            let (shards, own) = (
-                shard_files(source),
-                Some(source.join(STORE)).filter(|path| path.is_file()),
-            );
-            match own {
-                _ if source.is_file() => current.push(source.clone()),
-                Some(own) if shards.is_empty() => current.push(own),
-                None if shards.is_empty() => {
-                    return Err(Error::in_file(source, "there is no store or shard here"));
-                }
-                // Shards are moved in when they are merged, so any that are left are newer than the folder's store.
-                _ => {
-                    current.extend(shards);
-                    earlier.extend(own);
-                }
-            }
-        }
+        let Sources { current, earlier } = Sources::find(sources)?;
         let contest = agreed_contest(&current)?;
         if let Some(cause) = contest.manifest.contradiction() {
             return Err(Error::in_file(
@@ -85,11 +69,8 @@ impl Results {
             .map(|path| real(path))
             .chain([real(store.path())])
             .collect();
-        for path in current
-            .iter()
-            .chain(&earlier)
-            .filter(|path| !inside.contains(&real(path)))
-        {
+        let is_outside = |path: &&PathBuf| !inside.contains(&real(path));
+        for path in current.iter().chain(&earlier).filter(is_outside) {
             let precedence = if shard_of(path).is_some() {
                 Precedence::Theirs
             } else {
@@ -101,17 +82,56 @@ impl Results {
         }
         store.set_contest(&contest)?;
         self.absorb_shards(&store)?;
-        Ok((
-            store,
-            contest,
-            current
-                .iter()
-                .find_map(|path| shard_of(path))
-                .map(|shard| shard.count),
-        ))
+        let shard = current.iter().find_map(|path| shard_of(path));
+        Ok((store, contest, shard.map(|shard| shard.count)))
     }
 }
 
+/// The store files that a merge takes in.
+#[derive(Default)]
+struct Sources {
+    /// These must all be of one contest.
+    current: Vec<PathBuf>,
+    /// These give only their games, since they may be of an earlier version of the contest.
+    earlier: Vec<PathBuf>,
+}
+
+impl Sources {
+    fn find(paths: &[PathBuf]) -> Result<Self, Error> {
+        let mut sources = Self::default();
+        for path in paths {
+            let shards = shard_files(path);
+            let store = path.join(STORE);
+            if path.is_file() {
+                sources.current.push(path.clone());
+            } else if !shards.is_empty() {
+                // Shards are moved in when they are merged, so any that are left are newer than the folder's store.
+                sources.current.extend(shards);
+                sources.earlier.extend(store.is_file().then_some(store));
+            } else if store.is_file() {
+                sources.current.push(store);
+            } else {
+                return Err(Error::in_file(path, "there is no store or shard here"));
+            }
+        }
+        Ok(sources)
+    }
+}
+
+/// In words, what differs between two manifests that are not equal.
+fn difference(one: &Manifest, other: &Manifest) -> &'static str {
+    if one.engine != other.engine {
+        "engine"
+    } else if one.commitment != other.commitment {
+        "seed or rules"
+    } else if one.entries != other.entries || one.rejected != other.rejected {
+        "entries"
+    } else {
+        "name, `publish` or `void`"
+    }
+}
+
+/// The contest that all these stores have, apart from the empty ones.
 fn agreed_contest(paths: &[PathBuf]) -> Result<Contest, Error> {
     let mut agreed: Option<(Contest, &PathBuf)> = None;
     for path in paths {
@@ -121,17 +141,7 @@ fn agreed_contest(paths: &[PathBuf]) -> Result<Contest, Error> {
         match (store.manifest()?, &agreed) {
             (Some(_), None) => agreed = Some((store.contest()?, path)),
             (Some(manifest), Some((first, first_path))) if manifest != first.manifest => {
-                let differs = match &first.manifest {
-                    first if first.engine != manifest.engine => "engine",
-                    first if first.commitment != manifest.commitment => "seed or rules",
-                    first
-                        if (&first.entries, &first.rejected)
-                            != (&manifest.entries, &manifest.rejected) =>
-                    {
-                        "entries"
-                    }
-                    _ => "name, `publish` or `void`",
-                };
+                let differs = difference(&first.manifest, &manifest);
                 return Err(Error::new(format!(
                     "{} and {} are from different contests, with other {differs}; run the older one again",
                     first_path.display(),

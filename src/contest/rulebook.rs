@@ -12,6 +12,7 @@ use serde_json::Value;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
+/// A game's rules, with the conditions that every game has.
 #[derive(Clone)]
 pub struct Rulebook {
     pub conditions: Conditions,
@@ -23,7 +24,7 @@ pub struct Rulebook {
 pub struct StoredRules {
     #[serde(flatten)]
     conditions: Conditions,
-    /// One key, which is the game's name.
+    /// The format's own rules, under one key, which is the game's name.
     #[serde(flatten)]
     format: BTreeMap<String, Value>,
 }
@@ -80,7 +81,7 @@ impl Rulebook {
         void.map(|round| self.format.round_name(round)).collect()
     }
 
-    /// Binds staff to the secret and to these rules, without revealing the secret.
+    /// The hash that binds staff to the secret and to these rules, without revealing the secret.
     pub fn commitment(&self, secret: &str) -> String {
         let rules = frozen::object([
             (

@@ -16,6 +16,7 @@ const MOST_GAMES: usize = 10_000_000;
 /// Ends the key of a game that was kept with its logs.
 pub const LOGS_MARK: &str = "-logs";
 
+/// Where a contest's rounds get their seeds.
 #[derive(Clone)]
 pub enum Seeds {
     Secret(String),
@@ -32,11 +33,12 @@ pub struct Contest {
     /// Entries that are left out of the numbering, because some of their games are not played yet.
     pub(crate) unfinished: Vec<Unfinished>,
     seeds: Seeds,
-    /// In the order of the entries; none if the contest was read from a store.
+    /// The code of each entry, in their order. A contest that was read from a store has none.
     players: Vec<Player>,
     shared_inputs: blake3::Hash,
 }
 
+/// An entry that still has games to play.
 #[derive(Clone)]
 pub struct Unfinished {
     /// Its position in the whole contest.
@@ -86,7 +88,8 @@ impl Contest {
         })
     }
 
-    /// Plugins play without their names and paths, so that a stored game is true of any copy and reveals no folder.
+    /// Gives the contest its players. Plugins play without their names and paths, so that a stored game is true of any
+    /// copy and reveals no folder.
     pub(crate) fn with_players(mut self, mut players: Vec<Player>) -> Self {
         for plugin in players
             .iter_mut()
@@ -113,11 +116,11 @@ impl Contest {
             players: Vec::new(),
             ..self.clone()
         };
-        let mut entries = 0..;
-        rest.manifest.entries.retain(|_| {
-            let entry = entries.next();
-            unfinished.iter().all(|each| Some(each.entry) != entry)
-        });
+        let is_finished = |entry: usize| unfinished.iter().all(|each| each.entry != entry);
+        rest.manifest.entries = (0..)
+            .zip(rest.manifest.entries)
+            .filter_map(|(index, entry)| is_finished(index).then_some(entry))
+            .collect();
         rest.numbering.entries = rest.manifest.entries.len();
         rest.unfinished = unfinished;
         rest
@@ -144,7 +147,8 @@ impl Contest {
         }
     }
 
-    /// Neighbours in the same round share its stage, which is made once, and dropped with the last of them.
+    /// The games with these numbers. Neighbours in the same round share its stage, which is made once, and dropped with
+    /// the last of them.
     pub(crate) fn fixtures(
         &self,
         numbers: impl Iterator<Item = usize> + Send,
@@ -184,7 +188,8 @@ impl Contest {
         self.fixtures(0..self.game_count())
     }
 
-    /// A hash of all that decides the game. It follows the seed's number, so that a store's index grows at its end.
+    /// The key under which a game is stored: a hash of all that decides it. That follows the seed's number, so that a
+    /// store's index grows at its end.
     pub(crate) fn key(&self, fixture: &Fixture) -> String {
         let content = |(role, &entry): (usize, &usize)| {
             let plugin = self.manifest.entries[entry].plugin_in(role);
@@ -214,18 +219,18 @@ impl Contest {
         format!("{number:07}-{}{mark}", seed::digest_of(&parts))
     }
 
-    /// What plays a role for an entry. Only for a contest that has its players.
+    /// What plays a role for an entry. The contest must have its players.
     pub(crate) fn plugin(&self, entry: usize, role: usize) -> &Plugin {
         self.players[entry].plugin_in(role)
     }
 
-    /// The plugin in each role. Only for a contest that has its players.
+    /// The plugin in each role. The contest must have its players.
     pub(crate) fn plugins(&self, fixture: &Fixture) -> Vec<&Plugin> {
         let plugin = |(role, &entry): (usize, &usize)| self.plugin(entry, role);
         fixture.cast.iter().enumerate().map(plugin).collect()
     }
 
-    /// Plays a game, and keeps all its logs. Only for a contest that has its players.
+    /// Plays a game, and keeps all its logs. The contest must have its players.
     pub(crate) fn play_game(
         &self,
         fixture: &Fixture,
@@ -242,10 +247,9 @@ impl Contest {
     /// Drops the logs, unless they are to be published.
     pub(crate) fn as_published(&self, mut record: Box<dyn Record>) -> Box<dyn Record> {
         if !self.manifest.publish.logs {
-            record
-                .journals()
-                .into_iter()
-                .for_each(|journal| *journal = Default::default());
+            for journal in record.journals() {
+                *journal = Default::default();
+            }
         }
         record
     }

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-/// Written `2/8`.
+/// One part of a contest, written `2/8`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shard {
-    /// From 1.
+    /// Which part it is, from 1.
     pub index: u32,
     pub count: u32,
 }

@@ -24,6 +24,7 @@ pub struct SittingOptions {
     pub entry_time: Option<Duration>,
 }
 
+/// A contest whose store is open, with the games that are left to play.
 pub struct Sitting<'a> {
     pub contest: &'a Contest,
     pub store: Store,
@@ -32,8 +33,8 @@ pub struct Sitting<'a> {
     paces: Mutex<Paces>,
 }
 
-/// Is told how many more games are safe on disk, and how long the rest should take.
-pub type Progress<'a> = &'a dyn Fn(u64, Duration);
+/// A function that is told how many more games are safe on disk, and how long the rest should take.
+pub type OnSaved<'a> = &'a dyn Fn(u64, Duration);
 
 impl<'a> Sitting<'a> {
     /// Takes the results folder, or one shard of it, and finds what is left to play.
@@ -71,7 +72,7 @@ impl<'a> Sitting<'a> {
     }
 
     /// Plays the games of the quickest entries that have any left. Says whether another pass has games to play.
-    pub fn play_pass(&mut self, pool: &mut Pool, progress: Progress) -> Result<bool, Error> {
+    pub fn play_pass(&mut self, pool: &mut Pool, progress: OnSaved) -> Result<bool, Error> {
         let Self {
             contest,
             store,
@@ -98,9 +99,9 @@ impl<'a> Sitting<'a> {
             Ok(ControlFlow::Continue(()))
         })?;
         self.played += saved.len();
-        saved
-            .into_iter()
-            .for_each(|number| backlog.tick_off(number as usize));
+        for number in saved {
+            backlog.tick_off(number as usize);
+        }
 
         let mut paces = lock(paces);
         let has_time: Vec<_> = (0..contest.numbering.entries)
@@ -144,7 +145,7 @@ struct Finished {
     game: StoredGame,
 }
 
-/// Gives nothing if the game is left for a later pass.
+/// Plays a game within its entries' allowance. Gives nothing if it is left for a later pass.
 fn play_in_time(
     contest: &Contest,
     paces: &Mutex<Paces>,

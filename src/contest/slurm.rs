@@ -8,22 +8,25 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-/// sbatch reads this as `--array`.
+/// The variable that sbatch reads as `--array`.
 const ARRAY_VARIABLE: &str = "SBATCH_ARRAY_INX";
 
+/// The Slurm jobs of one results folder.
 pub struct Cluster {
     /// The results folder, absolute.
     folder: PathBuf,
-    /// Made from the folder, so that a later run can find this one's jobs.
+    /// A name made from the folder, so that a later run can find this one's jobs.
     job_name: String,
 }
 
 pub struct ArrayRequest<'a> {
     pub count: u32,
-    /// Those that have games to play.
+    /// The shards that have games to play.
     pub shards: &'a BTreeSet<u32>,
-    /// What follows `minos` in a shard's command, less `--shard`, and in the merge's.
-    pub arguments: [Vec<String>; 2],
+    /// What follows `minos` in a shard's command, less `--shard`.
+    pub shard_arguments: Vec<String>,
+    /// What follows `minos` in the merge's command.
+    pub merge_arguments: Vec<String>,
     pub sbatch_options: &'a [String],
 }
 
@@ -59,16 +62,15 @@ impl Cluster {
             .collect())
     }
 
-    /// Gives the ids of the array and of the merge.
-    pub fn submit(
-        &self,
-        ArrayRequest {
+    /// Submits the jobs, and gives the ids of the array and of the merge.
+    pub fn submit(&self, request: ArrayRequest) -> Result<[String; 2], Error> {
+        let ArrayRequest {
             count,
             shards,
-            arguments: [shard, merge],
+            shard_arguments,
+            merge_arguments,
             sbatch_options,
-        }: ArrayRequest,
-    ) -> Result<[String; 2], Error> {
+        } = request;
         check_array_size(shards)?;
         let (sbatch_options, throttle) = without_array(sbatch_options);
         let sbatch_options = &sbatch_options;
@@ -85,7 +87,7 @@ impl Cluster {
         };
         let shard = format!(
             "{} --shard \"$SLURM_ARRAY_TASK_ID/{count}\"",
-            command(&shard)
+            command(&shard_arguments)
         );
         let array = self.sbatch(
             "shard",
@@ -97,7 +99,7 @@ impl Cluster {
         let merge = self.sbatch(
             "merge",
             "",
-            &command(&merge),
+            &command(&merge_arguments),
             sbatch_options,
             format!("--dependency=afterany:{array}"),
         );
@@ -175,7 +177,8 @@ fn without_array(options: &[String]) -> (Vec<String>, String) {
     (others, throttle.to_owned())
 }
 
-/// sbatch would only call the array invalid. If the limit cannot be learnt, sbatch is left to judge.
+/// Refuses more shards than the cluster allows, which sbatch would only call invalid. If the limit cannot be learnt,
+/// sbatch is left to judge.
 fn check_array_size(shards: &BTreeSet<u32>) -> Result<(), Error> {
     let configuration =
         output(Command::new("scontrol").args(["show", "config"])).unwrap_or_default();
@@ -213,7 +216,7 @@ fn output(command: &mut Command) -> Result<String, Error> {
     }
 }
 
-/// `1-3,7`
+/// Writes numbers as Slurm does: `1-3,7`.
 pub fn ranges(numbers: &BTreeSet<u32>) -> String {
     let numbers: Vec<_> = numbers.iter().collect();
     let range = |run: &[&u32]| match run {

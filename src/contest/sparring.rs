@@ -10,10 +10,10 @@ use crate::referee::Player;
 /// A strategy on trial, or a rival.
 #[derive(Clone)]
 pub struct Candidate {
-    /// As a command would name it.
+    /// The strategy, as a command would name it.
     pub spec: String,
     pub player: Player,
-    /// Over those of the rules.
+    /// Its params, which override those of the rules.
     pub params: Params,
 }
 
@@ -26,7 +26,7 @@ impl Candidate {
         })
     }
 
-    /// One that has no path, and goes by its name.
+    /// Makes a candidate that has no path, and goes by its name.
     pub fn of(player: Player) -> Self {
         Self {
             spec: player.name.clone(),
@@ -51,7 +51,7 @@ pub struct Trial {
 
 /// Who plays one game of a trial.
 pub struct Cast<'a> {
-    /// By role.
+    /// The plugin in each role.
     pub plugins: Vec<&'a Plugin>,
     /// The candidate's role, unless it sits this game out.
     pub own_role: Option<usize>,
@@ -63,13 +63,14 @@ pub type PlayCast<'a> = &'a mut dyn FnMut(&Cast) -> Result<Summary, Error>;
 pub struct SparringOptions<'a> {
     /// By role: whether it is on trial.
     pub roles: Vec<bool>,
-    /// With none, built-ins are chosen.
+    /// The rivals that were named. With none, built-ins are chosen.
     pub rivals: Vec<Candidate>,
     /// The params that will vary. A built-in that reads one would vary too, so it makes no rival.
     pub swept: &'a [&'a str],
     pub conditions: &'a Conditions,
 }
 
+/// How trials of one game are drawn, played and scored.
 pub trait Sparring: Send + Sync {
     /// How many maps or rivals trials are drawn from.
     fn opponent_count(&self) -> usize;
@@ -95,7 +96,7 @@ pub trait Sparring: Send + Sync {
         Ok(())
     }
 
-    /// From 0 to 1, and higher for what a contest would rank higher.
+    /// Scores a trial from 0 to 1, and higher for what a contest would rank higher.
     fn score(&self, trial: &Trial, own: &Player, play: PlayCast) -> Result<f64, Error>;
 
     /// What a score means.

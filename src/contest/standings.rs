@@ -12,12 +12,12 @@ use crate::fault::{Fault, FaultKind};
 use crate::text::{self, counted};
 
 pub struct Standings {
-    /// Best first.
+    /// A line for each entry, best first.
     pub lines: Vec<Line>,
     pub ranking: Ranking,
     /// The numbers of the games that ended in `crash` or `watchdog`.
     pub not_repeatable: Vec<usize>,
-    /// By game number.
+    /// Each game's result, by its number.
     pub marks: Vec<Mark>,
 }
 
@@ -35,14 +35,14 @@ pub struct Line {
 
 #[derive(Clone, Default)]
 pub struct Tally {
-    /// In the first role, less those in which a rival gave it nothing to play.
+    /// Its games in the first role, less those in which a rival gave it nothing to play.
     pub games: usize,
     pub arrived: usize,
     pub faults: usize,
     pub not_repeatable: usize,
-    /// With the role that made it.
+    /// Its first fault, with the role that made it.
     first_fault: Option<(usize, Fault)>,
-    /// The first of each role that has one.
+    /// The first load fault of each role that has one.
     load_faults: Vec<(usize, Fault)>,
 }
 
@@ -57,7 +57,7 @@ impl Line {
 }
 
 impl Standings {
-    /// The store must have every game, and each must be sound.
+    /// Ranks a contest. The store must have every game, and each must be sound.
     pub fn new(contest: &Contest, store: &Store) -> Result<Self, Error> {
         let format = &contest.rules.format;
         let mut tallies = vec![Tally::default(); contest.numbering.entries];
@@ -130,7 +130,7 @@ fn count(tallies: &mut [Tally], fixture: &Fixture, summary: &Summary, edition: E
     }
 }
 
-/// Entries with no figure share the last rank.
+/// Makes a line for each entry, best first. Those with no figure share the last rank.
 fn ranked_lines(contest: &Contest, measure: &Measure, tallies: Vec<Tally>) -> Vec<Line> {
     let last = measure.figures.iter().flatten().count() + 1;
     let played = contest
@@ -182,10 +182,8 @@ impl Tally {
             .iter()
             .map(|(role, _)| kind.roles[*role].name)
             .collect();
-        Some((
-            roles.join(" and "),
-            describe_fault(&self.load_faults.first()?.1),
-        ))
+        let (_, first) = self.load_faults.first()?;
+        Some((roles.join(" and "), describe_fault(first)))
     }
 
     fn reason(&self, contest: &Contest) -> Option<String> {

@@ -11,13 +11,14 @@ const TAIL: usize = RESAMPLES / 40;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Figure {
     pub value: f64,
-    /// There is none from a single round.
+    /// The ends of the interval. A single round gives none.
     pub interval: Option<[f64; 2]>,
     pub rank: usize,
 }
 
-/// To the six places that results show. Ranks go by this, so values that look equal are tied.
+/// Rounds to the six places that results show. Ranks go by this, so values that look equal are tied.
 pub fn rounded(value: f64) -> f64 {
+    // Adding zero turns -0 into 0.
     (value * 1e6).round() / 1e6 + 0.0
 }
 
@@ -35,13 +36,15 @@ pub fn figures(rounds: usize, better: Better, measure: impl Fn(&[u32]) -> Vec<f6
     let values: Vec<_> = measure(&weights).into_iter().map(rounded).collect();
     let mut samples = vec![Vec::new(); values.len()];
     let mut stream = Stream::new("", "bootstrap");
-    for _ in 0..if rounds > 1 { RESAMPLES } else { 0 } {
+    let resamples = if rounds > 1 { RESAMPLES } else { 0 };
+    for _ in 0..resamples {
         weights.fill(0);
-        (0..rounds).for_each(|_| weights[stream.below(rounds as u64) as usize] += 1);
-        samples
-            .iter_mut()
-            .zip(measure(&weights))
-            .for_each(|(sample, value)| sample.push(value));
+        for _ in 0..rounds {
+            weights[stream.below(rounds as u64) as usize] += 1;
+        }
+        for (sample, value) in samples.iter_mut().zip(measure(&weights)) {
+            sample.push(value);
+        }
     }
     let figure = |(&value, mut sample): (&f64, Vec<f64>)| {
         sample.sort_by(f64::total_cmp);
@@ -60,15 +63,12 @@ pub fn figures(rounds: usize, better: Better, measure: impl Fn(&[u32]) -> Vec<f6
     values.iter().zip(samples).map(figure).collect()
 }
 
-/// `cells` has a row for each round. Gives the weighted sum of each run of `run` neighbouring columns.
+/// Sums each run of `run` neighbouring columns of `cells`, which has a row for each round, under the rounds' weights.
 fn weighted_sums(cells: &[u32], weights: &[u32], run: usize) -> Vec<u64> {
     let columns = cells.len() / weights.len();
     let mut sums = vec![0; columns / run];
-    for (row, &weight) in cells
-        .chunks(columns.max(1))
-        .zip(weights)
-        .filter(|(_, weight)| **weight > 0)
-    {
+    let rows = cells.chunks(columns.max(1)).zip(weights);
+    for (row, &weight) in rows.filter(|(_, weight)| **weight > 0) {
         for (sum, cells) in sums.iter_mut().zip(row.chunks(run)) {
             *sum += u64::from(weight) * cells.iter().map(|&cell| u64::from(cell)).sum::<u64>();
         }

@@ -31,9 +31,10 @@ const SCHEMA: &str = "
         key TEXT PRIMARY KEY NOT NULL, outcome TEXT NOT NULL, turns INTEGER NOT NULL, par INTEGER, time REAL,
         fuel INTEGER NOT NULL, keeper_fuel INTEGER, fault TEXT, digest TEXT NOT NULL, record BLOB NOT NULL
     );";
-/// Long enough for a run that was just killed to let go.
+/// How long to wait for a store that is in use. It is enough for a run that was just killed to let go.
 const PATIENCE: Duration = Duration::from_secs(2);
 
+/// An open store, which threads may share.
 pub struct Store {
     path: PathBuf,
     connection: Mutex<Connection>,
@@ -49,7 +50,7 @@ pub enum Precedence {
 /// What a store has under a key.
 pub enum Lookup {
     Missing,
-    /// With the cause.
+    /// The game's row is unsound, for this cause.
     Damaged(String),
     Found(Box<StoredGame>),
 }
@@ -77,7 +78,7 @@ impl Store {
         Ok((!store.is_blank()?).then_some(store))
     }
 
-    /// Even a reader asks to write, so that it can roll back what a killed run left half done.
+    /// Opens the file. Even a reader asks to write, so that it can roll back what a killed run left half done.
     fn connect(path: &Path, flags: OpenFlags) -> Result<Self, Error> {
         if path.exists() && !path.is_file() {
             return Err(Error::in_file(path, "this is not a Minos results store"));
@@ -97,6 +98,7 @@ impl Store {
         Ok(store)
     }
 
+    /// Whether nothing has been written to the file yet. One that is not a store, or is a newer one, is an error.
     fn is_blank(&self) -> Result<bool, Error> {
         let number = |query: &str| {
             self.with(|connection| connection.query_row(query, [], |row| row.get::<_, i32>(0)))
@@ -152,10 +154,8 @@ impl Store {
                 "DELETE FROM games WHERE key IN (SELECT key FROM games WHERE key LIKE '%' || ?)";
             self.with(|connection| connection.execute(query, [LOGS_MARK]))?;
         }
-        if self
-            .manifest()
-            .is_ok_and(|stored| stored.as_ref() == Some(&contest.manifest))
-        {
+        let is_current = |stored: Option<Manifest>| stored.as_ref() == Some(&contest.manifest);
+        if self.manifest().is_ok_and(is_current) {
             return Ok(());
         }
         let manifest = serde_json::to_string(&contest.manifest).map_err(Error::new)?;
@@ -212,7 +212,7 @@ impl Store {
         Contest::new(manifest, rules, Seeds::Listed(seeds)).map_err(|error| self.damaged(error))
     }
 
-    /// For a game that is known to be sound.
+    /// The summary of a game that is known to be sound.
     pub fn summary(&self, key: &str, kind: &GameKind) -> Result<Summary, Error> {
         let query = format!("SELECT {SUMMARY_COLUMNS} FROM games WHERE key = ?");
         let read = |row: &rusqlite::Row| Ok(stored_game::read_summary(row, kind));

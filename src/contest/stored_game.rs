@@ -10,14 +10,14 @@ use rusqlite::types::{FromSql, Value};
 use std::io::{self, BufWriter, Write};
 
 pub const SUMMARY_COLUMNS: &str = "outcome, turns, par, time, fuel, keeper_fuel, fault, digest";
-/// A longer record is not kept. This is half of a replay's limit, which leaves room for the largest map.
+/// The longest record that is kept. This is half of a replay's limit, which leaves room for the largest map.
 pub const MAX_RECORD_BYTES: u64 = MAX_DATA_BYTES / 2;
-/// Shorter JSON is not worth packing.
+/// The shortest JSON that is worth packing.
 const LEAST_PACKED_BYTES: usize = 1024;
 
 pub struct StoredGame {
     pub summary: Summary,
-    /// Empty if it was too long to keep.
+    /// The record as JSON, perhaps in gzip. It is empty if it was too long to keep.
     packed_record: Vec<u8>,
 }
 
@@ -29,7 +29,7 @@ impl StoredGame {
         })
     }
 
-    /// Takes [`SUMMARY_COLUMNS`] and then the record. An error says what is damaged.
+    /// Reads a row of [`SUMMARY_COLUMNS`] and then the record. An error says what is damaged.
     pub fn read(row: &rusqlite::Row, kind: &GameKind) -> Result<Self, String> {
         Ok(Self {
             summary: read_summary(row, kind)?,
@@ -37,7 +37,7 @@ impl StoredGame {
         })
     }
 
-    /// [`SUMMARY_COLUMNS`], the record and the key.
+    /// The game's row: [`SUMMARY_COLUMNS`], the record and the key.
     pub fn into_columns(self, key: String) -> Vec<Value> {
         let Summary {
             outcome,
@@ -64,12 +64,12 @@ impl StoredGame {
         ]
     }
 
-    /// False if it was too long to keep.
+    /// Whether the record was short enough to keep.
     pub fn has_record(&self) -> bool {
         !self.packed_record.is_empty()
     }
 
-    /// An error says what is damaged.
+    /// Unpacks the record, if it was kept. An error says what is damaged.
     pub fn record(&self, fixture: &Fixture) -> Result<Option<Box<dyn Record>>, String> {
         if !self.has_record() {
             return Ok(None);
@@ -82,7 +82,7 @@ impl StoredGame {
     }
 }
 
-/// Takes [`SUMMARY_COLUMNS`]. An error says what is damaged.
+/// Reads a row that begins with [`SUMMARY_COLUMNS`]. An error says what is damaged.
 pub fn read_summary(row: &rusqlite::Row, kind: &GameKind) -> Result<Summary, String> {
     let word: String = column(row, 0)?;
     let outcome = kind.outcomes.iter().find(|outcome| outcome.word == word);
@@ -112,7 +112,7 @@ fn column<T: FromSql>(row: &rusqlite::Row, index: usize) -> Result<T, String> {
         .map_err(|error| format!("its row cannot be read ({error})"))
 }
 
-/// There is none over [`MAX_RECORD_BYTES`].
+/// A record as JSON, unless that is longer than [`MAX_RECORD_BYTES`].
 pub fn json_of(record: &dyn Record) -> Option<Vec<u8>> {
     let mut json = Capped(Vec::new());
     let mut writer = BufWriter::new(&mut json as &mut dyn Write);
@@ -121,7 +121,7 @@ pub fn json_of(record: &dyn Record) -> Option<Vec<u8>> {
     Some(json.0)
 }
 
-/// Stops taking bytes at the limit, so that a huge record costs no more than that.
+/// A buffer that stops taking bytes at the limit, so that a huge record costs no more than that.
 struct Capped(Vec<u8>);
 
 impl Write for Capped {

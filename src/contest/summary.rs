@@ -8,26 +8,27 @@ pub enum Ending {
     /// The first role reached its goal.
     Arrived,
     TurnLimit,
-    /// With the role at fault.
+    /// The role with this number faulted.
     Fault(u8),
 }
 
 /// An ending, and the word for it in replays and tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Outcome {
+pub struct NamedEnding {
     pub word: &'static str,
     pub ending: Ending,
 }
 
+/// One game's result, without its moves.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Summary {
-    pub outcome: Outcome,
+    pub outcome: NamedEnding,
     pub turns: u32,
     /// The best possible arrival, in a game that has one.
     pub par: Option<i64>,
     /// The first role's time, in a game that is scored by it.
     pub time: Option<f64>,
-    /// By role.
+    /// The fuel that each role spent.
     pub fuel: Vec<i64>,
     pub fault: Option<Fault>,
     pub digest: String,
@@ -52,7 +53,7 @@ impl Summary {
             .map(|(_, fault)| fault)
     }
 
-    /// False if it ended in a crash or a watchdog, which may be the machine's doing.
+    /// Whether it would end so on any machine. A crash or a watchdog may be this one's doing.
     pub fn is_repeatable(&self) -> bool {
         self.fault.as_ref().is_none_or(|fault| fault.repeatable)
     }

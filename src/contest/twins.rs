@@ -15,9 +15,11 @@ use std::collections::hash_map::{Entry, HashMap};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-/// A built-in may be slow under these rules, or meet a slow entry, and a note is not worth a long wait.
+/// How long a built-in's game may take. It may be slow under these rules, or meet a slow entry, and a note is not worth
+/// a long wait.
 const LONGEST_GAME: Duration = Duration::from_secs(2);
 
+/// Entries that play one role alike.
 pub struct Twins {
     pub role: &'static str,
     pub entries: Vec<String>,
@@ -25,7 +27,7 @@ pub struct Twins {
     pub built_in: Option<&'static str>,
 }
 
-/// For a contest that has its players, and whose games are all in the store.
+/// Finds the twins in a contest that has its players, and whose games are all in the store.
 pub fn find(
     contest: &Contest,
     store: &Store,
@@ -34,7 +36,7 @@ pub fn find(
 ) -> Result<Vec<Twins>, Error> {
     let mut all = Vec::new();
     for (role, role_name) in contest.kind().roles.iter().enumerate() {
-        let search = Search {
+        let search = TwinSearch {
             contest,
             store,
             standings,
@@ -75,18 +77,18 @@ pub fn find(
 /// Entries that play alike.
 type Group = Vec<usize>;
 
-struct Search<'a> {
+struct TwinSearch<'a> {
     contest: &'a Contest,
     store: &'a Store,
     standings: &'a Standings,
     role: usize,
     /// The first round, where most comparisons end, and the last other one. A round's map is dear to draw.
     rounds: Mutex<[Option<Arc<Round>>; 2]>,
-    /// By game number. A game that was too long to keep has none.
+    /// A hash of the role's moves, by game number. A game that was too long to keep has none.
     moves: Mutex<HashMap<usize, Option<blake3::Hash>>>,
 }
 
-impl Search<'_> {
+impl TwinSearch<'_> {
     fn games_of(&self, entry: usize) -> impl Iterator<Item = usize> + Clone + use<> {
         self.contest.numbering.games_of(entry, self.role)
     }
@@ -140,7 +142,7 @@ impl Search<'_> {
         )
     }
 
-    /// Those that fault in every game make no moves worth comparing, and are in no group.
+    /// Sorts the entries into groups. Those that fault in every game make no moves worth comparing, and are in none.
     fn groups(&self) -> Result<Vec<Group>, Error> {
         let own_fault = Ending::Fault(self.role as u8);
         let plays = |&entry: &usize| {
@@ -165,9 +167,9 @@ impl Search<'_> {
             .games_of(entry)
             .filter_map(|number| Some((number, self.with_entry(number, other_entry)?)));
         let marks = &self.standings.marks;
-        if pairs.clone().next().is_none()
-            || pairs.clone().any(|(one, other)| marks[one] != marks[other])
-        {
+        let have_no_games = pairs.clone().next().is_none();
+        let results_differ = pairs.clone().any(|(one, other)| marks[one] != marks[other]);
+        if have_no_games || results_differ {
             return Ok(false);
         }
         for (one, other) in pairs {

@@ -94,23 +94,23 @@ pub fn play(
             remembers,
         )
     };
-    let mut runner = Side::new(seat(runner, "runner", rules.runner_memory), 0, terms);
-    let mut keeper = Side::new(
+    let mut runner = Participant::new(seat(runner, "runner", rules.runner_memory), 0, terms);
+    let mut keeper = Participant::new(
         seat(keeper, "keeper", rules.keeper_may(Grant::Memory)),
         1,
         terms,
     );
 
     let initiated = keeper.initiate(&mut labyrinth);
-    let (initial, mut turns) = (grid::to_text(&labyrinth.walls), Vec::new());
+    let initial = grid::to_text(&labyrinth.walls);
+    let mut turns = Vec::new();
     let (outcome, fault) = match initiated {
         Ok(()) => run(&mut labyrinth, &mut runner, &mut keeper, &mut turns),
         Err(fault) => (Outcome::KeeperFault, Some(fault)),
     };
-    if runner.has_answered
-        && outcome == Outcome::TurnLimit
-        && turns.iter().all(|turn| turn.route.is_empty())
-    {
+    let never_moved =
+        outcome == Outcome::TurnLimit && turns.iter().all(|turn| turn.route.is_empty());
+    if never_moved && runner.has_answered {
         let advice =
             "it never moved: what `step` returns is ignored, and route_add(dir) builds the route";
         runner.seat.host.journal.notices.push(advice.to_owned());
@@ -132,10 +132,11 @@ pub fn play(
     (record, [runner.seat.host.profile, keeper.seat.host.profile])
 }
 
+/// Plays the runner's pre-game and every turn, adding each to `turns`.
 fn run(
     labyrinth: &mut Labyrinth,
-    runner: &mut Side<u8>,
-    keeper: &mut Side<u32>,
+    runner: &mut Participant<u8>,
+    keeper: &mut Participant<u32>,
     turns: &mut Vec<Turn>,
 ) -> (Outcome, Option<Box<Fault>>) {
     if let Err(fault) = runner.setup(labyrinth) {
@@ -150,10 +151,9 @@ fn run(
         let outcome = match fault {
             Some(_) => Some(Outcome::RunnerFault),
             None => labyrinth.advance(&mut turn, |labyrinth, turn| {
-                keeper
-                    .transform(labyrinth, number, turn)
-                    .map_err(|why| fault = Some(why))
-                    .ok()
+                let changes = keeper.transform(labyrinth, number, turn);
+                fault = changes.as_ref().err().cloned();
+                changes.ok()
             }),
         };
         turns.push(turn);
@@ -186,10 +186,11 @@ fn illegal_grid(cause: IllegalGrid, culprit: &Entry) -> Box<Fault> {
     .with_hint(hint)
 }
 
-/// A role, and the answer that it is waiting to give while it pays off an overdraft.
-struct Side<T> {
+/// A role, and the answer that it is waiting to give while it pays off an overdraft. A runner's answer is a list of
+/// directions, and a keeper's a list of cells.
+struct Participant<T> {
     seat: Seat<Player>,
-    /// 0 for the runner, and 1 for the keeper.
+    /// The role's number: 0 for the runner, and 1 for the keeper.
     role: usize,
     monitor: Rc<dyn Monitor>,
     setup_fuel: u64,
@@ -199,7 +200,7 @@ struct Side<T> {
     has_answered: bool,
 }
 
-impl<T> Side<T> {
+impl<T> Participant<T> {
     fn new(seat: Seat<Player>, role: usize, terms: &Terms) -> Self {
         Self {
             seat,
@@ -217,11 +218,13 @@ impl<T> Side<T> {
         call.answer.map(drop)
     }
 
-    /// Calls the plugin unless it idles, and gives the answer that applies on this turn.
+    /// Calls the plugin unless it idles, and gives the answer that applies on this turn. `fuel` and `idle` are the
+    /// role's fields in the turn's record.
     fn act(
         &mut self,
         number: u32,
-        (fuel, idle): (&mut u64, &mut bool),
+        fuel: &mut u64,
+        idle: &mut bool,
         call: impl FnOnce(&mut Seat<Player>) -> (Call, Vec<T>),
     ) -> Fallible<Vec<T>> {
         self.monitor.note_role(self.role);
@@ -241,7 +244,7 @@ impl<T> Side<T> {
     }
 }
 
-impl Side<u8> {
+impl Participant<u8> {
     fn setup(&mut self, labyrinth: &Labyrinth) -> Fallible<()> {
         self.monitor.note_role(self.role);
         self.seat.host.role = Player::new(labyrinth);
@@ -256,19 +259,18 @@ impl Side<u8> {
         self.seat.host.role.begin_step(labyrinth, number);
         turn.route = self.act(
             number,
-            (&mut turn.runner_fuel, &mut turn.runner_idle),
+            &mut turn.runner_fuel,
+            &mut turn.runner_idle,
             |seat| {
-                (
-                    seat.take_turn(&STEP),
-                    std::mem::take(&mut seat.host.role.route),
-                )
+                let call = seat.take_turn(&STEP);
+                (call, std::mem::take(&mut seat.host.role.route))
             },
         )?;
         Ok(())
     }
 }
 
-impl Side<u32> {
+impl Participant<u32> {
     fn initiate(&mut self, labyrinth: &mut Labyrinth) -> Fallible<()> {
         self.monitor.note_role(self.role);
         self.seat.host.role.begin_edit(labyrinth, 0);
@@ -292,10 +294,12 @@ impl Side<u32> {
     ) -> Fallible<Vec<u32>> {
         self.act(
             number,
-            (&mut turn.keeper_fuel, &mut turn.keeper_idle),
+            &mut turn.keeper_fuel,
+            &mut turn.keeper_idle,
             |seat| {
                 seat.host.role.begin_edit(labyrinth, number);
-                (seat.take_turn(&TRANSFORM), seat.host.role.edits())
+                let call = seat.take_turn(&TRANSFORM);
+                (call, seat.host.role.edits())
             },
         )
     }

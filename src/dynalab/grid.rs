@@ -26,8 +26,10 @@ impl Geometry {
             } else {
                 (2 * axis, 2 * axis + 1)
             };
-            (steps[back], steps[forward]) =
-                ((exits.len() as u32).wrapping_neg(), exits.len() as u32);
+            // `exits` covers the axes so far, so its length is one step along this one.
+            let step = exits.len() as u32;
+            steps[back] = step.wrapping_neg();
+            steps[forward] = step;
             let layer = |at: u32| u16::from(at > 0) << back | u16::from(at + 1 < size) << forward;
             exits = (0..size)
                 .flat_map(|at| exits.iter().map(move |mask| mask | layer(at)))
@@ -67,7 +69,7 @@ impl Geometry {
         cell / self.size.pow(axis) % self.size
     }
 
-    /// `None` off the grid, and for a direction that does not exist.
+    /// The next cell in a direction. There is none off the grid, or in a direction that does not exist.
     #[inline]
     pub fn neighbor(&self, cell: u32, direction: u8) -> Option<u32> {
         let step = *self.steps.get(direction as usize)?;
@@ -79,7 +81,7 @@ impl Geometry {
         (0..self.direction_count()).filter_map(move |direction| self.neighbor(cell, direction))
     }
 
-    /// Steps from `origin` to each cell, going only where `passable(from, to)`.
+    /// Counts the steps from `origin` to each cell, going only where `passable(from, to)`.
     fn spread(&self, origin: u32, passable: impl Fn(usize, usize) -> bool) -> Vec<u32> {
         let mut distances = vec![UNREACHED; self.exits.len()];
         distances[origin as usize] = 0;
@@ -107,15 +109,18 @@ impl Geometry {
     /// The directions of a shortest walk, preferring the lowest at each cell.
     pub fn shortest_route(&self, walls: &[bool], mut from: u32, to: u32) -> Option<Vec<u8>> {
         let distances = self.distances(walls, to);
-        let length = Some(distances[from as usize]).filter(|&length| length != UNREACHED)?;
-        let step = |left: u32| {
-            let mut options = (0..self.direction_count())
-                .filter_map(|way| Some((way, self.neighbor(from, way)?)));
-            let direction;
-            (direction, from) = options.find(|&(_, next)| distances[next as usize] == left)?;
-            Some(direction)
-        };
-        (0..length).rev().map(step).collect()
+        if distances[from as usize] == UNREACHED {
+            return None;
+        }
+        let mut route = Vec::with_capacity(distances[from as usize] as usize);
+        for steps_left in (0..distances[from as usize]).rev() {
+            let (direction, next) = (0..self.direction_count())
+                .filter_map(|direction| Some((direction, self.neighbor(from, direction)?)))
+                .find(|&(_, next)| distances[next as usize] == steps_left)?;
+            route.push(direction);
+            from = next;
+        }
+        Some(route)
     }
 
     /// Where a runner in `cell` stands once the walls have moved, given the distances to the exit.
@@ -123,6 +128,7 @@ impl Geometry {
         if to_exit[cell as usize] != UNREACHED {
             return cell;
         }
+        // The distance from `cell` to every other is built up an axis at a time.
         let mut manhattan = vec![0];
         for axis in 0..self.dimensions {
             let own = self.coord(cell, axis);
@@ -171,6 +177,15 @@ impl Geometry {
             .filter(|&cell| walls[cell as usize])
             .collect()
     }
+}
+
+/// The cells in which two grids differ, in order.
+pub fn changed_cells(before: &[bool], after: &[bool]) -> Vec<u32> {
+    let cells = (0..).zip(before.iter().zip(after));
+    cells
+        .filter(|(_, (before, after))| before != after)
+        .map(|(cell, _)| cell)
+        .collect()
 }
 
 /// A grid as results show it: `1` for a wall, in index order.

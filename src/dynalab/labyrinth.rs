@@ -51,11 +51,11 @@ pub struct Turn {
     pub position: u32,
     /// The fuel of the runner's call, if one began on this turn.
     pub runner_fuel: u64,
-    /// The same for the keeper.
+    /// The fuel of the keeper's call, if one began on this turn.
     pub keeper_fuel: u64,
     /// Whether the runner idled to pay off an overdraft.
     pub runner_idle: bool,
-    /// The same for the keeper.
+    /// Whether the keeper idled to pay off an overdraft.
     pub keeper_idle: bool,
     /// The cell from which the runner was sent back to the start. Replays of version 1 lack this key.
     #[serde(default)]
@@ -79,6 +79,7 @@ pub enum IllegalGrid {
     TooManyWalls { count: u64, allowed: Amount },
 }
 
+/// A game in progress, as the rules see it.
 pub struct Labyrinth {
     pub rules: Rules,
     pub geometry: Rc<Geometry>,
@@ -86,11 +87,12 @@ pub struct Labyrinth {
     pub position: u32,
     /// The cells that the runner has occupied since the keeper was last told; kept only if it may be.
     pub new_path: Vec<u32>,
+    /// How many more changes the keeper may make in the game.
     stock: Amount,
 }
 
 impl Labyrinth {
-    /// An open grid.
+    /// Makes one with no walls.
     pub fn new(rules: &Rules) -> Self {
         let geometry = Rc::new(Geometry::new(rules.size, rules.dimensions));
         let walls = vec![false; geometry.cell_count() as usize];
@@ -128,14 +130,7 @@ impl Labyrinth {
         turn: &mut Turn,
         keeper: impl FnOnce(&mut Self, &mut Turn) -> Option<Vec<u32>>,
     ) -> Option<Outcome> {
-        let walk_first = self.rules.order == Order::WalkFirst;
-        let outcome = if walk_first && self.walk(turn) {
-            Some(Outcome::Escaped)
-        } else if !keeper(self, turn).is_some_and(|changes| self.move_walls(changes, turn)) {
-            Some(Outcome::KeeperFault)
-        } else {
-            (!walk_first && self.walk(turn)).then_some(Outcome::Escaped)
-        };
+        let outcome = self.walk_and_move_walls(turn, keeper);
         if outcome.is_none() && self.rules.on_miss == OnMiss::Restart && self.position != START {
             turn.restarted_from = Some(self.position);
             self.enter(START);
@@ -144,7 +139,25 @@ impl Labyrinth {
         outcome
     }
 
-    /// False if no path is left.
+    fn walk_and_move_walls(
+        &mut self,
+        turn: &mut Turn,
+        keeper: impl FnOnce(&mut Self, &mut Turn) -> Option<Vec<u32>>,
+    ) -> Option<Outcome> {
+        let order = self.rules.order;
+        if order == Order::WalkFirst && self.walk(turn) {
+            return Some(Outcome::Escaped);
+        }
+        let Some(changes) = keeper(self, turn) else {
+            return Some(Outcome::KeeperFault);
+        };
+        if !self.move_walls(changes, turn) {
+            return Some(Outcome::KeeperFault);
+        }
+        (order == Order::Foresight && self.walk(turn)).then_some(Outcome::Escaped)
+    }
+
+    /// Makes the keeper's changes, unless they are too many, and bumps the runner. Returns whether a path is left.
     fn move_walls(&mut self, changes: Vec<u32>, turn: &mut Turn) -> bool {
         if Amount::new(changes.len() as u64) > self.allowance() {
             turn.refused = changes.len() as u32;
@@ -154,20 +167,20 @@ impl Labyrinth {
             return true;
         }
         self.stock = self.stock.minus(changes.len() as u64);
-        changes
-            .iter()
-            .for_each(|&cell| self.walls[cell as usize] ^= true);
         turn.changes = changes;
+        turn.change(&mut self.walls);
         let Some(to_exit) = self.distances_to_exit() else {
             return false;
         };
-        turn.bump = Some(self.geometry.landing(&to_exit, self.position))
-            .filter(|&cell| cell != self.position);
-        turn.bump.into_iter().for_each(|cell| self.enter(cell));
+        let landing = self.geometry.landing(&to_exit, self.position);
+        if landing != self.position {
+            turn.bump = Some(landing);
+            self.enter(landing);
+        }
         true
     }
 
-    /// True if the walk reaches the exit.
+    /// Walks the turn's route until something stops it. Returns whether it reached the exit.
     fn walk(&mut self, turn: &mut Turn) -> bool {
         for &direction in &turn.route {
             let Some(next) = self
@@ -193,9 +206,9 @@ impl Labyrinth {
         }
     }
 
-    /// `None` if the start is cut off.
+    /// Each cell's distance to the exit, or `None` if the start is cut off.
     fn distances_to_exit(&self) -> Option<Vec<u32>> {
-        Some(self.geometry.distances(&self.walls, self.geometry.exit()))
-            .filter(|to_exit| to_exit[START as usize] != UNREACHED)
+        let to_exit = self.geometry.distances(&self.walls, self.geometry.exit());
+        (to_exit[START as usize] != UNREACHED).then_some(to_exit)
     }
 }

@@ -12,7 +12,7 @@ mod standings;
 
 pub use audit::audit;
 pub use game::{Record, play};
-pub use grid::Geometry;
+pub use grid::{Geometry, changed_cells};
 pub use labyrinth::{Labyrinth, Outcome, Turn};
 pub use player::Player;
 pub use rules::{OnMiss, Order, PRESET, PRESETS, Rules, Scoring};

@@ -35,6 +35,7 @@ pub enum Order {
     WalkFirst,
 }
 
+/// How the players of a duel are ranked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Scoring {
@@ -89,7 +90,7 @@ pub struct Rules {
     pub(crate) runner_memory: bool,
     pub(crate) max_turns: u32,
     pub(crate) scoring: Scoring,
-    /// Replays of version 1 lack this key.
+    /// Replays of version 1 lack this key, and were played under its default.
     #[serde(default)]
     pub(crate) on_miss: OnMiss,
 }
@@ -213,24 +214,23 @@ fn read_grants(lists: &[String]) -> Result<Vec<Grant>, String> {
 }
 
 impl Rules {
-    /// One of `newcomer`, `classic`, `deduction`, `hunter`, `stepwise` and `hardcore`.
+    /// The rules of a preset: `newcomer`, `classic`, `deduction`, `hunter`, `stepwise` or `hardcore`.
     pub fn preset(name: &str) -> Result<Self, Error> {
-        let (classic, count) = (Self::default(), Amount::new);
-        let grants = |first: usize| GRANTS[..first].to_vec();
+        let classic = Self::default();
         let race = Self {
             scoring: Scoring::Race,
             ..classic.clone()
         };
         let watched = Self {
-            change_stock: count(60),
-            keeper_may: grants(4),
+            change_stock: Amount::new(60),
+            keeper_may: vec![Grant::SetWall, Grant::Turn, Grant::Memory, Grant::Position],
             ..race.clone()
         };
         Ok(match name.trim().to_lowercase().as_str() {
             "newcomer" => Self {
                 size: 5,
-                initial_walls: count(10),
-                keeper_may: grants(0),
+                initial_walls: Amount::new(10),
+                keeper_may: Vec::new(),
                 max_turns: 20,
                 ..race
             },
@@ -240,22 +240,22 @@ impl Rules {
                 ..classic
             },
             "hunter" => Self {
-                changes_per_turn: count(8),
+                changes_per_turn: Amount::new(8),
                 max_turns: 61,
                 ..watched
             },
             "stepwise" => Self {
-                changes_per_turn: count(4),
+                changes_per_turn: Amount::new(4),
                 order: Order::WalkFirst,
-                stride: count(1),
+                stride: Amount::new(1),
                 max_turns: 400,
                 ..watched
             },
             "hardcore" => Self {
                 size: 7,
                 dimensions: 3,
-                initial_walls: count(200),
-                keeper_may: grants(6),
+                initial_walls: Amount::new(200),
+                keeper_may: GRANTS.to_vec(),
                 helpers: false,
                 max_turns: 100,
                 ..classic

@@ -9,9 +9,9 @@ use std::cmp::Ordering;
 /// How `eleusis` is worked out. Stored results keep the formula that they were made with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Formula {
-    /// Version 1: runners by mean time, and keepers by their rivals' mean time over the best rival's.
+    /// Version 1's formula ranks runners by mean time, and keepers by their rivals' mean time over the best rival's.
     MeanTime,
-    /// Runners by placing, and keepers by how well they tell good runners from poor ones.
+    /// This ranks runners by placing, and keepers by how well they tell good runners from poor ones.
     #[default]
     Placing,
 }
@@ -30,7 +30,7 @@ pub struct Scorer<'a> {
     formula: Formula,
     players: usize,
     rounds: usize,
-    /// Takes the round, the runner and the keeper.
+    /// Gives the result of a round, a runner and a keeper.
     run: &'a (dyn Fn(usize, usize, usize) -> Run + Sync),
     /// The players that have figures. Every figure lists them in this order.
     ranked: Vec<usize>,
@@ -40,10 +40,11 @@ pub struct Scorer<'a> {
     hosts: Vec<usize>,
     /// By player: whether its keeper scores nothing.
     has_forfeited: Vec<bool>,
-    /// By round, runner and keeper.
+    /// The time of each round, runner and keeper, with the keeper varying fastest.
     half_turns: Vec<u32>,
-    /// By round and player: what it took from races, and from comparisons with other runners.
+    /// What each player took from its races, with a row for each round.
     half_points: Vec<u32>,
+    /// What each runner took from comparisons with the other runners, with a row for each round.
     half_wins: Vec<u32>,
 }
 
@@ -173,12 +174,16 @@ impl<'a> Scorer<'a> {
 
     /// The races that `own` won, drew and lost against `rival`.
     pub fn races(&self, own: usize, rival: usize) -> [u32; 3] {
-        let mut counts = [0; 3];
+        let [mut won, mut drawn, mut lost] = [0; 3];
         for round in 0..self.rounds {
             let time = |runner, keeper| (self.run)(round, runner, keeper).half_turns;
-            counts[2 - half_points(time(own, rival), time(rival, own)) as usize] += 1;
+            match time(own, rival).cmp(&time(rival, own)) {
+                Ordering::Less => won += 1,
+                Ordering::Equal => drawn += 1,
+                Ordering::Greater => lost += 1,
+            }
         }
-        counts
+        [won, drawn, lost]
     }
 
     pub fn mean_time_in(&self, runner: usize, keeper: usize) -> f64 {
@@ -186,12 +191,13 @@ impl<'a> Scorer<'a> {
         runs.map(|run| f64::from(run.half_turns)).sum::<f64>() / 2.0 / self.rounds as f64
     }
 
-    /// One for each race won, and a half for each drawn.
+    /// Each player's points: one for each race won, and a half for each drawn.
     pub fn points(&self, weights: &[u32]) -> Vec<f64> {
         let points = halved_sums(&self.half_points, weights);
         self.ranked.iter().map(|&player| points[player]).collect()
     }
 
+    /// Each runner's mean time, over the labyrinths that runners are measured in.
     pub fn mean_times(&self, weights: &[u32]) -> Vec<f64> {
         let times = halved_sums(&self.half_turns, weights);
         let mean = |&runner: &usize| {
@@ -228,6 +234,7 @@ impl<'a> Scorer<'a> {
         placings
     }
 
+    /// How well each keeper tells good runners from poor ones, or 0 if it has forfeited.
     pub fn keeper_scores(&self, weights: &[u32]) -> Vec<f64> {
         let times = halved_sums(&self.half_turns, weights);
         let placings = self.placings_by_player(weights);
@@ -263,7 +270,7 @@ fn others(players: &[usize], own: usize) -> impl Iterator<Item = usize> {
     players.iter().copied().filter(move |&player| player != own)
 }
 
-/// `halves` has a row for each round. Gives each column's weighted sum, in wholes.
+/// Sums each column of `halves`, which has a row for each round, under the rounds' weights. The sums are in wholes.
 fn halved_sums(halves: &[u32], weights: &[u32]) -> Vec<f64> {
     let mut sums = vec![0; halves.len() / weights.len()];
     for (row, &weight) in halves.chunks(sums.len().max(1)).zip(weights) {
@@ -274,7 +281,7 @@ fn halved_sums(halves: &[u32], weights: &[u32]) -> Vec<f64> {
     sums.into_iter().map(|sum| sum as f64 / 2.0).collect()
 }
 
-/// 2 for the lower time, 1 for an equal one, and otherwise 0.
+/// What a time earns against a rival's: 2 if it is lower, 1 if it is equal, and otherwise 0.
 pub fn half_points(own: u32, rival: u32) -> u32 {
     match own.cmp(&rival) {
         Ordering::Less => 2,
@@ -286,7 +293,7 @@ pub fn half_points(own: u32, rival: u32) -> u32 {
 /// A runner, as one keeper sees it.
 pub struct Rival {
     pub placing: f64,
-    /// In this keeper's labyrinth.
+    /// Its time in this keeper's labyrinth.
     pub time: f64,
 }
 
@@ -309,7 +316,8 @@ pub fn separation(mut rivals: Vec<Rival>) -> f64 {
     worse / median_of_first_half(&rivals)
 }
 
-/// Rivals that tie for the half's last places share them equally, so that their order cannot matter.
+/// The median time of the first half of the rivals. Those that tie for the half's last places share them equally, so
+/// that their order cannot matter.
 fn median_of_first_half(rivals: &[Rival]) -> f64 {
     let places = rivals.len() / 2;
     let is_on_the_edge = |rival: &&Rival| rival.placing == rivals[places - 1].placing;

@@ -13,6 +13,7 @@ use crate::text;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
+/// A contest's rules, with the maps or rivals that candidates are tried against.
 pub struct Arena {
     pub rules: Rulebook,
     /// By role: whether it is on trial.
@@ -22,7 +23,7 @@ pub struct Arena {
 
 /// How one candidate did in one trial.
 pub struct Attempt {
-    /// From 0 to 1.
+    /// The trial's score, from 0 to 1.
     pub score: f64,
     pub has_faulted: bool,
     /// How its games against the trial's opponent ended, in words.
@@ -41,10 +42,9 @@ impl Arena {
                 )));
             }
             let own = roles_of(&candidate.player, kind);
-            shared
-                .iter_mut()
-                .zip(own)
-                .for_each(|(shared, own)| *shared &= own);
+            for (is_shared, has_role) in shared.iter_mut().zip(own) {
+                *is_shared &= has_role;
+            }
         }
         if shared.contains(&true) {
             return Ok(shared);
@@ -56,7 +56,8 @@ impl Arena {
         )))
     }
 
-    /// Without `rivals`, a game that has any is played against built-ins that do not read the `swept` params.
+    /// Sets up the trials. Without `rivals`, a game that needs some gets the built-ins that do not read the `swept`
+    /// params.
     pub fn new(
         rules: Rulebook,
         roles: Vec<bool>,
@@ -78,14 +79,15 @@ impl Arena {
         })
     }
 
-    /// This must come before [`Self::attempts`].
+    /// Learns what scoring needs to know of the rivals. It must come before [`Self::attempts`].
     pub fn ready_to_score(mut self, pool: &mut Pool) -> Result<Self, Error> {
         self.sparring
             .prepare_to_score(&self.rules.conditions, pool)?;
         Ok(self)
     }
 
-    /// The conditions are drawn at random, not taken in turn, since the sequential test needs trials to be alike.
+    /// Draws `count` trials. Their conditions are drawn at random, and not taken in turn, since the sequential test
+    /// needs trials to be alike.
     pub fn trials(&self, seed: &str, count: u32) -> impl Iterator<Item = Trial> + Send {
         let opponents = self.sparring.opponent_count() as u64;
         let settings = self.rules.format.setting_count() as u64;
@@ -100,7 +102,7 @@ impl Arena {
         })
     }
 
-    /// Those of the rules, with the candidate's params. Its rivals see them too.
+    /// The rules' conditions, with the candidate's params added. Its rivals see those too.
     pub fn conditions_for(&self, candidate: &Candidate) -> Conditions {
         let mut conditions = self.rules.conditions.clone();
         conditions.params.extend(candidate.params.clone());
@@ -134,15 +136,15 @@ impl Arena {
                     .plugins
                     .iter()
                     .map(|plugin| (plugin.language().main_file(), plugin.hash().to_owned()));
-                let summary =
-                    match played.entry((plugins.collect::<Vec<_>>(), conditions.params.clone())) {
-                        Entry::Occupied(known) => known.into_mut(),
-                        Entry::Vacant(new) => new.insert(
-                            stage
-                                .play(trial.setting, conditions, &cast.plugins, worker)?
-                                .summary(),
-                        ),
-                    };
+                let inputs = (plugins.collect::<Vec<_>>(), conditions.params.clone());
+                let summary = match played.entry(inputs) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(new) => {
+                        let record =
+                            stage.play(trial.setting, conditions, &cast.plugins, worker)?;
+                        new.insert(record.summary())
+                    }
+                };
                 has_faulted |= cast
                     .own_role
                     .is_some_and(|role| summary.fault_of(role).is_some());

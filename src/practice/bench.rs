@@ -10,14 +10,14 @@ use crate::seed;
 
 /// The games of one cast at one setting.
 pub struct Series {
-    /// By role.
+    /// How each role did.
     pub parts: Vec<Part>,
-    /// In words, for a game that has settings.
+    /// The setting in words, in a game that has a choice of them.
     pub setting: Option<String>,
     pub games: usize,
     pub arrived: usize,
     pub median_time: Figure,
-    /// For a game that scores each game.
+    /// The mean score, if each game has a score of its own.
     pub mean_score: Option<f64>,
 }
 
@@ -25,17 +25,18 @@ pub struct Series {
 pub struct Part {
     pub contender: Contender,
     pub faults: usize,
-    /// With the seed.
+    /// The first fault, with its game's seed.
     pub first_fault: Option<(String, Fault)>,
-    /// In one game.
+    /// The mean fuel of one game.
     pub mean_fuel: u64,
 }
 
+/// A plugin that is tried in one role.
 #[derive(Clone)]
 pub struct Contender {
     pub name: String,
     pub plugin: Plugin,
-    /// False for a built-in that fills a role for which nothing was named.
+    /// Whether the user named it. If not, it is a built-in that fills a role for which nothing was named.
     pub was_named: bool,
 }
 
@@ -52,8 +53,10 @@ pub fn contenders(
             .position(|&has| has)
             .unwrap_or_default()
     };
+    let last_role = kind.roles.len() - 1;
     let strategies = strategies.iter().map(|each| (first_role(each), each));
-    for (role, each) in strategies.chain(rivals.iter().map(|each| (kind.roles.len() - 1, each))) {
+    let rivals = rivals.iter().map(|each| (last_role, each));
+    for (role, each) in strategies.chain(rivals) {
         let plugin = each.player.plugin_in(role).clone();
         by_role[role].push(Contender {
             name: each.spec.clone(),
@@ -87,7 +90,8 @@ pub fn contenders(
 pub fn bench(
     rules: &Rulebook,
     contenders: &[Vec<Contender>],
-    (first_seed, seed_count): (&str, u32),
+    first_seed: &str,
+    seed_count: u32,
     pool: &mut Pool,
     progress: &dyn Fn(u64, u64),
 ) -> Result<Vec<Series>, Error> {
@@ -131,6 +135,7 @@ pub fn bench(
             mean_score: scores.map(|sum| statistics::rounded(sum / games.len() as f64)),
         }
     };
+    // A built-in that these rules forbid is dropped, and not shown as faulting.
     let is_barred = |part: &Part| {
         let is_forbidden = |(_, fault): &(String, Fault)| fault.kind == FaultKind::Forbidden;
         !part.contender.was_named && part.first_fault.as_ref().is_some_and(is_forbidden)

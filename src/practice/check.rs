@@ -12,12 +12,14 @@ use crate::text::counted;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+/// The turn on which a check stops its games, unless it plays them in full.
 pub const SHORT_TURNS: u32 = 1000;
-/// At least this many trials, and more to cover every radius, L or rival.
+/// The fewest and the most trials. Within these, there are enough to cover every radius, L or rival.
 const TRIALS: RangeInclusive<usize> = 6..=24;
 
+/// All that a check found.
 pub struct Checkup {
-    /// For each role on trial.
+    /// What each role on trial spent.
     pub usage: Vec<Usage>,
     pub games: usize,
     /// How many games were stopped on [`SHORT_TURNS`].
@@ -30,10 +32,11 @@ pub struct Checkup {
     pub grid_time: Duration,
 }
 
+/// A fault in one of a check's games.
 pub struct Mishap {
     pub role: &'static str,
     pub fault: Fault,
-    /// It plays the game again.
+    /// The command that plays the game again.
     pub command: String,
 }
 
@@ -47,8 +50,9 @@ pub struct Usage {
     /// The total if games that were cut short had gone on at the same rate to the last turn.
     projected: u64,
     idle_turns: usize,
-    /// In all games: the turns played, and those on which the rules refused what the role did.
+    /// The turns played, in all games together.
     turns: usize,
+    /// How many of those turns the rules refused what the role did.
     pub refused_turns: usize,
 }
 
@@ -80,16 +84,16 @@ impl Usage {
         usage
     }
 
+    /// Takes in one game. `stretch` is how many times longer it would have been if it had not been cut short.
     fn add(&mut self, spending: &Spending, stretch: f64) {
         let on_turns: u64 = spending.turns.iter().sum();
         self.setup = self.setup.max(spending.setup);
         self.step = spending.turns.iter().copied().fold(self.step, u64::max);
         self.total = self.total.max(spending.setup + on_turns);
-        self.projected = self.projected.max(
-            spending
-                .setup
-                .saturating_add((on_turns as f64 * stretch) as u64),
-        );
+        let on_all_turns = (on_turns as f64 * stretch) as u64;
+        self.projected = self
+            .projected
+            .max(spending.setup.saturating_add(on_all_turns));
         self.idle_turns += spending.idle_turns;
         self.turns += spending.turns.len();
         self.refused_turns += spending.refused_turns;
@@ -120,7 +124,8 @@ impl Usage {
             ));
         }
         if self.projected > budgets.total_fuel.ceiling() {
-            let (needed, total) = (rounded(self.projected), budgets.total_fuel);
+            let needed = rounded(self.projected);
+            let total = budgets.total_fuel;
             warnings.push(format!("at this rate, {last_turn} turns would need {needed} of the {total} in all; try --full"));
         }
         if self.refused_turns > 0 {
@@ -135,15 +140,16 @@ impl Usage {
     }
 }
 
-pub struct Played {
+/// One game of a trial, in which the candidate had `role`.
+pub struct TrialGame {
     pub role: usize,
     pub summary: Summary,
     spending: Spending,
     time: Duration,
 }
 
-/// Unless it plays `in_full`, games stop on [`SHORT_TURNS`]. `progress` is told how many trials there are, and how
-/// many more are played.
+/// Checks a candidate. Unless it plays `in_full`, games stop on [`SHORT_TURNS`]. `progress` is told how many trials
+/// there are, and how many more are played.
 pub fn check(
     arena: &Arena,
     candidate: &Candidate,
@@ -166,12 +172,12 @@ pub fn check(
     Ok(sum_up(arena, candidate, &trials, &played, stop))
 }
 
-/// `played` has the games of each trial, which ended on turn `stop` at the latest.
+/// Sums up the games of each trial, which ended on turn `stop` at the latest.
 pub fn sum_up(
     arena: &Arena,
     candidate: &Candidate,
     trials: &[Trial],
-    played: &[Vec<Played>],
+    played: &[Vec<TrialGame>],
     stop: u32,
 ) -> Checkup {
     let format = &arena.rules.format;
@@ -206,8 +212,11 @@ pub fn sum_up(
             }));
         }
     }
-    let mut is_on_trial = arena.roles.iter();
-    usage.retain(|_| is_on_trial.next() == Some(&true));
+    let usage: Vec<_> = usage
+        .into_iter()
+        .zip(&arena.roles)
+        .filter_map(|(usage, &is_on_trial)| is_on_trial.then_some(usage))
+        .collect();
 
     let budgets = &arena.rules.conditions.budgets;
     let mut warnings: Vec<_> = usage
@@ -232,13 +241,14 @@ pub fn sum_up(
     }
 }
 
+/// Plays the games of one trial, up to turn `stop`.
 pub fn play(
     arena: &Arena,
     candidate: &Candidate,
     trial: &Trial,
     stop: u32,
     worker: &mut Worker,
-) -> Result<Vec<Played>, Error> {
+) -> Result<Vec<TrialGame>, Error> {
     let stage = |last_turn| {
         arena
             .rules
@@ -259,7 +269,7 @@ pub fn play(
         }
         let record = stage(stop).play(trial.setting, &conditions, &cast.plugins, worker)?;
         let role = cast.own_role.unwrap_or_default();
-        played.push(Played {
+        played.push(TrialGame {
             role,
             summary: record.summary(),
             spending: record.spending(role),
@@ -269,7 +279,8 @@ pub fn play(
     Ok(played)
 }
 
-/// Spread over the maps or rivals, and over the settings, with the first and last of each.
+/// The trials of a check. They are spread over the maps or rivals and over the settings, and include the first and last
+/// of each.
 pub fn trials(arena: &Arena, seed: &str) -> Vec<Trial> {
     let settings = arena.rules.format.setting_count();
     let distinct = arena.sparring.distinct_opponents();

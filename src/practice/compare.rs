@@ -15,16 +15,18 @@ const MOST_REGRESSIONS: usize = 3;
 pub const OLD: usize = 0;
 pub const NEW: usize = 1;
 
+/// When a comparison stops.
 #[derive(Clone, Copy)]
-pub struct Test {
+pub struct Stopping {
     pub most_pairs: u32,
     /// The chance of calling equals unequal.
     pub alpha: f64,
 }
 
+/// One trial, as both versions played it.
 pub struct Pair {
     pub trial: Trial,
-    /// By version.
+    /// How each version did.
     pub attempts: Vec<Attempt>,
 }
 
@@ -34,15 +36,15 @@ impl Pair {
     }
 }
 
-pub struct Comparison {
+pub struct VersionComparison {
     pub pairs: Vec<Pair>,
-    /// On the new version.
+    /// The verdict on the new version.
     pub verdict: Verdict,
-    /// For the mean of new less old.
+    /// The interval of the mean difference in score, new less old.
     pub interval: [f64; 2],
 }
 
-impl Comparison {
+impl VersionComparison {
     /// The new version's wins, losses and ties.
     pub fn tally(&self) -> [usize; 3] {
         let count = |order| {
@@ -86,19 +88,19 @@ pub fn compare(
     arena: &Arena,
     versions: &[Candidate; 2],
     seed: &str,
-    test: Test,
+    stopping: Stopping,
     pool: &mut Pool,
     progress: &dyn Fn(u64),
-) -> Result<Comparison, Error> {
+) -> Result<VersionComparison, Error> {
     let play = |worker: &mut Worker, (number, trial): (usize, Trial)| {
         let attempts = arena.attempts(&trial, versions, worker)?;
         Ok((number, Pair { trial, attempts }))
     };
-    let mut judge = SequentialTest::new(test.alpha);
+    let mut judge = SequentialTest::new(stopping.alpha);
     let mut early = BTreeMap::new();
     let mut pairs = Vec::new();
     pool.map(
-        arena.trials(seed, test.most_pairs).enumerate(),
+        arena.trials(seed, stopping.most_pairs).enumerate(),
         play,
         |batch| {
             early.extend(batch);
@@ -113,7 +115,7 @@ pub fn compare(
             Ok(ControlFlow::Continue(()))
         },
     )?;
-    Ok(Comparison {
+    Ok(VersionComparison {
         pairs,
         verdict: judge.verdict(),
         interval: judge.interval(),

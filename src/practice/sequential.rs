@@ -18,12 +18,15 @@ pub enum Verdict {
     Undecided,
 }
 
+/// The differences so far, and the two bets on their mean.
 pub struct SequentialTest {
     /// The chance of ever calling equals unequal.
     alpha: f64,
     differences: Vec<f64>,
-    /// The bets that the mean is above 0, and that it is below.
-    purses: [Purse; 2],
+    /// The bet that the mean is above 0.
+    upward: Purse,
+    /// The bet that it is below.
+    downward: Purse,
 }
 
 /// The logarithm of each stake's growth.
@@ -31,18 +34,17 @@ pub struct SequentialTest {
 struct Purse([f64; STAKES.len()]);
 
 impl Purse {
-    fn bet(mut self, difference: f64, above: f64) -> Self {
-        let gain = (difference - above) / (1.0 + above);
-        self.0
-            .iter_mut()
-            .zip(STAKES)
-            .for_each(|(growth, stake)| *growth += libm::log1p(stake * gain));
-        self
+    /// Settles one bet that the difference is above `mean`.
+    fn bet(&mut self, difference: f64, mean: f64) {
+        let gain = (difference - mean) / (1.0 + mean);
+        for (growth, stake) in self.0.iter_mut().zip(STAKES) {
+            *growth += libm::log1p(stake * gain);
+        }
     }
 
     fn has_won(&self, alpha: f64) -> bool {
-        self.0.iter().map(|&growth| libm::exp(growth)).sum::<f64>() / STAKES.len() as f64
-            >= 2.0 / alpha
+        let total: f64 = self.0.iter().map(|&growth| libm::exp(growth)).sum();
+        total / STAKES.len() as f64 >= 2.0 / alpha
     }
 }
 
@@ -51,46 +53,49 @@ impl SequentialTest {
         Self {
             alpha,
             differences: Vec::new(),
-            purses: Default::default(),
+            upward: Purse::default(),
+            downward: Purse::default(),
         }
     }
 
     pub fn add(&mut self, difference: f64) {
         self.differences.push(difference);
-        self.purses = [
-            self.purses[0].bet(difference, 0.0),
-            self.purses[1].bet(-difference, 0.0),
-        ];
+        self.upward.bet(difference, 0.0);
+        self.downward.bet(-difference, 0.0);
     }
 
     pub fn verdict(&self) -> Verdict {
-        match self.purses.map(|purse| purse.has_won(self.alpha)) {
-            [true, _] => Verdict::Better,
-            [_, true] => Verdict::Worse,
-            _ => Verdict::Undecided,
+        if self.upward.has_won(self.alpha) {
+            Verdict::Better
+        } else if self.downward.has_won(self.alpha) {
+            Verdict::Worse
+        } else {
+            Verdict::Undecided
         }
     }
 
     /// The means that have not been ruled out. It holds with confidence 1 - α wherever the test was stopped.
     pub fn interval(&self) -> [f64; 2] {
-        [1.0, -1.0].map(|sign| {
-            let (mut ruled_out, mut possible) = (-1.0, 1.0);
-            for _ in 0..32 {
-                let middle = f64::midpoint(ruled_out, possible);
-                let purse = self
-                    .differences
-                    .iter()
-                    .fold(Purse::default(), |purse, each| {
-                        purse.bet(sign * each, middle)
-                    });
-                if purse.has_won(self.alpha) {
-                    ruled_out = middle;
-                } else {
-                    possible = middle;
-                }
+        [self.highest_ruled_out(1.0), -self.highest_ruled_out(-1.0)]
+    }
+
+    /// Finds by bisection the highest mean that is too low for the differences, each multiplied by `sign`.
+    fn highest_ruled_out(&self, sign: f64) -> f64 {
+        let mut ruled_out = -1.0;
+        let mut possible = 1.0;
+        for _ in 0..32 {
+            let middle = f64::midpoint(ruled_out, possible);
+            let mut purse = Purse::default();
+            for difference in &self.differences {
+                purse.bet(sign * difference, middle);
             }
-            sign * ruled_out
-        })
+            if purse.has_won(self.alpha) {
+                ruled_out = middle;
+            } else {
+                possible = middle;
+            }
+        }
+        ruled_out
     }
 }
 

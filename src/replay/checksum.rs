@@ -8,6 +8,7 @@ use std::fmt;
 /// The key, at the top level, that holds the checksum and is left out of it.
 pub const KEY: &str = "checksum";
 
+/// The checksum of a JSON text.
 pub fn of(json: &str) -> serde_json::Result<String> {
     let mut hasher = Hasher::default();
     Feed {
@@ -31,7 +32,7 @@ pub fn of_shares(sum: u128) -> String {
         .finish_as_text()
 }
 
-/// Gathers a map's many small numbers first, since BLAKE3 is several times quicker on long inputs.
+/// A hasher that gathers small pieces first, since BLAKE3 is several times quicker on long inputs.
 #[derive(Default)]
 struct Hasher {
     inner: blake3::Hasher,
@@ -172,7 +173,8 @@ impl<'de> Visitor<'de> for Sum {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<u128, A::Error> {
-        let (mut sum, mut entry) = (0u128, Hasher::default());
+        let mut sum = 0u128;
+        let mut entry = Hasher::default();
         while let Some(key) = entries.next_key::<String>()? {
             if self.top_level && key == KEY {
                 entries.next_value::<IgnoredAny>()?;
@@ -180,9 +182,9 @@ impl<'de> Visitor<'de> for Sum {
             }
             Feed::nested(&mut entry).visit_str::<A::Error>(&key)?;
             entries.next_value_seed(Feed::nested(&mut entry))?;
-            sum = sum.wrapping_add(u128::from_le_bytes(
-                entry.finish().as_bytes().as_chunks().0[0],
-            ));
+            let hash = entry.finish();
+            let (halves, _) = hash.as_bytes().as_chunks();
+            sum = sum.wrapping_add(u128::from_le_bytes(halves[0]));
         }
         Ok(sum)
     }

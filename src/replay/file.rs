@@ -7,9 +7,9 @@ use crate::text;
 use serde::{Deserialize, Serialize};
 
 pub(super) const FORMAT: &str = "minos-replay";
-/// The newest. Version 2 changed only Dynalab: how `eleusis` scores, and the rule `on_miss`.
+/// The newest version. Version 2 changed only Dynalab: how `eleusis` scores, and the rule `on_miss`.
 const VERSION: u64 = 2;
-/// Once unpacked. A game on the largest map needs a third of this.
+/// The most that a replay may unpack to. A game on the largest map needs a third of this.
 pub(super) const MAX_BYTES: u64 = 512 << 20;
 
 #[derive(Serialize)]
@@ -127,7 +127,7 @@ fn unreadable(error: serde_json::Error) -> Error {
     Error::new(format!("{what} ({})", brief(&error)))
 }
 
-/// The parser quotes what it did not expect, at any length.
+/// The start of a parser's error, which may quote what it did not expect at any length.
 fn brief(error: &serde_json::Error) -> String {
     text::shortened(&error.to_string(), 300)
 }

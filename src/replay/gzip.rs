@@ -10,7 +10,7 @@ pub fn pack(bytes: &[u8]) -> io::Result<Vec<u8>> {
     pack_at(Compression::default(), bytes)
 }
 
-/// For a contest's many games.
+/// Packs less tightly, for a contest's many games.
 pub fn pack_quickly(bytes: &[u8]) -> io::Result<Vec<u8>> {
     pack_at(Compression::fast(), bytes)
 }
@@ -21,7 +21,7 @@ fn pack_at(level: Compression, bytes: &[u8]) -> io::Result<Vec<u8>> {
     packer.finish()
 }
 
-/// Bytes that are not gzip stay as they are. Gives `None` for more than `limit` bytes.
+/// Unpacks gzip, and leaves other bytes as they are. Gives `None` for more than `limit` bytes.
 pub fn unpack(bytes: &[u8], limit: u64) -> io::Result<Option<Cow<'_, [u8]>>> {
     if !bytes.starts_with(&MARK) {
         return Ok(Some(bytes.into()));

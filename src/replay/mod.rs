@@ -7,7 +7,7 @@ mod parts;
 
 pub use parts::MapPart;
 
-use crate::api::{Journal, Params, PluginId, Shape};
+use crate::api::{Journal, Params, PluginId};
 use crate::dynalab::scoring::{Formula, Run, Scorer};
 use crate::dynalab::{self, Scoring, Standing};
 use crate::error::Error;
@@ -18,7 +18,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-/// Fuel counts and digests repeat within one engine version. Moves can be checked by any.
+/// The version within which fuel counts and digests repeat. Moves can be checked by any version.
 ///
 /// It changes only when a fuel count does, so stored games outlive releases that leave fuel alone.
 pub const ENGINE_VERSION: &str = "0.2.0";
@@ -64,14 +64,14 @@ pub struct Stint {
 pub struct DuelReplay {
     /// Each runner in each rival's labyrinth, on each seed.
     pub labyrinths: Vec<LabyrinthReplay>,
-    /// Best first.
+    /// The players, best first.
     pub standings: Vec<Standing>,
     pub(crate) engine: String,
     pub(crate) budgets: Budgets,
     pub(crate) params: Params,
     pub(crate) rules: dynalab::Rules,
     pub(crate) players: Vec<PlayerId>,
-    /// It follows from the file's version.
+    /// How `eleusis` was scored, which follows from the file's version.
     #[serde(
         rename = "version",
         default,
@@ -88,6 +88,7 @@ fn formula_of_version<'de, D: Deserializer<'de>>(input: D) -> Result<Formula, D:
     })
 }
 
+/// How replays name a Dynalab player and its two plugins.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PlayerId {
     pub name: String,
@@ -160,7 +161,7 @@ impl TimingReplay {
         self.verify_moves()
     }
 
-    /// For a map and a par that are known to be right.
+    /// Checks the moves, and takes the map and its par on trust.
     fn verify_moves(&self) -> Result<(), Error> {
         self.rules.check(&self.map)?;
         let first_turns = || self.walkers.iter().map(|stint| stint.from_turn);
@@ -179,15 +180,9 @@ impl TimingReplay {
         let pre_games = first_turns()
             .filter(|&turn| turn <= record.turns().max(1))
             .count();
-        timing::audit(map, rules, budgets, pre_games, record)
-            .and_then(|()| {
-                audit_notes(
-                    record.fault.as_ref(),
-                    &[&record.journal],
-                    record.turns() as usize,
-                )
-            })
-            .map_err(Error::new)
+        timing::audit(map, rules, budgets, pre_games, record).map_err(Error::new)?;
+        let last_turn = record.turns() as usize;
+        audit_notes(record.fault.as_ref(), &[&record.journal], last_turn).map_err(Error::new)
     }
 }
 
@@ -228,7 +223,7 @@ impl DuelReplay {
         }
     }
 
-    /// `None` unless every ordered pair of players met exactly once on every seed.
+    /// Works out the standings. There are none unless every ordered pair of players met exactly once on every seed.
     fn score(&self) -> Option<Vec<Standing>> {
         let names: Vec<_> = self
             .players
@@ -265,15 +260,10 @@ impl DuelReplay {
     fn verify(&self) -> Result<(), Error> {
         self.rules.check()?;
         let names: BTreeSet<_> = self.players.iter().map(|player| &player.name).collect();
-        for labyrinth @ LabyrinthReplay {
-            runner,
-            keeper,
-            record,
-            ..
-        } in &self.labyrinths
-        {
+        for labyrinth in &self.labyrinths {
+            let record = &labyrinth.record;
             let untrue = |cause: String| Error::new(format!("{}: {cause}", labyrinth.title()));
-            if !names.contains(runner) || !names.contains(keeper) {
+            if !names.contains(&labyrinth.runner) || !names.contains(&labyrinth.keeper) {
                 return Err(untrue(
                     "its runner or keeper is not one of the players".into(),
                 ));
@@ -282,6 +272,7 @@ impl DuelReplay {
             let journals = [&record.runner_journal, &record.keeper_journal];
             audit_notes(record.fault.as_ref(), &journals, record.turns.len()).map_err(untrue)?;
         }
+        // A single labyrinth, as from a game by hand, has no standings.
         let alone = (self.labyrinths.len() == 1).then(Vec::new);
         let agree = |standings: Vec<Standing>| {
             standings.len() == self.standings.len()
@@ -308,7 +299,7 @@ impl LabyrinthReplay {
     }
 }
 
-/// The rules cannot tell whether a fault or a journal is true, but they can tell one that no game would leave.
+/// Refuses a fault or a journal that no game would leave. The rules cannot tell whether one is true.
 fn audit_notes(
     fault: Option<&Fault>,
     journals: &[&Journal],
@@ -322,22 +313,14 @@ fn audit_notes(
         return Err("the fault is not on the last turn, or is not of its kind".into());
     }
     for Journal { log, drawings, .. } in journals {
-        let in_palette = |shape: &Shape| match shape {
-            Shape::Mark { colour, .. } | Shape::Line { colour, .. } => (0..8).contains(colour),
-            Shape::Plot { .. } => true,
-        };
-        let fits = log
+        let log_turns = log.iter().map(|line| line.turn as usize);
+        let drawing_turns = drawings.iter().map(|drawing| drawing.turn as usize);
+        let are_in_order = log_turns.chain([last_turn]).is_sorted()
+            && drawing_turns.chain([last_turn]).is_sorted();
+        let are_in_palette = drawings
             .iter()
-            .map(|line| line.turn as usize)
-            .chain([last_turn])
-            .is_sorted()
-            && drawings
-                .iter()
-                .map(|drawing| drawing.turn as usize)
-                .chain([last_turn])
-                .is_sorted()
-            && drawings.iter().all(|drawing| in_palette(&drawing.shape));
-        if !fits {
+            .all(|drawing| drawing.shape.unknown_colour().is_none());
+        if !are_in_order || !are_in_palette {
             return Err("a log line or a drawing does not fit the game".into());
         }
     }

@@ -15,7 +15,7 @@ pub struct MapPart {
 }
 
 impl Replay {
-    /// There is none in a game that has no map.
+    /// The part that holds the map. There is none in a game that has no map.
     pub(crate) fn map_part(&self) -> Result<Option<MapPart>, Error> {
         let Self::Timing(replay) = self else {
             return Ok(None);

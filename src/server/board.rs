@@ -15,8 +15,9 @@ use std::sync::{Arc, Mutex};
 const PUBLIC: &str = "public";
 const LIVE: &str = "live";
 const FINAL: &str = "final";
+/// The most points in one entry's history.
 const MOST_POINTS: usize = 120;
-/// Stands for a reason, which would quote a fault's message.
+/// What is shown in place of a reason, which would quote a fault's message.
 const DID_NOT_LOAD: &str = "it did not load";
 
 /// Standings at one moment, and how they came to be.
@@ -67,6 +68,7 @@ impl Snapshot {
         key.unwrap_or_default().to_owned()
     }
 
+    /// Numbers this snapshot after an earlier one, and carries on its history.
     fn following(mut self, earlier: &Self, now_ms: i64) -> Self {
         self.revision = earlier.revision + 1;
         let measure = self.first_measure();
@@ -88,14 +90,19 @@ fn lines(standings: &mut Value) -> impl Iterator<Item = &mut Value> {
     standings["standings"].as_array_mut().into_iter().flatten()
 }
 
-/// A full series makes room by dropping the point that stood for the shortest time.
+/// Adds a point if the value has changed. A full series makes room by dropping the point that stood for the shortest
+/// time.
 fn add_point(points: &mut Vec<(i64, f64)>, now_ms: i64, value: f64) {
     if points.last().is_some_and(|&(_, last)| last == value) {
         return;
     }
     points.push((now_ms, value));
     if points.len() > MOST_POINTS {
-        let length = |&index: &usize| points[index + 1].0 - points[index].0;
+        let length = |&index: &usize| {
+            let (start_ms, _) = points[index];
+            let (end_ms, _) = points[index + 1];
+            end_ms - start_ms
+        };
         let briefest = (1..points.len() - 1).min_by_key(length);
         points.remove(briefest.unwrap_or(0));
     }
@@ -116,18 +123,19 @@ impl Document {
         }
     }
 
-    /// The phase is added for each request, since it follows the clock.
+    /// The JSON with a `phase` key. That is added for each request, since it follows the clock.
     pub fn with_phase(&self, phase: &str) -> String {
         format!(r#"{{"phase":"{phase}",{}"#, &self.json[1..])
     }
 }
 
+/// A snapshot, ready to be served.
 pub struct Board {
     snapshot: Snapshot,
     /// The teams that are left out, even if they were removed after the snapshot.
     removed: Vec<String>,
     pub standings: Document,
-    /// Without the breakdowns, which grow with the square of the field.
+    /// The standings without the breakdowns, which grow with the square of the field.
     pub brief: Document,
     pub history: Document,
 }
@@ -162,6 +170,7 @@ impl Board {
     }
 }
 
+/// The boards at one moment.
 #[derive(Clone)]
 pub struct Showing {
     pub live: Arc<Board>,
@@ -169,13 +178,14 @@ pub struct Showing {
     pub of_final: Option<Arc<Board>>,
 }
 
+/// The boards, which outlast a restart.
 pub struct Boards {
     ledger: Arc<Ledger>,
     showing: Mutex<Showing>,
 }
 
 impl Boards {
-    /// `empty` is shown until there is a board.
+    /// Reads the stored boards. `empty` is shown until there is one.
     pub fn open(ledger: Arc<Ledger>, empty: Snapshot) -> Result<Self, Error> {
         let stored = |name| ledger.database().board::<Snapshot>(name);
         let public = stored(PUBLIC)?.unwrap_or(empty);

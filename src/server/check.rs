@@ -8,24 +8,24 @@ use crate::error::Error;
 use crate::fault::{Fault, FaultKind};
 use crate::fuel::{Budgets, rounded};
 use crate::practice::Arena;
-use crate::practice::check::{self, Played, SHORT_TURNS, Usage};
+use crate::practice::check::{self, SHORT_TURNS, TrialGame, Usage};
 use crate::referee::{Player, Worker};
 use std::sync::Arc;
 use std::time::Duration;
 
-/// That of `minos check`, so that a team can repeat a check.
+/// The seed that `minos check` has by default, so that a team can repeat a check.
 const SEED: &str = "0";
 
 pub struct CheckTask {
     ledger: Arc<Ledger>,
-    /// Its rivals are built-ins, so a check tells nothing of any other team.
+    /// Where the check is played. Its rivals are built-ins, so a check tells nothing of any other team.
     arena: Arc<Arena>,
     receipt: Receipt,
-    /// Read at the first step, so that a long queue holds no uploads.
+    /// The submission. It is read at the first step, so that a long queue holds no uploads.
     candidate: Option<Candidate>,
     trials: Vec<Trial>,
-    /// By trial.
-    played: Vec<Vec<Played>>,
+    /// The games of each trial so far.
+    played: Vec<Vec<TrialGame>>,
 }
 
 impl CheckTask {

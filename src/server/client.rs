@@ -17,7 +17,7 @@ use ureq::{Agent, Body};
 const CONNECT_TIME: Duration = Duration::from_secs(15);
 const REQUEST_TIME: Duration = Duration::from_secs(150);
 const POLL_INTERVAL: Duration = Duration::from_millis(300);
-/// Enough to outlast a restart of the server.
+/// How many polls may fail in a row. It is enough to outlast a restart of the server.
 const MOST_FAILED_POLLS: u32 = 60;
 
 pub struct Client {
@@ -29,9 +29,9 @@ pub struct Client {
 
 /// What came of a submission's check.
 #[derive(Deserialize)]
-pub struct Verdict {
+pub struct CheckAnswer {
     pub id: SubmissionId,
-    /// Among its team's submissions.
+    /// Its number among its team's submissions.
     pub number: usize,
     pub state: String,
     pub fault: Option<RoleFault>,
@@ -44,7 +44,7 @@ pub struct Warnings {
 }
 
 impl Client {
-    /// `address` is the front page's, or a team's link, which holds the token.
+    /// Makes a client. `address` is the front page's, or a team's link, which holds the token.
     pub fn new(address: &str, token: Option<String>) -> Result<Self, Error> {
         let (site, linked) = match address.split_once(&format!("/{}", tokens::link(""))) {
             Some((site, token)) => (site, Some(token.to_owned())),
@@ -78,7 +78,7 @@ impl Client {
         })
     }
 
-    /// The server has it on disk when this returns.
+    /// Uploads a plugin. The server has it on disk when this returns.
     pub fn submit(&self, plugin: &Plugin) -> Result<SubmissionId, Error> {
         #[derive(Deserialize)]
         struct Accepted {
@@ -99,7 +99,7 @@ impl Client {
         self.read(sent).map(|Accepted { id }| id)
     }
 
-    pub fn wait_for_check(&self, id: SubmissionId) -> Result<Verdict, Error> {
+    pub fn wait_for_check(&self, id: SubmissionId) -> Result<CheckAnswer, Error> {
         let mut failures = 0;
         loop {
             let request = self
@@ -109,7 +109,7 @@ impl Client {
             let is_refused = sent
                 .as_ref()
                 .is_ok_and(|got| got.status().is_client_error());
-            match self.read::<Verdict>(sent) {
+            match self.read::<CheckAnswer>(sent) {
                 Ok(verdict) if verdict.check.is_some() => return Ok(verdict),
                 Ok(_) => failures = 0,
                 Err(_) if !is_refused && failures < MOST_FAILED_POLLS => failures += 1,

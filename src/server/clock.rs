@@ -20,7 +20,7 @@ pub fn now_ms() -> i64 {
     now.unwrap_or_else(Timestamp::now).as_millisecond()
 }
 
-/// As RFC 3339, in UTC and to the second.
+/// Writes a time as RFC 3339, in UTC and to the second.
 pub fn shown(time_ms: i64) -> String {
     Timestamp::from_second(time_ms.div_euclid(1000))
         .unwrap_or(Timestamp::MAX)

@@ -4,7 +4,7 @@
 //! starts again in the slow lane with ever longer slices. The slow lane has workers of its own, of which a team has
 //! only one at a time, so the system shares the cores between the lanes, and the quick lane always moves.
 
-use super::problems::Problems;
+use super::problems::ProblemLog;
 use super::register::TeamId;
 use crate::error::Error;
 use crate::referee::Worker;
@@ -21,36 +21,43 @@ const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
 /// Stands for the team, in work that is no team's.
 pub const HOUSE: TeamId = 0;
 
+/// Work that is done a step at a time, so that teams can take turns.
 pub trait Task: Send {
     /// Does the next part, and gives it up after `slice` of CPU time. After an error it is tried again.
     fn step(&mut self, worker: &mut Worker, slice: Duration) -> Result<Step, Error>;
 }
 
+/// What came of one step of a task.
 pub enum Step {
     Done,
     More,
     NeedsLonger,
 }
 
+/// Two lanes of work, and the threads that serve them.
 pub struct Crew {
     quick: Lane,
     slow: Lane,
 }
 
 impl Crew {
-    /// Its threads last as long as the process. Each starts its worker when it first has work.
-    pub fn start(workers: usize, problems: &Problems) -> Result<Arc<Self>, Error> {
+    /// Starts the threads, which last as long as the process. Each starts its worker when it first has work.
+    pub fn start(workers: usize, problems: &ProblemLog) -> Result<Arc<Self>, Error> {
         let crew = Arc::new(Self {
             quick: Lane::new(workers),
             slow: Lane::new(1),
         });
-        let quick: fn(&Self) -> &Lane = |crew| &crew.quick;
+        let serve = |lane: fn(&Self) -> &Lane| {
+            let crew = crew.clone();
+            let problems = problems.clone();
+            spawn(move || crew.serve(lane(&crew), &problems))
+        };
+        for _ in 0..workers {
+            serve(|crew| &crew.quick)?;
+        }
         // One is to spare when as many teams as there are workers burn their whole budgets.
-        for (lane, count) in [(quick, workers), (|crew| &crew.slow, workers + 1)] {
-            for _ in 0..count {
-                let (crew, problems) = (crew.clone(), problems.clone());
-                spawn(move || crew.serve(lane(&crew), &problems))?;
-            }
+        for _ in 0..workers + 1 {
+            serve(|crew| &crew.slow)?;
         }
         Ok(crew)
     }
@@ -59,12 +66,12 @@ impl Crew {
         self.quick.add(team, Box::new(task), FIRST_SLICE);
     }
 
-    fn serve(&self, lane: &Lane, problems: &Problems) {
+    fn serve(&self, lane: &Lane, problems: &ProblemLog) {
         let mut worker = Worker::default();
         loop {
-            let (turn, mut task) = lane.next();
+            let (shift, mut task) = lane.next();
             let start = Instant::now();
-            let step = task.step(&mut worker, turn.slice).unwrap_or_else(|error| {
+            let step = task.step(&mut worker, shift.slice).unwrap_or_else(|error| {
                 problems.report(error);
                 thread::sleep(PAUSE_AFTER_FAILURE);
                 Step::More
@@ -73,12 +80,12 @@ impl Crew {
                 Step::Done => None,
                 Step::More => Some(task),
                 Step::NeedsLonger => {
-                    let slice = turn.slice.saturating_mul(SLICE_GROWTH);
-                    self.slow.add(turn.team, task, slice);
+                    let slice = shift.slice.saturating_mul(SLICE_GROWTH);
+                    self.slow.add(shift.team, task, slice);
                     None
                 }
             };
-            lane.end_turn(turn, start.elapsed(), unfinished);
+            lane.end_shift(shift, start.elapsed(), unfinished);
         }
     }
 }
@@ -112,7 +119,7 @@ impl Lane {
         self.has_work.notify_one();
     }
 
-    fn next(&self) -> (Turn, Box<dyn Task>) {
+    fn next(&self) -> (Shift, Box<dyn Task>) {
         let mut queue = lock(&self.queue);
         loop {
             if let Some(next) = queue.take() {
@@ -123,23 +130,24 @@ impl Lane {
         }
     }
 
-    /// It wakes nobody: whatever this lets run, the calling thread is about to take.
-    fn end_turn(&self, turn: Turn, time: Duration, unfinished: Option<Box<dyn Task>>) {
-        lock(&self.queue).end_turn(turn, time, unfinished);
+    /// Ends a shift. It wakes nobody: whatever this lets run, the calling thread is about to take.
+    fn end_shift(&self, shift: Shift, time: Duration, unfinished: Option<Box<dyn Task>>) {
+        lock(&self.queue).end_shift(shift, time, unfinished);
     }
 }
 
 #[derive(Default)]
 struct Queue {
-    /// Only of teams that have work in the lane.
+    /// The share of each team that has work in the lane.
     shares: HashMap<TeamId, Share>,
     most_per_team: usize,
     tickets_given: u64,
 }
 
+/// One team's work in a lane.
 #[derive(Default)]
 struct Share {
-    /// By ticket, each with its slice.
+    /// The tasks that wait, by ticket, each with its slice.
     waiting: BTreeMap<u64, (Box<dyn Task>, Duration)>,
     running: usize,
     served: Duration,
@@ -147,7 +155,7 @@ struct Share {
 }
 
 /// One step of a task, while a worker has it.
-struct Turn {
+struct Shift {
     team: TeamId,
     ticket: u64,
     slice: Duration,
@@ -163,9 +171,9 @@ impl Queue {
         share.waiting.insert(self.tickets_given, (task, slice));
     }
 
-    /// The newest task of the team that has had least. Within a second teams go in order of arrival, so that short
-    /// work ends one by one, and not all together at the last.
-    fn take(&mut self) -> Option<(Turn, Box<dyn Task>)> {
+    /// Takes the newest task of the team that has had least. Within a second teams go in order of arrival, so that
+    /// short work ends one by one, and not all together at the last.
+    fn take(&mut self) -> Option<(Shift, Box<dyn Task>)> {
         let (&team, share) = self
             .shares
             .iter_mut()
@@ -173,22 +181,22 @@ impl Queue {
             .min_by_key(|(_, share)| (share.served.as_secs(), share.first_ticket))?;
         let (ticket, (task, slice)) = share.waiting.pop_last()?;
         share.running += 1;
-        let turn = Turn {
+        let shift = Shift {
             team,
             ticket,
             slice,
         };
-        Some((turn, task))
+        Some((shift, task))
     }
 
-    fn end_turn(&mut self, turn: Turn, time: Duration, unfinished: Option<Box<dyn Task>>) {
-        let share = self.shares.entry(turn.team).or_default();
+    fn end_shift(&mut self, shift: Shift, time: Duration, unfinished: Option<Box<dyn Task>>) {
+        let share = self.shares.entry(shift.team).or_default();
         share.running -= 1;
         share.served += time;
-        let waiting = unfinished.map(|task| (turn.ticket, (task, turn.slice)));
+        let waiting = unfinished.map(|task| (shift.ticket, (task, shift.slice)));
         share.waiting.extend(waiting);
         if share.running == 0 && share.waiting.is_empty() {
-            self.shares.remove(&turn.team);
+            self.shares.remove(&shift.team);
         }
     }
 }
@@ -221,10 +229,10 @@ mod tests {
         let mut queue = queue_of(1, &[1, 1, 1, 1, 2]);
         let mut seconds = [0_u64; 3];
         for _ in 0..110 {
-            let (turn, task) = queue.take().unwrap();
-            let time = if turn.team == 1 { 10 } else { 1 };
-            seconds[turn.team as usize] += time;
-            queue.end_turn(turn, Duration::from_secs(time), Some(task));
+            let (shift, task) = queue.take().unwrap();
+            let time = if shift.team == 1 { 10 } else { 1 };
+            seconds[shift.team as usize] += time;
+            queue.end_shift(shift, Duration::from_secs(time), Some(task));
         }
         assert_eq!(seconds, [0, 100, 100]);
     }
@@ -232,7 +240,7 @@ mod tests {
     #[test]
     fn a_team_has_no_more_workers_than_its_share_and_its_newest_task_goes_first() {
         let mut queue = queue_of(1, &[1, 1, 2]);
-        let mut take = || queue.take().map(|(turn, _)| (turn.team, turn.ticket));
+        let mut take = || queue.take().map(|(shift, _)| (shift.team, shift.ticket));
         assert_eq!([take(), take(), take()], [Some((1, 2)), Some((2, 3)), None]);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::refusal::Refusal;
 use super::register::{
-    Check, Figures, Register, Submission, SubmissionId, Team, TeamId, TeamStatus,
+    Check, LadderFigures, Register, Submission, SubmissionId, Team, TeamId, TeamStatus,
 };
 use super::upload::Upload;
 use crate::error::Error;
@@ -32,19 +32,19 @@ const SCHEMA: &str = "
     );
     CREATE TABLE uploads (submission INTEGER PRIMARY KEY REFERENCES submissions, content BLOB NOT NULL);
     CREATE TABLE boards (name TEXT PRIMARY KEY, board TEXT NOT NULL);";
-/// Long enough for a server that was just killed to let go.
+/// How long to wait for data that is in use. It is enough for a server that was just killed to let go.
 const PATIENCE: Duration = Duration::from_secs(2);
 const NOT_OURS: &str = "this is not the data of a Minos server; choose another --data";
 
 /// The one row of the table `contest`.
 pub struct ContestRow {
-    /// Random, to tell this contest's cookie from another's.
+    /// A random id, which tells this contest's cookie from another's.
     pub id: String,
     pub commitment: String,
     pub started_ms: i64,
-    /// What the contest file said when it was last read.
+    /// The close that the contest file gave when it was last read.
     pub file_closes_ms: Option<i64>,
-    /// The same, unless staff have moved the close since.
+    /// The close in force: the file's, unless staff have moved it since.
     pub closes_ms: Option<i64>,
     pub is_revealed: bool,
 }
@@ -154,7 +154,7 @@ impl Database {
         self.write(|change| change.execute(query, values).map(drop))
     }
 
-    /// All of it but the hours.
+    /// Reads the register, all but its hours.
     pub fn register(&self) -> Result<Register, Refusal> {
         self.read(|connection| {
             let mut register = Register::default();
@@ -245,7 +245,7 @@ impl Database {
 
     pub fn set_figures<'a>(
         &mut self,
-        all: impl Iterator<Item = (SubmissionId, &'a Figures)>,
+        all: impl Iterator<Item = (SubmissionId, &'a LadderFigures)>,
     ) -> Result<(), Refusal> {
         self.write(|change| {
             let mut update = change.prepare("UPDATE submissions SET figures = ? WHERE id = ?")?;

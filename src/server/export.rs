@@ -9,7 +9,7 @@ use crate::referee::{Player, files};
 use std::fs;
 use std::path::Path;
 
-/// Replaces what the folder held. Gives the players as they are read back from it.
+/// Writes the entries in place of whatever the folder held. Gives the players as they are read back from it.
 pub fn write(ledger: &Ledger, entries: &[Receipt], folder: &Path) -> Result<Vec<Player>, Error> {
     empty(folder)?;
     let write_one = |&receipt: &Receipt| {
@@ -40,7 +40,7 @@ fn empty(folder: &Path) -> Result<(), Error> {
     files::make_folder(folder)
 }
 
-/// Gives nothing if a file could not be written, or its path is not plain.
+/// Writes a plugin's files. Gives nothing if one could not be written, or its path is not plain.
 fn unpack(plugin: &Plugin, folder: &Path) -> Option<()> {
     let is_plain = |part: &str| {
         let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);

@@ -6,7 +6,7 @@ use super::board::{Boards, Snapshot};
 use super::hours::Phase;
 use super::ladder::Progress;
 use super::ledger::{Ledger, Receipt};
-use super::problems::Problems;
+use super::problems::ProblemLog;
 use super::refusal::Refusal;
 use super::register::Register;
 use super::{clock, export};
@@ -24,19 +24,20 @@ use std::time::Duration;
 const WATCH_INTERVAL: Duration = Duration::from_millis(200);
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(2);
 
+/// All that is needed to play the final, and how far it has got.
 pub struct Final {
     pub ledger: Arc<Ledger>,
     pub boards: Arc<Boards>,
-    /// With no entries. It is read once, so no later edit of a file can part it from the commitment.
+    /// The contest, with no entries. It is read once, so no later edit of a file can part it from the commitment.
     pub contest: Contest,
     pub house: Vec<Player>,
     pub entries_folder: PathBuf,
     pub results_folder: PathBuf,
-    pub status: Mutex<Status>,
+    pub status: Mutex<FinalStatus>,
 }
 
 #[derive(Default)]
-pub struct Status {
+pub struct FinalStatus {
     state: State,
     progress: Progress,
 }
@@ -46,24 +47,21 @@ enum State {
     #[default]
     Waiting,
     Playing,
-    /// With the entries that played.
+    /// It has been played, with these entries.
     Done(Vec<Receipt>),
     Failed(Error),
 }
 
-/// Progress is taken from the passes themselves.
-struct Unwatched;
+/// Nobody watches the publishing, since progress is taken from the passes themselves.
+struct NoAudience;
 
-impl Audience for Unwatched {}
+impl Audience for NoAudience {}
 
 /// The entries, if the contest has closed and no check could still change them.
 fn settled_entries(register: &Register) -> Option<Vec<Receipt>> {
     let is_closed = register.hours.phase(clock::now_ms()) == Phase::Closed;
-    if !is_closed
-        || register
-            .competing_teams()
-            .any(|team| team.is_entry_in_doubt())
-    {
+    let mut teams = register.competing_teams();
+    if !is_closed || teams.any(|team| team.is_entry_in_doubt()) {
         return None;
     }
     let teams = register.competing_teams();
@@ -72,8 +70,8 @@ fn settled_entries(register: &Register) -> Option<Vec<Receipt>> {
 }
 
 impl Final {
-    /// Returns at the reveal, after which the results are never touched.
-    pub fn run(&self, workers: usize, problems: &Problems) {
+    /// Plays the final whenever it is due. Returns at the reveal, after which the results are never touched.
+    pub fn run(&self, workers: usize, problems: &ProblemLog) {
         while !self.ledger.hours().is_revealed {
             let register = self.ledger.register();
             let entries = settled_entries(&register).filter(|_| !self.is_done(&register));
@@ -104,7 +102,7 @@ impl Final {
         let contest = self.contest.among(players)?;
         let results = Results::new(&self.results_folder);
         let mut sitting = Sitting::open(&contest, &results, SittingOptions::default(), pool)?;
-        *lock(&self.status) = Status {
+        *lock(&self.status) = FinalStatus {
             state: State::Playing,
             progress: Progress {
                 played: sitting.backlog.stored,
@@ -122,7 +120,7 @@ impl Final {
         let publisher = Publisher {
             folder: &self.results_folder,
             replays: DEFAULT_REPLAYS as usize,
-            audience: &Unwatched,
+            audience: &NoAudience,
         };
         let standings = publisher.publish(&contest, &sitting.store, pool)?;
         drop(sitting);
@@ -152,7 +150,8 @@ impl Final {
     }
 
     pub fn overview(&self, register: &Register) -> Value {
-        let (is_done, is_due) = (self.is_done(register), settled_entries(register).is_some());
+        let is_done = self.is_done(register);
+        let is_due = settled_entries(register).is_some();
         let status = lock(&self.status);
         let (state, problem) = match &status.state {
             _ if is_done => ("done", None),

@@ -7,7 +7,7 @@ use super::database::Database;
 use super::hours::Hours;
 use super::refusal::Refusal;
 use super::register::{
-    Check, Figures, Register, Submission, SubmissionId, Team, TeamId, TeamStatus,
+    Check, LadderFigures, Register, Submission, SubmissionId, Team, TeamId, TeamStatus,
 };
 use super::upload::Upload;
 use super::{names, tokens};
@@ -18,10 +18,11 @@ use std::sync::{Mutex, MutexGuard};
 
 const MOST_TEAMS: usize = 1000;
 
+/// The register in memory, and the database that keeps it.
 pub struct Ledger {
     database: Mutex<Database>,
     register: Mutex<Register>,
-    /// No team may take one of these.
+    /// The names of the house players, which no team may take.
     house_names: Vec<String>,
     pub submissions_per_hour: u32,
 }
@@ -60,7 +61,7 @@ impl Ledger {
         self.register().hours
     }
 
-    /// Gives the team's name as it is kept.
+    /// Adds a team, and gives its name as it is kept.
     pub fn add_team(&self, name: &str, status: TeamStatus) -> Result<String, Refusal> {
         let name = names::team_name(name).map_err(Refusal::malformed)?;
         let mut database = self.database();
@@ -83,7 +84,7 @@ impl Ledger {
         Ok(name)
     }
 
-    /// `change` sees the team and the hours as they are, and may refuse.
+    /// Changes a team's status. `change` sees the team and the hours as they are, and may refuse.
     pub fn change_team(
         &self,
         id: TeamId,
@@ -102,7 +103,7 @@ impl Ledger {
         Ok(())
     }
 
-    /// `change` sees the register as it is, and may refuse.
+    /// Changes the hours. `change` sees the register as it is, and may refuse.
     pub fn change_hours(
         &self,
         change: impl FnOnce(&mut Hours, &Register) -> Result<(), Refusal>,
@@ -170,7 +171,7 @@ impl Ledger {
         Ok(())
     }
 
-    pub fn set_figures(&self, all: Vec<(Receipt, Figures)>) -> Result<(), Error> {
+    pub fn set_figures(&self, all: Vec<(Receipt, LadderFigures)>) -> Result<(), Error> {
         let mut database = self.database();
         database.set_figures(
             all.iter()

@@ -6,10 +6,10 @@ use super::crew::{self, Crew};
 use super::database::{ContestRow, Database};
 use super::finale::Final;
 use super::hours::Hours;
-use super::ladder::{LadderGames, Seating, View};
+use super::ladder::{LadderGames, LadderView, Seating};
 use super::ledger::{Ledger, Receipt};
 use super::practice::PracticeGround;
-use super::problems::Problems;
+use super::problems::ProblemLog;
 use super::register::{Register, TeamStatus};
 use super::settings::{Joining, LiveSettings};
 use super::{clock, names, roster, tokens};
@@ -26,21 +26,22 @@ const LADDER: &str = "ladder.sqlite";
 const ENTRIES: &str = "entries";
 const FINAL: &str = "final";
 
+/// The parts of a contest that is being held.
 pub struct Live {
-    /// Random, and the same after a restart.
+    /// A random id, which is the same after a restart.
     pub id: String,
     pub secret: String,
     pub joining: Joining,
     pub workers: usize,
     pub ledger: Arc<Ledger>,
     pub ground: Arc<PracticeGround>,
-    /// For checks and practice games, which people wait for.
+    /// The workers for checks and practice games, which people wait for.
     pub prompt_crew: Arc<Crew>,
     pub ladder: Arc<LadderGames>,
-    pub ladder_view: Arc<Mutex<View>>,
+    pub ladder_view: Arc<Mutex<LadderView>>,
     pub boards: Arc<Boards>,
     pub finale: Arc<Final>,
-    pub problems: Problems,
+    pub problems: ProblemLog,
 }
 
 impl Live {
@@ -48,7 +49,7 @@ impl Live {
         file: &Path,
         folder: &Path,
         workers: usize,
-        problems: Problems,
+        problems: ProblemLog,
     ) -> Result<Self, Error> {
         let plan = Plan::read(file)?;
         if is_guessable(&plan.secret) {
@@ -95,7 +96,8 @@ impl Live {
             problems: problems.clone(),
         };
         live.resume_checks();
-        let (finale, its_problems) = (live.finale.clone(), problems.clone());
+        let finale = live.finale.clone();
+        let its_problems = problems.clone();
         crew::spawn(move || finale.run(workers, &its_problems))?;
         crew::spawn(move || seating.run(&problems))?;
         Ok(live)
@@ -119,7 +121,7 @@ impl Live {
 struct Plan {
     settings: LiveSettings,
     secret: String,
-    /// Neither has any entries.
+    /// The final, which like the ladder has no entries yet.
     the_final: Contest,
     ladder: Contest,
     house: Vec<Player>,
@@ -134,8 +136,11 @@ impl Plan {
         let house = house(&draft, &rules, file)?;
         let the_final = draft.contest_under(rules.clone(), Field::default())?;
 
-        let (rounds, maps) = (settings.practice_rounds, &settings.practice_maps);
-        let format = rules.format.for_ladder(rounds, maps, draft.folder());
+        let format = rules.format.for_ladder(
+            settings.practice_rounds,
+            &settings.practice_maps,
+            draft.folder(),
+        );
         let format = format.map_err(|error| {
             Error::in_file(file, format!("practice_rounds and practice_maps: {error}"))
         })?;
@@ -163,12 +168,12 @@ impl Plan {
         self.house.iter().map(|each| each.name.clone()).collect()
     }
 
-    /// Also gives the contest's id.
+    /// Opens or makes the data folder. Gives the contest's id, and its ledger.
     fn open_ledger(
         &self,
         file: &Path,
         folder: &Path,
-        problems: &Problems,
+        problems: &ProblemLog,
     ) -> Result<(String, Arc<Ledger>), Error> {
         claim(folder)?;
         let mut database = Database::open(&folder.join(DATABASE))?;
@@ -207,7 +212,7 @@ impl Plan {
         stored: &ContestRow,
         register: &Register,
         folder: &Path,
-        problems: &Problems,
+        problems: &ProblemLog,
     ) -> Result<(), String> {
         let teams = || register.teams.values();
         if stored.commitment != self.the_final.commitment() {
@@ -255,7 +260,7 @@ impl Plan {
     }
 }
 
-/// The file's entries. One that cannot play is the staff's slip, and an error.
+/// The house players, which are the file's entries. One that cannot play is the staff's slip, and an error.
 fn house(draft: &Draft, rules: &Rulebook, file: &Path) -> Result<Vec<Player>, Error> {
     let mut players = Vec::new();
     for found in draft.intake()?.found {

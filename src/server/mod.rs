@@ -31,6 +31,6 @@ mod settings;
 mod tokens;
 mod upload;
 
-pub use client::{Client, Verdict};
+pub use client::{CheckAnswer, Client};
 pub use http::Server;
-pub use problems::Problems;
+pub use problems::ProblemLog;

@@ -30,7 +30,7 @@ pub fn team_name(given: &str) -> Result<String, String> {
     Ok(name)
 }
 
-/// Some file systems take names that differ only in case for one.
+/// Whether two names differ only in case, since some file systems take such names for one.
 pub fn are_alike(one: &str, other: &str) -> bool {
     let folded = |name: &str| name.to_uppercase().to_lowercase();
     folded(one) == folded(other)

@@ -19,31 +19,32 @@ use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::oneshot;
 
-/// Someone is waiting, so a game that needs more CPU time than this is refused.
+/// The most CPU time that a practice game may take, since someone is waiting for it.
 const LONGEST_GAME: Duration = Duration::from_secs(30);
 const OWN_NAME: &str = "you";
 
-/// What practice games of one game can be played on.
+/// All that can be chosen for a practice game.
 pub struct PracticeGround {
-    /// With the maps, or the built-in rivals.
+    /// The rules, with their maps or the built-in rivals.
     pub arena: Arc<Arena>,
     opponents: Vec<(String, Opponent)>,
 }
 
 enum Opponent {
-    /// By its number in the arena.
+    /// The map or the built-in with this number in the arena.
     InArena(usize),
     House(Box<Player>),
     Oneself,
 }
 
+/// What the editor sends when Run is pressed.
 #[derive(Deserialize)]
-pub struct Order {
+pub struct PracticeOrder {
     pub game: Option<String>,
     files: Vec<SourceFile>,
     #[serde(default)]
     choices: BTreeMap<String, String>,
-    /// Text or a number.
+    /// The seed, as text or a number.
     #[serde(default)]
     seed: Value,
 }
@@ -55,15 +56,15 @@ struct SourceFile {
 }
 
 /// One of the editor's drop-down lists. An option's title is also its value.
-struct Choice {
+struct DropDown {
     key: &'static str,
     title: &'static str,
     options: Vec<String>,
 }
 
-impl Choice {
+impl DropDown {
     /// The position of the chosen option, which is the first unless the order says otherwise.
-    fn in_order(&self, order: &Order) -> Result<usize, Refusal> {
+    fn in_order(&self, order: &PracticeOrder) -> Result<usize, Refusal> {
         let Some(value) = order.choices.get(self.key) else {
             return Ok(0);
         };
@@ -105,11 +106,12 @@ impl PracticeGround {
         self.arena.rules.kind()
     }
 
-    fn choices(&self) -> [Choice; 3] {
-        let (kind, format) = (self.kind(), &self.arena.rules.format);
+    fn choices(&self) -> [DropDown; 3] {
+        let kind = self.kind();
+        let format = &self.arena.rules.format;
         let settings = (0..format.setting_count()).filter_map(|each| format.setting_name(each));
         [
-            Choice {
+            DropDown {
                 key: "opponent",
                 title: if kind.has_rivals() { "Rival" } else { "Map" },
                 options: self
@@ -118,12 +120,12 @@ impl PracticeGround {
                     .map(|(name, _)| name.clone())
                     .collect(),
             },
-            Choice {
+            DropDown {
                 key: "role",
                 title: "Your role",
                 options: kind.roles.iter().map(|role| role.name.into()).collect(),
             },
-            Choice {
+            DropDown {
                 key: "setting",
                 title: "Setting",
                 options: settings.collect(),
@@ -139,7 +141,7 @@ impl PracticeGround {
             let files = json!([{"name": main, "text": text}]);
             starters.insert(main.trim_start_matches("main.").to_owned(), files);
         }
-        let choice = |choice: Choice| {
+        let choice = |choice: DropDown| {
             let option = |title| json!({"value": title, "title": title});
             let options: Vec<_> = choice.options.iter().map(option).collect();
             (options.len() > 1)
@@ -153,9 +155,10 @@ impl PracticeGround {
     }
 
     /// The game that an order asks for, or the answer if its files are no strategy.
-    fn game(&self, order: Order) -> Result<Result<Game, Value>, Refusal> {
+    fn game(&self, order: PracticeOrder) -> Result<Result<PracticeGame, Value>, Refusal> {
         let [opponent, role, setting] = self.choices().map(|choice| choice.in_order(&order));
-        let ((name, opponent), role) = (&self.opponents[opponent?], role?);
+        let (name, opponent) = &self.opponents[opponent?];
+        let role = role?;
         let trial = Trial {
             seed: match order.seed {
                 Value::Null => "0".to_owned(),
@@ -192,7 +195,7 @@ impl PracticeGround {
         };
         let role_names = self.kind().roles.iter().map(|role| role.name);
         let (players, sides) = role_names.enumerate().map(seat).unzip();
-        Ok(Ok(Game {
+        Ok(Ok(PracticeGame {
             trial,
             players,
             sides,
@@ -217,14 +220,14 @@ fn renamed(player: &Player, name: &str) -> Player {
     }
 }
 
-struct Game {
+struct PracticeGame {
     trial: Trial,
-    /// By role.
+    /// The player in each role.
     players: Vec<Player>,
     sides: Vec<Side>,
 }
 
-impl Game {
+impl PracticeGame {
     fn play(&self, arena: &Arena, worker: &mut Worker) -> Result<Box<dyn Record>, Error> {
         let round = arena.sparring.round(&self.trial);
         let stage = arena.rules.format.clone().stage(round, &self.trial.seed);
@@ -239,7 +242,8 @@ impl Game {
     }
 
     fn answer(&self, rules: &Rulebook, record: Box<dyn Record>) -> Result<Value, Error> {
-        let (kind, summary) = (rules.kind(), record.summary());
+        let kind = rules.kind();
+        let summary = record.summary();
         let own_roles = (0..self.sides.len()).filter(|&role| self.sides[role] == Side::Own);
         let usage = own_roles.map(|role| Usage::of(kind.roles[role].name, &record.spending(role)));
         let fuel: Vec<_> = usage
@@ -282,15 +286,15 @@ pub type Answer = Result<Value, Refusal>;
 
 pub struct PracticeTask {
     arena: Arc<Arena>,
-    game: Game,
+    game: PracticeGame,
     asker: Option<oneshot::Sender<Answer>>,
 }
 
 impl PracticeTask {
-    /// There is no task if the asker could be answered at once.
+    /// Makes the task for an order. There is none if the asker could be answered at once.
     pub fn new(
         ground: &PracticeGround,
-        order: Order,
+        order: PracticeOrder,
         asker: oneshot::Sender<Answer>,
     ) -> Option<Self> {
         let answer = match ground.game(order) {

@@ -4,13 +4,14 @@ use crate::sync::lock;
 use std::fmt::Display;
 use std::sync::{Arc, Mutex};
 
+/// Shows each problem on the terminal, and keeps the latest for the staff's page.
 #[derive(Clone)]
-pub struct Problems {
+pub struct ProblemLog {
     show: fn(&str),
     latest: Arc<Mutex<Option<String>>>,
 }
 
-impl Problems {
+impl ProblemLog {
     pub fn new(show: fn(&str)) -> Self {
         Self {
             show,
@@ -18,7 +19,7 @@ impl Problems {
         }
     }
 
-    /// Work that fails is tried again and again, so a problem is not shown twice running.
+    /// Shows a problem, but not twice running, since work that fails is tried again and again.
     pub fn report(&self, problem: impl Display) {
         let problem = problem.to_string();
         let before = lock(&self.latest).replace(problem.clone());

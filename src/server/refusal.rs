@@ -39,7 +39,7 @@ impl Refusal {
         Self::new(StatusCode::CONFLICT, message)
     }
 
-    /// `limit` is a sentence that states it.
+    /// Refuses a request for now. `limit` is a sentence that states the limit.
     pub fn too_often(limit: &str, wait: Duration) -> Self {
         let wait = Duration::from_secs(wait.as_secs_f64().ceil().max(1.0) as u64);
         let message = format!("{limit}; try again in {} s", wait.as_secs());
@@ -62,7 +62,7 @@ impl From<Error> for Refusal {
     }
 }
 
-/// For work that no request waits for.
+/// In work that no request waits for, a refusal is an ordinary error.
 impl From<Refusal> for Error {
     fn from(refusal: Refusal) -> Self {
         refusal.cause.unwrap_or_else(|| Self::new(refusal.message))

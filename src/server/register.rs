@@ -12,8 +12,8 @@ use std::time::Duration;
 
 pub type TeamId = u32;
 pub type SubmissionId = u32;
-/// By the key of each measure.
-pub type Figures = BTreeMap<String, f64>;
+/// A submission's value of each measure, by the measure's key.
+pub type LadderFigures = BTreeMap<String, f64>;
 
 const HOUR_MS: i64 = 3_600_000;
 
@@ -29,7 +29,7 @@ pub struct Team {
     pub id: TeamId,
     pub name: String,
     pub status: TeamStatus,
-    /// Oldest first.
+    /// Its submissions, oldest first.
     pub submissions: Vec<Submission>,
 }
 
@@ -48,19 +48,19 @@ pub struct Submission {
     pub time_ms: i64,
     pub file_name: String,
     pub check: Option<Check>,
-    /// As they last stood on the ladder.
-    pub figures: Option<Figures>,
+    /// Its figures, as they last stood on the ladder.
+    pub figures: Option<LadderFigures>,
 }
 
 /// What came of a submission's check.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Check {
-    /// There is none if the upload holds no strategy.
+    /// What it is written in. There is none if the upload holds no strategy.
     pub language: Option<Language>,
     pub games: usize,
     pub warnings: Vec<String>,
     pub faults: Vec<RoleFault>,
-    /// A line for each role.
+    /// A line of words on each role's fuel.
     pub fuel: Vec<String>,
 }
 
@@ -109,7 +109,7 @@ impl Team {
         submissions.rfind(|submission| submission.id == id)
     }
 
-    /// Teams count their own submissions from 1.
+    /// A submission's number. Teams count their own submissions from 1.
     pub fn number_of(&self, id: SubmissionId) -> usize {
         self.submissions.partition_point(|each| each.id <= id)
     }

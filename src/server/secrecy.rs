@@ -18,13 +18,13 @@ use serde_json::{Value, json};
 /// One role of a game, as someone who asks about the game stands to it.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Side {
-    /// For staff, every role is this.
+    /// The role is the asker's. For staff, every role is.
     Own,
     House,
     Rival,
 }
 
-/// `sides` are by role.
+/// Whether a game may be watched by someone who stands so to each of its roles.
 pub fn can_watch(sides: &[Side], is_revealed: bool) -> bool {
     is_revealed || !sides[1..].contains(&Side::Rival)
 }
@@ -38,7 +38,7 @@ pub fn own_fault(kind: &GameKind, summary: &Summary, sides: &[Side]) -> Option<R
     })
 }
 
-/// `ending` and `fault`, for a list of games.
+/// The keys `ending` and `fault`, for a list of games.
 pub fn outcome(kind: &GameKind, summary: &Summary, sides: &[Side], is_revealed: bool) -> Value {
     let fault = own_fault(kind, summary, sides);
     if can_watch(sides, is_revealed) {
@@ -48,7 +48,7 @@ pub fn outcome(kind: &GameKind, summary: &Summary, sides: &[Side], is_revealed: 
     json!({"ending": "hidden", "fault": fault, "can_watch": false})
 }
 
-/// `log` and `replay`, for a game that may be watched. Of others' roles, only the moves and the fuel are left.
+/// The keys `log` and `replay`, for a game that may be watched. Of others' roles, only the moves and the fuel are left.
 pub fn watched(
     rules: &Rulebook,
     mut record: Box<dyn Record>,

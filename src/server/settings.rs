@@ -20,7 +20,7 @@ const KEYS: [&str; 8] = [
     "practice_rounds",
     "practice_maps",
 ];
-/// The ladder keeps every round's map in memory.
+/// The most rounds of a ladder, which keeps every round's map in memory.
 const MOST_PRACTICE_ROUNDS: u32 = 100;
 
 pub enum Joining {

@@ -4,7 +4,7 @@ use crate::error::Error;
 use crate::seed;
 use serde_json::{Value, json};
 
-/// 256 random bits, in hexadecimal.
+/// Makes a token of 256 random bits, in hexadecimal.
 pub fn new() -> Result<String, Error> {
     let mut bytes = [0; 32];
     getrandom::fill(&mut bytes)
@@ -12,7 +12,7 @@ pub fn new() -> Result<String, Error> {
     Ok(blake3::Hash::from_bytes(bytes).to_hex().to_string())
 }
 
-/// How long it takes to compare two of these tells nothing of the secrets.
+/// The hash that is kept of a secret. How long it takes to compare two of these tells nothing of the secrets.
 pub fn hash(secret: &str) -> String {
     let hash = seed::hash_of(&[b"minos token 1", secret.as_bytes()]);
     hash.to_hex().to_string()

@@ -9,12 +9,12 @@ use toml::{Spanned, Value};
 /// A table's keys, with their places in the file.
 pub type Keys = BTreeMap<Spanned<String>, Value>;
 
-/// The keys at the top of a file. An error names its line.
+/// Reads the keys at the top of a file. An error names its line.
 pub fn parse(source: &str) -> Result<Keys, String> {
     toml::from_str(source).map_err(|error| placed(source, &error))
 }
 
-/// The keys of one table of a file, if it has that table.
+/// Reads the keys of one table of a file. There are none if it lacks that table.
 pub fn parse_table(source: &str, name: &str) -> Result<Keys, String> {
     let read = || match DeTable::parse(source)?.into_inner().remove(name) {
         Some(table) => Keys::deserialize(table.into_deserializer()),
@@ -31,8 +31,8 @@ fn placed(source: &str, error: &toml::de::Error) -> String {
     )
 }
 
-/// Gives `set` the version, the preset, and then the other keys as they are written.
-/// An error names its line.
+/// Calls `set` for each key: the version first, then the preset, and then the others as they are written. `spelling`
+/// gives a key's standard form. An error names its line.
 pub fn apply(
     source: &str,
     keys: &Keys,
@@ -43,6 +43,7 @@ pub fn apply(
         .iter()
         .map(|(key, value)| (key.span().start, spelling(key.get_ref()), value))
         .collect();
+    // `false` sorts first.
     keys.sort_by_key(|(offset, key, _)| (key != "version", key != "preset", *offset));
     let mut seen = HashSet::new();
     for (offset, key, value) in keys {
@@ -59,7 +60,7 @@ fn on_line(source: &str, offset: usize, cause: &str) -> String {
     format!("line {}: {cause}", 1 + earlier_lines.count())
 }
 
-/// Dashes may stand for underscores, as in the flags.
+/// The standard form of a key, in which dashes may stand for underscores as they do in flags.
 pub fn underscored(key: &str) -> String {
     key.replace('-', "_")
 }

@@ -43,9 +43,10 @@ pub trait Settings: Sized + 'static {
 /// One setting of a `T`. The macro [`setting`] makes one for a field.
 pub struct Setting<T> {
     pub name: Name,
-    /// An error gives only the cause, since the caller knows whether a key or a flag is at fault.
+    /// Reads the words of a value. An error gives only the cause, since the caller knows whether a key or a flag is at
+    /// fault.
     pub read: fn(&[String]) -> Result<Change<T>, String>,
-    /// The value in force, as `read` would take it.
+    /// Gives the value in force, in the words that `read` would take.
     pub words: fn(&T) -> Vec<String>,
 }
 
@@ -64,13 +65,13 @@ impl<T> Setting<T> {
         }
     }
 
-    /// Gives it a flag other than its key.
+    /// Gives the setting a flag that differs from its key.
     pub const fn flag(mut self, long: &'static str) -> Self {
         self.name.long = Some(long);
         self
     }
 
-    /// Keeps its flag from the commands that only practise.
+    /// Hides the setting's flag from the commands that only practise.
     pub const fn only_in_contests(mut self) -> Self {
         self.name.is_only_in_contests = true;
         self

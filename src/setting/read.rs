@@ -4,6 +4,7 @@ use crate::fuel::Amount;
 use crate::text;
 use std::time::Duration;
 
+/// Reads a whole number from `least` to `most`. It may have a unit, as in `10k`.
 pub fn whole(word: &str, least: u32, most: u32) -> Result<u32, String> {
     let amount = word.parse::<Amount>().ok().and_then(Amount::get);
     amount
@@ -12,7 +13,7 @@ pub fn whole(word: &str, least: u32, most: u32) -> Result<u32, String> {
         .ok_or_else(|| format!("must be a whole number from {least} to {most}, not `{word}`"))
 }
 
-/// A length of time with its unit, such as `90s`, `20m` or `1.5h`.
+/// Reads a length of time with its unit, such as `90s`, `20m` or `1.5h`.
 pub fn duration(word: &str) -> Result<Duration, String> {
     let (number, unit) = word.split_at(word.find(char::is_alphabetic).unwrap_or(word.len()));
     let unit_seconds = match unit.to_lowercase().as_str() {
@@ -23,13 +24,10 @@ pub fn duration(word: &str) -> Result<Duration, String> {
         "d" => Some(86_400.0),
         _ => None,
     };
-    let seconds = number
-        .trim()
-        .parse()
-        .ok()
+    let count = number.trim().parse::<f64>().ok();
+    let time = count
         .zip(unit_seconds)
-        .map(|(count, unit): (f64, f64)| count * unit);
-    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        .and_then(|(count, seconds)| Duration::try_from_secs_f64(count * seconds).ok());
     time.filter(|time| !time.is_zero())
         .ok_or_else(|| format!("`{word}` is not a time; write one like 90s, 20m or 1.5h"))
 }

@@ -6,7 +6,8 @@ use super::rules::Rules;
 use crate::account::Account;
 use crate::fuel::Budgets;
 
-/// An error says what is untrue. The record's setup fuel covers at most `pre_games` pre-games.
+/// Plays the recorded moves again. An error says what is untrue. The record's setup fuel covers at most `pre_games`
+/// pre-games.
 pub fn audit(
     maze: &Maze,
     rules: &Rules,
@@ -64,18 +65,15 @@ pub fn audit(
         }
         Some(outcome) => outcome,
     };
-    let claims = [
-        (
-            record.outcome == outcome && record.fault.is_some() == (outcome == Outcome::Fault),
-            "outcome",
-        ),
-        (record.position == position, "last position"),
-        (record.digest == record.computed_digest(), "digest"),
-    ];
-    claims
-        .iter()
-        .find(|(holds, _)| !holds)
-        .map_or(Ok(()), |(_, what)| {
-            Err(format!("the {what} does not fit the moves and rules"))
-        })
+    let untrue =
+        if record.outcome != outcome || record.fault.is_some() != (outcome == Outcome::Fault) {
+            "outcome"
+        } else if record.position != position {
+            "last position"
+        } else if record.digest != record.computed_digest() {
+            "digest"
+        } else {
+            return Ok(());
+        };
+    Err(format!("the {untrue} does not fit the moves and rules"))
 }

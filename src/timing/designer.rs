@@ -5,6 +5,7 @@ use super::random::RandomMap;
 use super::walker::declare_directions;
 use crate::api::{Binder, Entrant, Entry, Host, LOOKUP, Meta, Role, Seat, Terms};
 use crate::fault::{Fallible, Fault};
+use crate::seed::Stream;
 use crate::text;
 
 const DESIGN: Entry = Entry {
@@ -14,6 +15,7 @@ const DESIGN: Entry = Entry {
 };
 const MAX_DESCRIPTION_BYTES: usize = 2000;
 
+/// The map that a script is editing.
 pub struct Designer {
     maze: Maze,
     /// The largest period allowed.
@@ -109,9 +111,8 @@ impl Role for Designer {
         api.function(
             Meta::new("get_door(x, y, dir)", LOOKUP, "A door's period."),
             |host: &mut Host<Self>, (x, y, side)| {
-                Ok(i64::from(
-                    host.role.maze.period(host.role.cell(x, y)?, side),
-                ))
+                let cell = host.role.cell(x, y)?;
+                Ok(i64::from(host.role.maze.period(cell, side)))
             },
         );
         let meta = Meta::new(
@@ -144,7 +145,8 @@ impl Role for Designer {
             "Moves the start from the top left corner.",
         );
         api.function(meta, |host: &mut Host<Self>, (x, y)| {
-            host.role.cell(x, y).map(|cell| host.role.maze.start = cell)
+            host.role.maze.start = host.role.cell(x, y)?;
+            Ok(())
         });
         let meta = Meta::new(
             "set_target(x, y)",
@@ -152,9 +154,8 @@ impl Role for Designer {
             "Moves the target from the bottom right corner.",
         );
         api.function(meta, |host: &mut Host<Self>, (x, y)| {
-            host.role
-                .cell(x, y)
-                .map(|cell| host.role.maze.target = cell)
+            host.role.maze.target = host.role.cell(x, y)?;
+            Ok(())
         });
         api.function(
             Meta::new("describe(text)", 100, "Sets the map's description.").plus("1 a byte"),
@@ -166,10 +167,8 @@ impl Role for Designer {
             Meta::new("join_regions()", 100, doc).plus("10 a cell"),
             |host: &mut Host<Self>, ()| {
                 host.charge(10 * host.role.maze.cell_count() as u64)?;
-                let mut stream = crate::seed::Stream::new(
-                    &host.stream("join_regions")?.bits().to_string(),
-                    "join",
-                );
+                let seed = host.stream("join_regions")?.bits().to_string();
+                let mut stream = Stream::new(&seed, "join");
                 Ok(host.role.maze.join_regions(&mut stream) as i32)
             },
         );

@@ -5,6 +5,7 @@ use crate::number;
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
+/// What the drone reports of one door. Scripts see the variants' numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DoorState {
     Unseen,
@@ -48,7 +49,7 @@ pub struct View<'a> {
     maze: &'a Maze,
     from: Cell,
     turn: u32,
-    /// 0 during the pre-game, when nothing is visible.
+    /// How far the drone sees. It is 0 during the pre-game, when nothing is visible.
     radius: i32,
 }
 
@@ -84,7 +85,7 @@ impl<'a> View<'a> {
         }
     }
 
-    /// An offset that wraps round lands outside the maze.
+    /// The state of a door of the cell at this offset. An offset that wraps round lands outside the maze.
     pub fn door(&self, dx: i32, dy: i32, side: Direction) -> DoorState {
         let cell = [self.from[0].wrapping_add(dx), self.from[1].wrapping_add(dy)];
         if !self.maze.contains(cell) || !self.reaches(dx, dy, side) {
@@ -113,7 +114,8 @@ impl<'a> View<'a> {
         }
     }
 
-    /// In half cells: the door's line, and the nearest of its midpoint and two ends along that line.
+    /// Whether the drone sees a door: its midpoint or either end. Distances are in half cells, across to the door's
+    /// line and then along it to the nearest of those points.
     #[inline]
     fn reaches(&self, dx: i32, dy: i32, side: Direction) -> bool {
         let (across, along) = if matches!(side, Direction::Left | Direction::Right) {
@@ -148,21 +150,16 @@ impl<'a> View<'a> {
         if self.radius == 0 {
             return Window::default();
         }
-        let span = |at: i32, side: i32| {
-            (
-                -self.radius.min(at),
-                self.radius.min(at) + self.radius.min(side - 1 - at) + 1,
-            )
-        };
-        let ((left, width), (top, height)) = (
-            span(self.from[0], self.maze.width),
-            span(self.from[1], self.maze.height),
-        );
+        let [x, y] = self.from;
+        let left = -self.radius.min(x);
+        let top = -self.radius.min(y);
+        let right = self.radius.min(self.maze.width - 1 - x);
+        let bottom = self.radius.min(self.maze.height - 1 - y);
         Window {
             left,
             top,
-            width,
-            height,
+            width: right - left + 1,
+            height: bottom - top + 1,
         }
     }
 
@@ -170,15 +167,13 @@ impl<'a> View<'a> {
     pub fn read(&self, states: &mut [u8]) {
         let window = self.window();
         states.fill(DoorState::Unseen as u8);
-        for (dy, row) in (window.top..).zip(
-            states
-                .as_chunks_mut()
-                .0
-                .chunks_exact_mut(window.width.max(1) as usize),
-        ) {
+        let (cells, _) = states.as_chunks_mut();
+        let rows = cells.chunks_exact_mut(window.width.max(1) as usize);
+        for (dy, row) in (window.top..).zip(rows) {
             let slot = |dx: i32| (dx - window.left) as usize;
             // The cells whose farthest corner is in sight, and those whose nearest may be.
-            let (whole, partly) = (self.run_in_sight(dy, 1), self.run_in_sight(dy, -1));
+            let whole = self.run_in_sight(dy, 1);
+            let partly = self.run_in_sight(dy, -1);
             if !whole.is_empty() {
                 self.read_run(
                     [self.from[0] + whole.start, self.from[1] + dy],
@@ -212,27 +207,30 @@ impl<'a> View<'a> {
             let period = if period == 0 { i32::MAX } else { period as i32 } as f32;
             // SAFETY: the quotient is finite and at most the turn.
             let quotient = unsafe { (turn / period).to_int_unchecked::<i32>() } as f32;
-            *state = if quotient * period == turn {
+            let seen = if quotient * period == turn {
                 DoorState::Open
             } else {
                 DoorState::Closed
-            } as u8;
+            };
+            *state = seen as u8;
         }
-        let (count, right, bottom) = (cells.len(), self.maze.width, self.maze.height - 1);
-        let edges = [
-            (x == 0, 0..1),
-            (y == 0, 0..count),
-            (x + count as i32 == right, count - 1..count),
-            (y == bottom, 0..count),
-        ];
-        for (side, (_, run)) in edges
-            .into_iter()
-            .enumerate()
-            .filter(|(_, (is_perimeter, _))| *is_perimeter)
-        {
-            cells[run]
-                .iter_mut()
-                .for_each(|cell| cell[side] = DoorState::Boundary as u8);
+        let count = cells.len();
+        let mut mark_perimeter = |run: Range<usize>, side: Direction| {
+            for doors in &mut cells[run] {
+                doors[side as usize] = DoorState::Boundary as u8;
+            }
+        };
+        if x == 0 {
+            mark_perimeter(0..1, Direction::Left);
+        }
+        if y == 0 {
+            mark_perimeter(0..count, Direction::Up);
+        }
+        if x + count as i32 == self.maze.width {
+            mark_perimeter(count - 1..count, Direction::Right);
+        }
+        if y == self.maze.height - 1 {
+            mark_perimeter(0..count, Direction::Down);
         }
     }
 }

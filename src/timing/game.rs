@@ -26,14 +26,14 @@ pub fn play(
 ) -> (Record, Option<Profile>) {
     let mut host = Host::new(Walker::new(maze, rules), "walker", terms);
     host.denied = if rules.helpers { 0 } else { HELPERS };
-    let mut game = Game {
+    let mut game = WalkInProgress {
         seat: Seat::new(first, host, true),
         moves: String::new(),
         setup_fuel: 0,
         fuel: Vec::new(),
     };
     let ending = game.run(swaps);
-    let Game {
+    let WalkInProgress {
         seat,
         moves,
         setup_fuel,
@@ -61,14 +61,15 @@ pub fn play(
     (record, profile)
 }
 
-struct Game {
+/// The walker's seat, and as much of the record as has been played.
+struct WalkInProgress {
     seat: Seat<Walker>,
     moves: String,
     setup_fuel: u64,
     fuel: Vec<u64>,
 }
 
-impl Game {
+impl WalkInProgress {
     fn run(&mut self, swaps: Vec<Swap>) -> Fallible<Outcome> {
         self.prepare()?;
         let mut swaps = swaps.into_iter().peekable();
@@ -104,6 +105,7 @@ impl Game {
         call.answer.map(drop)
     }
 
+    /// Calls the walker for this turn's move, after any swap. `None` is a wait.
     #[inline]
     fn ask(&mut self, turn: u32, swap: Option<Swap>) -> Fallible<Option<Direction>> {
         if let Some(swap) = swap {
@@ -127,6 +129,7 @@ impl Game {
     }
 }
 
+/// The fault for an answer that is no move. `line` is the source line that returned it.
 #[cold]
 fn bad_answer(answer: &Value, line: &str) -> Box<Fault> {
     const NAMES: [&str; 5] = ["LEFT", "UP", "RIGHT", "DOWN", "WAIT"];

@@ -35,11 +35,12 @@ fn catch_up(
     Ok(notebook)
 }
 
-/// A strategy that takes over does not pay for the turns before it.
+/// Brings the notebook up to date for nothing, since a strategy that takes over does not pay for the turns before it.
 pub(super) fn hand_over(walker: &mut Walker) {
     catch_up(walker, |_| Ok(())).ok();
 }
 
+/// Gives the notebook, and charges the walker for bringing it up to date.
 fn open(host: &mut Host<Walker>) -> Fallible<&mut Notebook> {
     let fuel = &mut host.fuel;
     catch_up(&mut host.role, |work| {
@@ -237,11 +238,9 @@ fn declare_routes(api: &mut impl Binder<Walker>) {
 fn plan(host: &mut Host<Walker>, goal: Option<Cell>, unknown_cost: i64) -> Fallible<i64> {
     let unknown_cost = u64::try_from(unknown_cost)
         .map_err(|_| Fault::error("`unknown_cost` must not be negative"))?;
-    let (from, now, radius) = (
-        host.role.position,
-        host.role.trail.len() as u64,
-        host.role.rules.radius,
-    );
+    let from = host.role.position;
+    let now = host.role.trail.len() as u64;
+    let radius = host.role.rules.radius;
     let notebook = open(host)?;
     let mut search = Search::new(notebook, from, now.saturating_sub(1), goal, unknown_cost);
     let end = match goal {

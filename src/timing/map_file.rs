@@ -19,7 +19,7 @@ impl Maze {
     pub(crate) fn from_json_unchecked(bytes: &[u8]) -> Result<Self, Error> {
         let text = text::decode(bytes);
         let mut input = serde_json::Deserializer::from_str(&text);
-        let mut file = MapFile::default();
+        let mut file = MapKeys::default();
         match input.deserialize_map(&mut file).and_then(|()| input.end()) {
             Ok(()) => file.into_maze(),
             Err(_) if text.trim().is_empty() => Err(Error::new("the file is empty")),
@@ -63,9 +63,10 @@ impl Maze {
     }
 }
 
+/// The keys of a map file, as far as they have been read.
 #[derive(Default)]
-struct MapFile {
-    grid: Grid,
+struct MapKeys {
+    grid: Frequencies,
     start: Option<[Whole; 2]>,
     target: Option<[Whole; 2]>,
     name: Option<String>,
@@ -73,7 +74,7 @@ struct MapFile {
     max_frequency: Option<Whole>,
 }
 
-impl MapFile {
+impl MapKeys {
     fn into_maze(self) -> Result<Maze, Error> {
         let missing = |key: &str| Error::new(format!("the key `{key}` is missing"));
         let height = self.grid.height.ok_or_else(|| missing("frequencies"))?;
@@ -86,27 +87,23 @@ impl MapFile {
             .copied()
             .max()
             .unwrap_or(0);
-        let mut maze = Maze::shut(
-            size,
-            self.max_frequency
-                .map_or(largest, |Whole(given)| given)
-                .max(1),
-        );
+        let max_frequency = self.max_frequency.map_or(largest, |Whole(given)| given);
+        let mut maze = Maze::shut(size, max_frequency.max(1));
         let cell = |place: [Whole; 2]| place.map(|Whole(coordinate)| coordinate as i32);
         maze.start = cell(self.start.ok_or_else(|| missing("start_pos"))?);
         maze.target = cell(self.target.ok_or_else(|| missing("end_pos"))?);
-        (maze.name, maze.description) = (
-            self.name.unwrap_or_default(),
-            self.description.unwrap_or_default(),
-        );
-        for ([x, y], doors) in maze.cells().zip(maze.doors.as_chunks_mut().0) {
+        maze.name = self.name.unwrap_or_default();
+        maze.description = self.description.unwrap_or_default();
+        let cells = maze.cells();
+        let (doors_by_cell, _) = maze.doors.as_chunks_mut();
+        for ([x, y], doors) in cells.zip(doors_by_cell) {
             *doors = self.grid.cells[x as usize * height + y as usize];
         }
         Ok(maze)
     }
 }
 
-impl<'de> Visitor<'de> for &mut MapFile {
+impl<'de> Visitor<'de> for &mut MapKeys {
     type Value = ();
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -118,9 +115,9 @@ impl<'de> Visitor<'de> for &mut MapFile {
             self.grid.key.clone_from(&key);
             match key.as_str() {
                 "frequencies" => {
-                    self.grid = Grid {
+                    self.grid = Frequencies {
                         height: Some(0),
-                        ..Grid::default()
+                        ..Frequencies::default()
                     };
                     entries.next_value_seed(&mut self.grid)?;
                 }
@@ -147,17 +144,21 @@ impl<'de> Visitor<'de> for &mut MapFile {
 
 /// The `frequencies` read so far, and the reader's place in the file.
 #[derive(Default)]
-struct Grid {
-    /// Column by column.
+struct Frequencies {
+    /// Each cell's four periods, column by column.
     cells: Vec<[u32; 4]>,
+    /// The length of the first column. There is none until `frequencies` has been met.
     height: Option<usize>,
+    /// The key whose value is being read, or nothing between keys.
     key: String,
-    /// How many lists are open, and the position in each: x, y, side.
+    /// How many lists are open.
     depth: usize,
+    /// The position in each open list: x, y and the side.
     at: [usize; 3],
 }
 
-impl Grid {
+impl Frequencies {
+    /// The reader's place in words, to go before an error.
     fn place(&self) -> String {
         let [x, y, side] = self.at;
         match self.depth {
@@ -169,6 +170,20 @@ impl Grid {
                 door_name([x as i32, y as i32], Direction::ALL[side])
             ),
             _ => format!("cell ({x}, {y}): "),
+        }
+    }
+
+    /// The first column sets the map's height, and every other must have it too.
+    fn end_column(&mut self) -> Result<(), String> {
+        let [x, count, _] = self.at;
+        if x == 0 {
+            self.height = Some(count);
+        }
+        match self.height {
+            Some(height) if count != height => Err(format!(
+                "it has {count} cells, but frequencies[0] has {height}"
+            )),
+            _ => Ok(()),
         }
     }
 
@@ -192,7 +207,7 @@ impl Grid {
     }
 }
 
-impl<'de> DeserializeSeed<'de> for &mut Grid {
+impl<'de> DeserializeSeed<'de> for &mut Frequencies {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<(), D::Error> {
@@ -200,17 +215,15 @@ impl<'de> DeserializeSeed<'de> for &mut Grid {
     }
 }
 
-impl<'de> Visitor<'de> for &mut Grid {
+impl<'de> Visitor<'de> for &mut Frequencies {
     type Value = ();
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(
-            [
-                "frequencies as a list of columns",
-                "a list of cells",
-                "[left, up, right, down]",
-            ][self.depth],
-        )
+        out.write_str(match self.depth {
+            0 => "frequencies as a list of columns",
+            1 => "a list of cells",
+            _ => "[left, up, right, down]",
+        })
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
@@ -230,14 +243,8 @@ impl<'de> Visitor<'de> for &mut Grid {
             }
         }
         self.depth -= 1;
-        match (axis, self.at, self.height) {
-            (1, [0, height, _], _) => self.height = Some(height),
-            (1, [_, count, _], Some(height)) if count != height => {
-                return Err(de::Error::custom(format!(
-                    "it has {count} cells, but frequencies[0] has {height}"
-                )));
-            }
-            _ => {}
+        if axis == 1 {
+            self.end_column().map_err(de::Error::custom)?;
         }
         Ok(())
     }

@@ -7,12 +7,13 @@ use std::fmt;
 use std::str::FromStr;
 
 pub const MAX_SIDE: i32 = 2000;
-/// Also the largest radius and L. All cross the wasm boundary as `i32`.
+/// The longest period of a door, and also the largest radius and L. All cross the wasm boundary as `i32`.
 pub const MAX_PERIOD: u32 = i32::MAX as u32;
 
-/// `[x, y]`.
+/// A cell's place, `[x, y]`, or an offset from one.
 pub type Cell = [i32; 2];
 
+/// A side of a cell, or a move through it. Scripts see the variants' numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
     Left,
@@ -51,7 +52,7 @@ impl Direction {
         ["left", "up", "right", "down"][self as usize]
     }
 
-    /// As replays write a move.
+    /// The letter with which replays write a move.
     pub fn letter(self) -> char {
         ['L', 'U', 'R', 'D'][self as usize]
     }
@@ -133,18 +134,17 @@ pub struct Maze {
     /// The map's own L.
     #[serde(default)]
     pub(crate) max_frequency: u32,
-    /// Periods, at `(y * width + x) * 4 + direction`.
+    /// The period of each door, at `(y * width + x) * 4 + direction`. A door of period 0 never opens.
     pub(crate) doors: Vec<u32>,
 }
 
 impl Maze {
-    /// Every door shut, with the start and target in opposite corners.
+    /// Makes a map with every door shut, and the start and target in opposite corners.
     pub(super) fn shut(Size { width, height }: Size, max_frequency: u32) -> Self {
-        let (name, description) = Default::default();
         let doors = vec![0; (width * height * 4) as usize];
         Self {
-            name,
-            description,
+            name: String::new(),
+            description: String::new(),
             width,
             height,
             start: [0, 0],
@@ -194,7 +194,7 @@ impl Maze {
         self.doors.len() / 4
     }
 
-    /// Row by row, which is the order of [`Self::index`].
+    /// Every cell, row by row, which is the order of [`Self::index`].
     pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
         let width = self.width;
         (0..self.height).flat_map(move |y| (0..width).map(move |x| [x, y]))
@@ -252,8 +252,10 @@ impl Maze {
 
     /// Whether it is the same map, whatever it is called.
     pub(crate) fn has_layout_of(&self, other: &Self) -> bool {
-        (self.width, self.start, self.target, &self.doors)
-            == (other.width, other.start, other.target, &other.doors)
+        self.width == other.width
+            && self.start == other.start
+            && self.target == other.target
+            && self.doors == other.doors
     }
 
     /// A hash of all but its name, description and L. Commitments hold it, so it must never change.

@@ -24,13 +24,13 @@ pub use designer::{Designer, design};
 pub use drone::{DoorState, View};
 pub use game::{Swap, play};
 pub use maze::{Direction, MAX_PERIOD, Maze, Size};
-pub use par::{Move, best_route, out_of_reach, shown_par};
+pub use par::{best_route, out_of_reach, shown_par};
 pub use picture::Picture;
 pub use problem::{Problem, Problems};
 pub use random::RandomMap;
 pub use record::{Outcome, Record, Tally};
 pub use rules::Rules;
-pub use survey::Survey;
+pub use survey::DoorSurvey;
 pub use walker::{WAIT, Walker};
 
 #[cfg(test)]

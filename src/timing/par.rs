@@ -4,7 +4,7 @@ use super::maze::{Cell, Direction, Maze};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// Beyond this a JSON reader could not hold the number exactly.
+/// The highest par that is told. A JSON reader could not hold a higher number exactly.
 const MAX_PAR: u64 = 1 << 53;
 
 /// One crossing of a route.
@@ -39,7 +39,8 @@ pub fn out_of_reach(par: Option<u64>, max_turns: u32) -> Option<String> {
 /// A route that arrives on par.
 pub fn best_route(maze: &Maze) -> Option<Vec<Move>> {
     let (arrivals, entered_by) = search(maze)?;
-    let (mut route, mut cell) = (Vec::new(), maze.target);
+    let mut route = Vec::new();
+    let mut cell = maze.target;
     while cell != maze.start {
         let direction = entered_by[maze.index(cell)];
         route.push(Move {
@@ -70,7 +71,8 @@ impl Arrival {
     }
 }
 
-/// Dijkstra on arrival time, which is sound because waiting is allowed. It stops at the target.
+/// Dijkstra on arrival time, which is sound because waiting is allowed. It stops at the target, and gives each cell's
+/// arrival and the direction in which it was entered.
 fn search(maze: &Maze) -> Option<(Vec<u64>, Vec<Direction>)> {
     let mut arrivals = vec![MAX_PAR + 1; maze.cell_count()];
     let mut entered_by = vec![Direction::Left; maze.cell_count()];
@@ -92,7 +94,8 @@ fn search(maze: &Maze) -> Option<(Vec<u64>, Vec<Direction>)> {
                 .crossing(cell, side)
                 .map_or(u64::MAX, |period| (turn + 1).next_multiple_of(period));
             if arrival < arrivals[maze.index(next)] {
-                (arrivals[maze.index(next)], entered_by[maze.index(next)]) = (arrival, side);
+                arrivals[maze.index(next)] = arrival;
+                entered_by[maze.index(next)] = side;
                 frontier.push(Arrival::new(arrival, next));
             }
         }

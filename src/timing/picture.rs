@@ -5,7 +5,8 @@ use super::par::best_route;
 use super::problem::Problems;
 use std::fmt::Write;
 
-/// Walls, eight shades from fast to slow that stay in order for colour-blind eyes, the route, white, and problems.
+/// The colours: walls, eight shades from fast to slow that stay in order for colour-blind eyes, the route, white, and
+/// problems.
 const PALETTE: [u32; 12] = [
     0x14161c, 0xf5f0c8, 0xc4e3a0, 0x86cfa4, 0x4fb3ad, 0x3a90ad, 0x386ba0, 0x3f4886, 0x3a2c5c,
     0xf0402c, 0xffffff, 0xff2fe0,
@@ -20,7 +21,7 @@ const DIGITS: [u16; 10] = [
     0x7b6f, 0x2c97, 0x73e7, 0x73cf, 0x5bc9, 0x79cf, 0x79ef, 0x7249, 0x7bef, 0x7bcf,
 ];
 
-/// Left, top, width, height.
+/// A rectangle's left, top, width and height, in pixels.
 type Rectangle = [i32; 4];
 
 pub struct Picture {
@@ -33,7 +34,7 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// The map need not be valid: `problems` are its own, and are marked in place of the route.
+    /// Draws a map, which need not be valid. Its `problems` are marked in place of the route.
     pub fn of(maze: &Maze, problems: &Problems) -> Self {
         let pitch = (1200 / maze.width.max(maze.height)).clamp(3, 48);
         let size = [
@@ -56,11 +57,8 @@ impl Picture {
         let colour = |shade: usize| 1 + shade * (SHADES - 1) / (bounds.len() - 1).max(1);
         let mut by_shade = vec![Vec::new(); bounds.len()];
         for (cell, side, period) in maze.crossings() {
-            by_shade[bounds.partition_point(|&bound| bound < period)].push(picture.link(
-                cell,
-                side.from(cell),
-                pitch * 3 / 4,
-            ));
+            let shade = bounds.partition_point(|&bound| bound < period);
+            by_shade[shade].push(picture.link(cell, side.from(cell), pitch * 3 / 4));
         }
         // The fastest go on top, so that lanes stay unbroken.
         picture.layers.extend(
@@ -108,7 +106,8 @@ impl Picture {
         self.layers.push((ROUTE, links));
     }
 
-    /// A dot in each sealed cell, a bar on each door at fault, and a frame that leads the eye to each listed problem.
+    /// Draws a dot in each sealed cell, a bar on each door at fault, and a frame that leads the eye to each listed
+    /// problem.
     fn mark_problems(&mut self, maze: &Maze, problems: &Problems) {
         let pitch = self.pitch;
         let dots = maze
@@ -155,7 +154,7 @@ impl Picture {
         [left, top, width, height]
     }
 
-    /// A swatch for each shade, and beside it the longest period that it stands for.
+    /// Draws a swatch for each shade, and beside it the longest period that it stands for.
     fn add_legend(&mut self, shades: impl Iterator<Item = (usize, u64)>) {
         let (mut left, top) = (12, self.size[1] - LEGEND_HEIGHT + 8);
         for (colour, bound) in shades {
@@ -230,9 +229,10 @@ fn shade_bounds(maze: &Maze) -> Vec<u64> {
         .fold((u64::MAX, 1), |(least, most), (.., period)| {
             (least.min(period), most.max(period))
         });
+    let ratio = most as f64 / least as f64;
     let bound = |shade: usize| {
-        (least as f64 * (most as f64 / least as f64).powf(shade as f64 / (SHADES - 1) as f64))
-            .round() as u64
+        let share = shade as f64 / (SHADES - 1) as f64;
+        (least as f64 * ratio.powf(share)).round() as u64
     };
     let mut bounds: Vec<_> = (0..SHADES - 1)
         .map(|shade| bound(shade).min(most))

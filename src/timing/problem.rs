@@ -8,6 +8,7 @@ use std::fmt::{self, Display};
 /// One slip can make millions of problems, which must not hide those of another kind.
 const MOST_LISTED_OF_A_KIND: usize = 10;
 
+/// One way in which a map breaks the rules.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Problem {
     Outside {

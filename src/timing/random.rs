@@ -16,7 +16,16 @@ pub struct RandomMap {
 impl RandomMap {
     pub const DEFAULT_MAX_FREQUENCY: u32 = 5;
 
-    /// The map, and how many crossings were redrawn to join it up.
+    /// The recipe in which a door is as likely to be shut as to have any one period.
+    pub fn new(size: Size, max_frequency: u32) -> Self {
+        Self {
+            size,
+            max_frequency,
+            closed: None,
+        }
+    }
+
+    /// Draws the map, and says how many crossings were redrawn to join it up.
     pub fn draw(&self, seed: &str) -> (Maze, usize) {
         let mut stream = Stream::new(seed, "map");
         let mut maze = Maze::shut(self.size, self.max_frequency);
@@ -33,8 +42,14 @@ impl RandomMap {
         let cells = maze.cell_count() as u64;
         let start = stream.below(cells);
         let target = (start + 1 + stream.below(cells - 1)) % cells;
-        [maze.start, maze.target] =
-            [start, target].map(|index| [index as i32 % maze.width, index as i32 / maze.width]);
+        let cell_at = |index: u64| {
+            [
+                index as i32 % self.size.width,
+                index as i32 / self.size.width,
+            ]
+        };
+        maze.start = cell_at(start);
+        maze.target = cell_at(target);
         let redrawn = maze.join_regions(&mut stream);
         maze.name = format!("random {seed}");
         (maze, redrawn)
@@ -50,13 +65,8 @@ impl Maze {
                 "max_frequency must be from 1 to {MAX_PERIOD}"
             )));
         }
-        Ok(RandomMap {
-            size,
-            max_frequency,
-            closed: None,
-        }
-        .draw(seed)
-        .0)
+        let (maze, _) = RandomMap::new(size, max_frequency).draw(seed);
+        Ok(maze)
     }
 
     /// Redraws the shut doors of as few crossings as will join all regions, chosen at random. Gives their number.
@@ -83,11 +93,8 @@ impl Maze {
             parents[near.max(far)] = near.min(far);
             for (cell, side) in [(cell, side), (side.from(cell), side.opposite())] {
                 if self.period(cell, side) == 0 {
-                    self.set_period(
-                        cell,
-                        side,
-                        1 + stream.below(self.max_frequency.into()) as u32,
-                    );
+                    let period = 1 + stream.below(self.max_frequency.into()) as u32;
+                    self.set_period(cell, side, period);
                 }
             }
         }
@@ -95,6 +102,7 @@ impl Maze {
     }
 }
 
+/// The region that stands for all that have been joined with this one, as in any union-find.
 fn root(parents: &mut [usize], mut region: usize) -> usize {
     while parents[region] != region {
         parents[region] = parents[parents[region]];

@@ -62,11 +62,10 @@ impl Record {
 
     pub(crate) fn tally(&self) -> Tally {
         let count = |letters: &[char]| self.moves.matches(letters).count();
-        let (moved, blocked) = (count(&['L', 'U', 'R', 'D']), count(&['l', 'u', 'r', 'd']));
         Tally {
-            moved,
+            moved: count(&['L', 'U', 'R', 'D']),
             waited: count(&[WAITED]),
-            blocked,
+            blocked: count(&['l', 'u', 'r', 'd']),
             overdraft: count(&[OVERDRAFT]),
         }
     }

@@ -21,7 +21,7 @@ pub struct Rules {
 impl Rules {
     pub(crate) const DEFAULT_RADIUS: u32 = 15;
     pub(crate) const DEFAULT_MAX_TURNS: u32 = 10_000;
-    /// Below 2²⁴, which the bulk read relies on.
+    /// The highest turn limit. It is below 2²⁴, which the bulk read relies on.
     pub(crate) const MOST_TURNS: u32 = 10_000_000;
 
     /// The defaults, with the map's own L.
@@ -40,14 +40,13 @@ impl Rules {
             ("max_frequency", self.max_frequency, MAX_PERIOD),
             ("max_turns", self.max_turns, Self::MOST_TURNS),
         ];
-        match ranges
-            .into_iter()
-            .find(|&(_, value, most)| !(1..=most).contains(&value))
-        {
-            Some((key, value, most)) => Err(Error::new(format!(
-                "{key} must be from 1 to {most}, not {value}"
-            ))),
-            None => maze.check_periods(self.max_frequency),
+        for (key, value, most) in ranges {
+            if !(1..=most).contains(&value) {
+                return Err(Error::new(format!(
+                    "{key} must be from 1 to {most}, not {value}"
+                )));
+            }
         }
+        maze.check_periods(self.max_frequency)
     }
 }

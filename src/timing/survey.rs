@@ -6,8 +6,9 @@ use serde::Serialize;
 /// Periods are grouped so that the histogram has at most this many bands beside that of the shut doors.
 const MOST_BANDS: u32 = 50;
 
-pub struct Survey {
-    /// Only the bands that hold a door.
+/// How a map's periods are spread, and where it is slowest.
+pub struct DoorSurvey {
+    /// How many doors have each period, without the bands that hold none.
     pub histogram: Vec<Band>,
     /// The longest period of any crossing that opens.
     pub worst_wait: u64,
@@ -21,7 +22,7 @@ pub struct Band {
     pub doors: usize,
 }
 
-impl Survey {
+impl DoorSurvey {
     pub fn of(maze: &Maze) -> Self {
         let width = maze
             .doors
@@ -34,10 +35,9 @@ impl Survey {
             doors: 0,
         };
         let mut histogram: Vec<_> = (0..=MOST_BANDS).map(band).collect();
-        histogram[0].from = 0;
-        maze.doors
-            .iter()
-            .for_each(|period| histogram[period.div_ceil(width) as usize].doors += 1);
+        for period in &maze.doors {
+            histogram[period.div_ceil(width) as usize].doors += 1;
+        }
         histogram.retain(|band| band.doors > 0);
         let worst = maze.crossings().max_by_key(|&(.., period)| period);
         let (cell, side, worst_wait) = worst.unwrap_or((maze.start, Direction::Right, 0));

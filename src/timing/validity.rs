@@ -138,23 +138,24 @@ impl Maze {
 
     /// Each cell's region, and each region's size. The perimeter must be shut.
     pub(super) fn regions(&self) -> (Vec<u32>, Vec<u32>) {
-        let (cells, steps) = (
-            self.doors.as_chunks::<4>().0,
-            [-1, -self.width as isize, 1, self.width as isize],
-        );
+        let (cells, _) = self.doors.as_chunks::<4>();
+        let steps = [-1, -self.width as isize, 1, self.width as isize];
         let mut labels = vec![u32::MAX; cells.len()];
-        let (mut sizes, mut pending) = (Vec::new(), Vec::new());
+        let mut sizes = Vec::new();
+        let mut pending = Vec::new();
         for origin in 0..cells.len() {
             if labels[origin] != u32::MAX {
                 continue;
             }
-            let (label, mut size) = (sizes.len() as u32, 0);
+            let label = sizes.len() as u32;
+            let mut size = 0;
             labels[origin] = label;
             pending.push(origin);
             while let Some(cell) = pending.pop() {
                 size += 1;
                 for side in (0..4).filter(|&side| cells[cell][side] > 0) {
                     let next = cell.wrapping_add_signed(steps[side]);
+                    // `side ^ 2` is the opposite side. `&` makes one branch of the two tests.
                     if (labels[next] != label) & (cells[next][side ^ 2] > 0) {
                         labels[next] = label;
                         pending.push(next);

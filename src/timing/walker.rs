@@ -23,14 +23,15 @@ pub const STEP: Entry = Entry {
 /// The permission to use the notebook and its routes.
 pub(super) const HELPERS: u32 = 2;
 
-/// Farther than every map, and near enough for sums not to overflow.
+/// An offset that is farther than every map, and near enough for sums not to overflow.
 const FAR: i32 = 1_000_000;
 
+/// The walker's place in the maze, which its host functions see.
 pub struct Walker {
     pub(super) maze: Arc<Maze>,
     pub(super) rules: Rules,
     pub(super) position: Cell,
-    /// 0 during a pre-game call.
+    /// The turn of the call in progress, or 0 in a pre-game.
     turn: u32,
     core: Core,
     /// Where the walker looked from on each turn: all that the notebook needs to catch up, should it be opened.

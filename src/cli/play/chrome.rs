@@ -16,12 +16,13 @@ pub const YOU: Style = Style::new().yellow().bold();
 pub const GOAL: Style = Style::new().green().bold();
 pub const ALARM: Style = Style::new().red().bold();
 pub const FAINT: Style = Style::new().dark_gray();
-/// By direction.
+/// The arrow of each direction.
 pub const ARROWS: [char; 4] = ['←', '↑', '→', '↓'];
 
+/// The words above and below the board.
 pub struct Captions {
     pub title: String,
-    /// Shown at the top right, in preference to the title.
+    /// What is shown at the top right, in preference to the title.
     pub progress: String,
     pub status: Line<'static>,
     /// Each key and what it does. Those before the last are dropped from the end when room is short.
@@ -39,7 +40,7 @@ pub fn direction(key: KeyCode) -> Option<u8> {
     }
 }
 
-/// Gives the room that is left for the board, if there is enough.
+/// Draws the captions. Gives the room that is left for the board, if there is enough.
 pub fn draw(captions: Captions, area: Rect, buffer: &mut Buffer) -> Option<Rect> {
     if area.width < LEAST_WIDTH || area.height < LEAST_HEIGHT {
         let plea = format!("Too small: this needs {LEAST_WIDTH}x{LEAST_HEIGHT}. q quits.");

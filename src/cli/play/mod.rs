@@ -4,9 +4,9 @@
 
 mod chrome;
 mod dynalab;
+mod event_loop;
 mod person;
 mod screen;
-mod session;
 mod timing;
 
 use super::flags::OutputFlags;
@@ -18,7 +18,7 @@ use crate::referee::output::REPLAY;
 use crate::replay::Replay;
 use crate::text;
 use anyhow::{Result, bail};
-use session::Scene;
+use event_loop::Scene;
 use std::path::{Path, PathBuf};
 
 const EXAMPLES: &str = "\
@@ -57,14 +57,14 @@ pub fn run(args: Args) -> Result<Status> {
 fn play<S: Scene<Result: Clone + Into<Replay>>>(
     scene: S,
     flags: &ReplayFlags,
-    game: impl FnOnce(session::Link<S>) -> S::Result + Send + 'static,
+    game: impl FnOnce(event_loop::SeatLink<S>) -> S::Result + Send + 'static,
     describe: impl FnOnce(&S::Result) -> Status,
 ) -> Result<Status> {
     screen::check()?;
     check_writable(&flags.path())?;
-    let ending = session::run(scene, game)?;
-    let status = match ending.result {
-        Some(result) if !ending.began => describe(&result),
+    let departure = event_loop::run(scene, game)?;
+    let status = match departure.result {
+        Some(result) if !departure.began => describe(&result),
         Some(result) => {
             // Saved first, since there may be no terminal left to print on.
             let replay = result.clone().into();
@@ -72,7 +72,7 @@ fn play<S: Scene<Result: Clone + Into<Replay>>>(
             let status = describe(&result);
             let path = text::one_line(&text::shell_word(&saved?.to_string_lossy()));
             say!("{DIM}Watch it again:{DIM:#} minos view {path}");
-            let view = flags.view && ending.signal.is_none();
+            let view = flags.view && departure.signal.is_none();
             view::keep(
                 &replay,
                 &OutputFlags {
@@ -87,7 +87,9 @@ fn play<S: Scene<Result: Clone + Into<Replay>>>(
             Status::Faulted
         }
     };
-    ending.signal.into_iter().for_each(screen::die_of);
+    if let Some(signal) = departure.signal {
+        screen::die_of(signal);
+    }
     Ok(status)
 }
 
@@ -101,9 +103,10 @@ impl ReplayFlags {
     }
 }
 
-/// A game by hand cannot be run again, so a bad path is refused before it starts.
+/// Refuses a bad path before the game starts, since a game by hand cannot be run again.
 fn check_writable(path: &Path) -> Result<()> {
-    if path.is_dir() || !path.exists() && tempfile::tempfile_in(files::folder_of(path)).is_err() {
+    let can_be_made = || tempfile::tempfile_in(files::folder_of(path)).is_ok();
+    if path.is_dir() || (!path.exists() && !can_be_made()) {
         bail!(Error::in_file(
             path,
             "the replay cannot be written there; choose a file with --replay"
@@ -112,7 +115,7 @@ fn check_writable(path: &Path) -> Result<()> {
     Ok(REPLAY.check_replaceable(path)?)
 }
 
-/// Falls back on the temporary folder, and says where the replay went.
+/// Saves the replay, in the temporary folder if all else fails, and says where it went.
 fn save(replay: &Replay, path: PathBuf) -> Result<PathBuf> {
     let Err(error) = replay.save(&path) else {
         return Ok(path);

@@ -30,19 +30,19 @@ pub fn check() -> Result<()> {
     Ok(())
 }
 
-/// False too once the terminal has been closed.
+/// Whether both input and output are a terminal that is still open.
 pub fn is_attached() -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal()
 }
 
 /// The terminal, until this is dropped.
 pub struct Screen {
-    /// Its own `drop` panics if the terminal has gone.
+    /// This is never dropped, since its own `drop` panics if the terminal has gone.
     terminal: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
 }
 
 impl Screen {
-    /// `on_signal` is told of each signal that would have ended the process.
+    /// Takes over the terminal. `on_signal` is told of each signal that would have ended the process.
     pub fn take(on_signal: impl Fn(i32) + Send + 'static) -> Result<Self> {
         let take = || -> io::Result<Self> {
             signals::catch(on_signal)?;
@@ -105,7 +105,8 @@ mod signals {
         restore_on_abort()
     }
 
-    /// An overflowed stack and a failed allocation abort, and nothing is dropped.
+    /// Gives the terminal back on an abort, as after an overflowed stack or a failed allocation, when nothing is
+    /// dropped.
     fn restore_on_abort() -> io::Result<()> {
         const LEAVE: &[u8] = b"\x1b[0m\x1b[?1049l\x1b[?25h";
         // SAFETY: all zeros is a valid `termios`, the pointers are to live values, and the handler makes only

@@ -6,7 +6,7 @@ use crate::fault::Fault;
 use crate::referee::Player;
 use crate::referee::difference::Difference;
 use crate::referee::rematch::{self, Finding};
-use crate::replay::{DuelReplay, ENGINE_VERSION, Replay, TimingReplay};
+use crate::replay::{DuelReplay, ENGINE_VERSION, PlayerId, Replay, Stint, TimingReplay};
 use crate::text::counted;
 use anyhow::{Result, ensure};
 
@@ -33,13 +33,8 @@ pub fn compare(replay: &Replay, plugins: &[String]) -> Result<Option<Difference>
 }
 
 fn rerun_timing(replay: &TimingReplay, paths: &[String]) -> Result<Finding> {
-    ensure!(
-        replay
-            .walkers
-            .iter()
-            .all(|stint| stint.plugin.language != Language::Human),
-        BY_HAND
-    );
+    let is_by_hand = |stint: &Stint| stint.plugin.language == Language::Human;
+    ensure!(!replay.walkers.iter().any(is_by_hand), BY_HAND);
     ensure!(
         paths.len() == replay.walkers.len(),
         "this game needs {}",
@@ -55,13 +50,8 @@ fn rerun_timing(replay: &TimingReplay, paths: &[String]) -> Result<Finding> {
 }
 
 fn rerun_duel(replay: &DuelReplay, specs: &[String]) -> Result<Finding> {
-    ensure!(
-        replay
-            .players
-            .iter()
-            .all(|player| player.runner.language != Language::Human),
-        BY_HAND
-    );
+    let is_by_hand = |player: &PlayerId| player.runner.language == Language::Human;
+    ensure!(!replay.players.iter().any(is_by_hand), BY_HAND);
     ensure!(
         specs.len() == replay.players.len(),
         "this duel needs {}",

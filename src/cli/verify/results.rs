@@ -2,7 +2,7 @@
 
 use crate::cli::contest_flags::JobFlags;
 use crate::cli::terminal::{self, BAD, GOOD, Status};
-use crate::contest::audit::{self, Evidence, Verdict};
+use crate::contest::audit::{self, AuditResult, Evidence};
 use crate::text::{self, counted};
 use anyhow::{Result, ensure};
 use serde_json::json;
@@ -79,7 +79,7 @@ pub fn run(folder: &Path, contest_files: &[String], flags: &Flags, json: bool) -
     Ok(Status::faulted_if(verdict.problem.is_some()))
 }
 
-fn warn_of_limits(verdict: &Verdict, was_rerun: bool) {
+fn warn_of_limits(verdict: &AuditResult, was_rerun: bool) {
     if let Some(engine) = verdict.other_engine.as_ref().filter(|_| was_rerun) {
         terminal::warn(&format!(
             "the contest is from engine {engine}, so moves are compared but not fuel"

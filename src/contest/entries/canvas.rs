@@ -8,7 +8,7 @@ use crate::text;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-/// So that a name such as `bot_2_10_fast.lua` is not taken for Canvas's.
+/// The lowest id that a file can have, so that a name such as `bot_2_10_fast.lua` is not taken for Canvas's.
 const LEAST_FILE_ID: u64 = 100;
 const UUID_LENGTH: usize = 36;
 
@@ -16,7 +16,7 @@ const UUID_LENGTH: usize = 36;
 pub struct CanvasName {
     pub owner: Owner,
     is_late: bool,
-    /// Ids only grow, so the highest is the latest. Text that was typed in has none.
+    /// The file's id. Ids only grow, so the highest is the latest. Text that was typed in has none.
     file_id: Option<u64>,
     original: String,
 }
@@ -68,7 +68,7 @@ fn id(part: &str) -> Option<u64> {
 }
 
 /// One of an owner's files, under the name that they gave it.
-struct Upload {
+struct CanvasFile {
     node: Node,
     is_late: bool,
 }
@@ -79,7 +79,7 @@ pub fn latest(owner: Owner, mut files: Vec<(CanvasName, Node)>) -> Submission {
     let quoted = quoted_in_scripts(&files);
     let uploads: Vec<_> = files
         .into_iter()
-        .map(|(name, node)| Upload {
+        .map(|(name, node)| CanvasFile {
             node: node.renamed(without_copy_marks(&name.original, &quoted)),
             is_late: name.is_late,
         })
@@ -114,15 +114,15 @@ pub fn latest(owner: Owner, mut files: Vec<(CanvasName, Node)>) -> Submission {
     }
 }
 
-/// A zip that cannot be read may be one, and its owner is then told why.
+/// Whether a file could hold a strategy. A zip that cannot be read could, and its owner is then told why.
 fn may_be_strategy(node: &Node) -> bool {
     let is_empty = || intake::count_candidates(node).is_ok_and(|count| count == 0);
     node.junk().is_none() && (node.script().is_some() || node.is_zip() && !is_empty())
 }
 
 /// The newest upload alone, unless it came with a main file. Then it is the latest copy of each script in its language.
-fn with_its_modules(newest: &Upload, uploads: &[Upload]) -> Vec<Node> {
-    let language = |upload: &Upload| upload.node.script().map(|script| script.language);
+fn with_its_modules(newest: &CanvasFile, uploads: &[CanvasFile]) -> Vec<Node> {
+    let language = |upload: &CanvasFile| upload.node.script().map(|script| script.language);
     let mut names = HashSet::new();
     // All the files of one submission are late, or none is.
     let scripts: Vec<_> = uploads
@@ -157,7 +157,7 @@ fn quoted_in_scripts(files: &[(CanvasName, Node)]) -> HashSet<String> {
     quoted
 }
 
-/// When a name is uploaded again, Canvas adds `-1`, `-2` and at last a UUID. A name that a script asks for is kept.
+/// Drops the `-1`, `-2` or UUID that Canvas adds when a name is uploaded again. A name that a script asks for is kept.
 fn without_copy_marks(name: &str, quoted: &HashSet<String>) -> String {
     let (mut stem, suffixes) = name.split_at(name.find('.').unwrap_or(name.len()));
     while !quoted.contains(stem)

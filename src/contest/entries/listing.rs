@@ -86,9 +86,8 @@ impl Listing {
 /// What a folder or zip holds, unless it is one entry.
 fn entries_in(node: &Node, edition: Edition) -> Result<Option<Vec<Node>>, Error> {
     let is_new = edition > Edition::First;
-    if is_new && (export::has_owner(node) || is_surely_junk(node))
-        || intake::is_strategy_folder(node)
-    {
+    let is_owned_or_junk = is_new && (export::has_owner(node) || is_surely_junk(node));
+    if is_owned_or_junk || intake::is_strategy_folder(node) {
         Ok(None)
     } else if node.is_folder() {
         node.separate_children().map(Some)
@@ -99,7 +98,8 @@ fn entries_in(node: &Node, edition: Edition) -> Result<Option<Vec<Node>>, Error>
     }
 }
 
-/// Junk is named outright when a shell expands `*`. But staff may mean a hidden file, or a folder called `docs`.
+/// Whether a file is junk even when it is named outright, as when a shell expands `*`. Staff may really mean a hidden
+/// file, or a folder called `docs`.
 fn is_surely_junk(node: &Node) -> bool {
     match node.junk() {
         Some(Junk::System | Junk::Tool) => true,

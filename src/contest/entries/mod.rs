@@ -33,9 +33,10 @@ const THE_REST: &str = "*";
 /// The `entries` of a contest file, as a list or as a table.
 #[derive(Clone, Default)]
 pub struct EntryList {
-    /// Their entries are named by their files or their owners.
+    /// Paths, globs and built-ins, whose entries are named by their files or their owners.
     pub patterns: Vec<String>,
-    /// Each takes the place of any entry with that name or that file. Without a path, nothing does.
+    /// Paths by name. Each takes the place of any entry with that name or that file, and a name with no path is left
+    /// out.
     pub named: BTreeMap<String, Option<String>>,
 }
 
@@ -68,14 +69,14 @@ impl EntryList {
 
 /// All that a contest's `entries` lead to.
 pub struct Intake {
-    /// In order of name.
+    /// The entries, in order of name.
     pub found: Vec<Found>,
-    /// In order of path.
+    /// The files that are no one's entry, in order of path.
     pub left_out: Vec<LeftOut>,
 }
 
 impl Intake {
-    /// Paths are relative to `folder`.
+    /// Finds and reads the entries. Paths are relative to `folder`.
     pub fn gather(
         list: &EntryList,
         folder: &Path,
@@ -167,7 +168,7 @@ impl Intake {
         Ok(())
     }
 
-    /// What a contest needs of it.
+    /// Sorts the entries into those that can play and those that cannot.
     pub fn into_field(self) -> Result<Field, Error> {
         if self.found.is_empty() {
             let left_out = text::counted(self.left_out.len(), "file");

@@ -11,7 +11,7 @@ pub struct MoodleName {
     pub owner: Owner,
     /// `file` for what was uploaded, or another way of handing in, such as `onlinetext`.
     plugin: String,
-    /// Empty for a folder.
+    /// The name that its owner gave the file. It is empty for a folder.
     original: String,
 }
 

@@ -4,12 +4,12 @@ const CELLS_PER_WORD: usize = 32;
 
 #[derive(Default)]
 pub struct History {
-    /// For each run of cells: each turn on which it differed from the turn before, and its walls from then on, as bits.
+    /// The versions of each run of 32 cells. A version is the turn on which it began, and the run's walls as bits.
     words: Vec<Vec<(u32, u32)>>,
 }
 
 impl History {
-    /// Turns must come in order.
+    /// Adds a turn's grid. Turns must come in order.
     pub fn add(&mut self, turn: u32, walls: &[bool]) {
         self.words
             .resize(walls.len().div_ceil(CELLS_PER_WORD), Vec::new());
@@ -24,7 +24,7 @@ impl History {
         }
     }
 
-    /// For a turn that has been added.
+    /// Whether a cell was a wall on a turn that has been added.
     pub fn was_wall(&self, turn: u32, cell: usize) -> bool {
         let versions = &self.words[cell / CELLS_PER_WORD];
         let so_far = &versions[..versions.partition_point(|&(since, _)| since <= turn)];

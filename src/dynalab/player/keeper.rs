@@ -4,6 +4,7 @@ use super::state::{
     KEEPER, PATH, POSITION, Player, SEARCH_PRICE, SET_WALL, fact, pay_for_searches, within,
 };
 use crate::api::{Binder, Host, LOOKUP, Meta};
+use crate::dynalab::grid::{self, START};
 use crate::dynalab::labyrinth::Labyrinth;
 use crate::dynalab::rules::Grant;
 use crate::fault::Fallible;
@@ -25,31 +26,29 @@ impl Player {
 
     /// The cells in which the keeper's copy differs.
     pub(in crate::dynalab) fn edits(&self) -> Vec<u32> {
-        (0..)
-            .zip(self.walls.iter().zip(&self.before))
-            .filter(|(_, (now, before))| now != before)
-            .map(|(cell, _)| cell)
-            .collect()
+        grid::changed_cells(&self.before, &self.walls)
     }
 
     #[inline]
     fn set_wall(&mut self, cell: u32, wall: bool) {
-        if !self.is_fixed(cell) && std::mem::replace(&mut self.walls[cell as usize], wall) != wall {
-            self.changed = if wall == self.before[cell as usize] {
-                self.changed - 1
-            } else {
-                self.changed + 1
-            };
+        let index = cell as usize;
+        if self.is_fixed(cell) || self.walls[index] == wall {
+            return;
+        }
+        self.walls[index] = wall;
+        if wall == self.before[index] {
+            self.changed -= 1;
+        } else {
+            self.changed += 1;
         }
     }
 }
 
 fn exit_path_exists(host: &mut Host<Player>, (): ()) -> Fallible<bool> {
     pay_for_searches(host, 1)?;
-    Ok(host
-        .role
-        .distance(&host.role.walls, 0, host.role.geometry.exit() as i32)?
-        >= 0)
+    let keeper = &host.role;
+    let exit = keeper.geometry.exit();
+    Ok(keeper.distance(&keeper.walls, START as i32, exit as i32)? >= 0)
 }
 
 const fn keeper(signature: &'static str, doc: &'static str) -> Meta {
@@ -62,8 +61,9 @@ pub(super) fn declare(api: &mut impl Binder<Player>) {
     api.function(
         keeper("switch_wall(cell)", doc),
         |Host { role, .. }: &mut Host<Player>, (cell,)| {
-            role.cell(cell)
-                .map(|cell| role.set_wall(cell, !role.walls[cell as usize]))
+            let cell = role.cell(cell)?;
+            role.set_wall(cell, !role.walls[cell as usize]);
+            Ok(())
         },
     );
     for (signature, doc, wall) in [
@@ -73,7 +73,8 @@ pub(super) fn declare(api: &mut impl Binder<Player>) {
         api.function(
             keeper(signature, doc).needs(SET_WALL),
             move |Host { role, .. }: &mut Host<Player>, (cell,)| {
-                role.cell(cell).map(|cell| role.set_wall(cell, wall))
+                role.set_wall(role.cell(cell)?, wall);
+                Ok(())
             },
         );
     }
@@ -96,11 +97,9 @@ pub(super) fn declare(api: &mut impl Binder<Player>) {
         |host: &mut Host<Player>, ()| {
             if !exit_path_exists(host, ())? {
                 pay_for_searches(host, 2)?;
-                host.role
-                    .geometry
-                    .holes(&host.role.walls)
-                    .into_iter()
-                    .for_each(|cell| host.role.set_wall(cell, false));
+                for cell in host.role.geometry.holes(&host.role.walls) {
+                    host.role.set_wall(cell, false);
+                }
             }
             Ok(())
         },
@@ -110,10 +109,8 @@ pub(super) fn declare(api: &mut impl Binder<Player>) {
     api.function(
         keeper("changes_left()", doc),
         |Host { role, .. }: &mut Host<Player>, ()| {
-            Ok(
-                i32::try_from(role.allowance.ceiling() as i64 - i64::from(role.changed))
-                    .unwrap_or(i32::MAX),
-            )
+            let left = role.allowance.ceiling() as i64 - i64::from(role.changed);
+            Ok(i32::try_from(left).unwrap_or(i32::MAX))
         },
     );
     fact(
@@ -130,9 +127,7 @@ pub(super) fn declare(api: &mut impl Binder<Player>) {
     });
     let meta = keeper("runner_path(index)", "One of those cells, counting from 0.").needs(PATH);
     api.function(meta, |Host { role, .. }: &mut Host<Player>, (index,)| {
-        Ok(
-            role.runner_path[within("path index", index, role.runner_path.len() as u32)? as usize]
-                as i32,
-        )
+        let index = within("path index", index, role.runner_path.len() as u32)?;
+        Ok(role.runner_path[index as usize] as i32)
     });
 }

@@ -19,13 +19,13 @@ impl Player {
         }
     }
 
-    /// Directions beyond the stride are dropped.
+    /// Adds directions to this turn's route, and drops any beyond the stride.
     pub fn extend_route(&mut self, directions: &[u8]) {
         let room = self.rules.longest_route().saturating_sub(self.route.len());
         self.route.extend(directions.iter().take(room));
     }
 
-    /// Gives the length of the walk, or -1.
+    /// Adds a shortest walk to the route. Gives its length, or -1 if there is none.
     fn add_shortest(&mut self, on_prediction: bool, from: i32, to: i32) -> Fallible<i32> {
         let walls = if on_prediction {
             self.prediction()
@@ -79,8 +79,8 @@ pub(super) fn declare(api: &mut impl Binder<Player>) {
     api.function(
         meta.needs(RUNNER),
         |Host { role, .. }: &mut Host<Player>, (direction,)| {
-            role.direction(direction)
-                .map(|direction| role.extend_route(&[direction]))
+            role.extend_route(&[role.direction(direction)?]);
+            Ok(())
         },
     );
 
@@ -97,10 +97,8 @@ pub(super) fn declare(api: &mut impl Binder<Player>) {
     api.function(
         helper("past_wall(ago, cell)", doc).needs(RUNNER_MEMORY),
         |Host { role, .. }: &mut Host<Player>, (ago, cell)| {
-            let (ago, cell) = (
-                within("`ago`", ago, role.turn.max(1))?,
-                role.cell(cell)? as usize,
-            );
+            let ago = within("`ago`", ago, role.turn.max(1))?;
+            let cell = role.cell(cell)? as usize;
             Ok(match ago {
                 0 => role.walls[cell],
                 _ => role.history.was_wall(role.turn - ago, cell),
@@ -127,11 +125,11 @@ fn declare_prediction(api: &mut impl Binder<Player>) {
         |host: &mut Host<Player>, ()| {
             pay_for_searches(host, 2)?;
             let holes = host.role.geometry.holes(host.role.prediction());
-            edit_prediction(host).map(|walls| {
-                holes
-                    .into_iter()
-                    .for_each(|cell| walls[cell as usize] = false)
-            })
+            let walls = edit_prediction(host)?;
+            for cell in holes {
+                walls[cell as usize] = false;
+            }
+            Ok(())
         },
     );
     let meta = helper(

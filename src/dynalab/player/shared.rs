@@ -60,10 +60,9 @@ pub(super) fn declare_grid(api: &mut impl Binder<Player>) {
     api.function(
         meta,
         |Host { role, .. }: &mut Host<Player>, (cell, axis)| {
-            Ok(role.geometry.coord(
-                role.cell(cell)?,
-                within("axis", axis, role.geometry.dimensions)?,
-            ) as i32)
+            let cell = role.cell(cell)?;
+            let axis = within("axis", axis, role.geometry.dimensions)?;
+            Ok(role.geometry.coord(cell, axis) as i32)
         },
     );
     let meta = Meta::new(
@@ -89,13 +88,14 @@ pub(super) fn declare_grid(api: &mut impl Binder<Player>) {
         Ok(role.walls[role.cell(cell)? as usize])
     });
     let measure = |host: &mut Host<Player>| {
-        host.charge(host.role.walls.len() as u64 / 2)
-            .map(|()| host.role.walls.len())
+        let cells = host.role.walls.len();
+        host.charge(cells as u64 / 2)?;
+        Ok(cells)
     };
     let fill = |player: &Player, out: &mut [u8]| {
-        out.iter_mut()
-            .zip(&player.walls)
-            .for_each(|(out, &wall)| *out = wall.into())
+        for (byte, &wall) in out.iter_mut().zip(&player.walls) {
+            *byte = wall.into();
+        }
     };
     let meta = Meta::new(
         "read_grid()",

@@ -37,9 +37,11 @@ pub struct Player {
     pub(super) history: History,
     /// The keeper's grid as the call began.
     pub(super) before: Vec<bool>,
-    /// In how many cells the keeper's copy differs, and in how many it may.
+    /// In how many cells the keeper's copy differs from `before`.
     pub(super) changed: u32,
+    /// In how many cells it may differ.
     pub(super) allowance: Amount,
+    /// Every cell that the runner has occupied, if the keeper may know.
     pub(super) runner_path: Vec<u32>,
 }
 
@@ -63,7 +65,8 @@ impl Player {
 
     pub(super) fn look(&mut self, labyrinth: &Labyrinth, turn: u32) {
         self.walls.copy_from_slice(&labyrinth.walls);
-        (self.position, self.turn) = (labyrinth.position, turn);
+        self.position = labyrinth.position;
+        self.turn = turn;
     }
 
     /// The grid as this role sees it.
@@ -73,13 +76,14 @@ impl Player {
 
     /// The permission bits that a runner lacks.
     pub(in crate::dynalab) fn denied_to_runner(rules: &Rules) -> u32 {
-        KEEPER
-            | if rules.helpers { 0 } else { HELPERS }
-            | if rules.runner_memory {
-                0
-            } else {
-                RUNNER_MEMORY
-            }
+        let mut denied = KEEPER;
+        if !rules.helpers {
+            denied |= HELPERS;
+        }
+        if !rules.runner_memory {
+            denied |= RUNNER_MEMORY;
+        }
+        denied
     }
 
     /// The permission bits that a keeper lacks, before the game or in it.
@@ -102,6 +106,7 @@ impl Player {
         }
     }
 
+    /// Checks a script's argument that names a cell.
     #[inline]
     pub(super) fn cell(&self, cell: i32) -> Fallible<u32> {
         within("cell", cell, self.geometry.cell_count())
@@ -116,6 +121,7 @@ impl Player {
         .map(|direction| direction as u8)
     }
 
+    /// Whether a cell is the start or the exit, which never change.
     pub(super) fn is_fixed(&self, cell: u32) -> bool {
         cell == 0 || cell == self.geometry.exit()
     }
@@ -127,6 +133,7 @@ impl Player {
     }
 }
 
+/// Checks that a script's argument is below `count`, and not negative.
 #[inline]
 pub(super) fn within(what: &str, value: i32, count: u32) -> Fallible<u32> {
     u32::try_from(value)
@@ -146,6 +153,7 @@ pub(super) fn pay_for_searches(host: &mut Host<Player>, searches: u64) -> Fallib
     host.charge(searches * u64::from(geometry.cell_count()) * u64::from(geometry.direction_count()))
 }
 
+/// Declares a function of no arguments that looks something up.
 pub(super) fn fact(api: &mut impl Binder<Player>, meta: Meta, read: fn(&Player) -> u32) {
     api.function(meta, move |host: &mut Host<Player>, ()| {
         Ok(read(&host.role) as i32)

@@ -37,13 +37,14 @@ pub fn too_large(limit: usize) -> Refusal {
     Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, message)
 }
 
-/// Takes up to `limit` bytes and `slack` more.
+/// Reads a body of up to `limit` bytes and `slack` more. A refusal names only the limit.
 pub async fn read(mut body: Body, limit: usize, slack: usize) -> Result<(Vec<u8>, Room), Refusal> {
     if body.size_hint().lower() > (limit + slack) as u64 {
         return Err(too_large(limit));
     }
     let deadline = Instant::now() + BODY_TIME;
-    let (mut bytes, mut room) = (Vec::new(), Room::default());
+    let mut bytes = Vec::new();
+    let mut room = Room::default();
     loop {
         let next = poll_fn(|context| Pin::new(&mut body).poll_frame(context));
         let frame = timeout_at(deadline.min(Instant::now() + LONGEST_SILENCE), next).await;
@@ -80,7 +81,8 @@ impl Room {
 }
 
 fn too_slow() -> Refusal {
-    let (whole, silence) = (BODY_TIME.as_secs(), LONGEST_SILENCE.as_secs());
+    let whole = BODY_TIME.as_secs();
+    let silence = LONGEST_SILENCE.as_secs();
     let message = format!("a request must arrive within {whole} s, with no pause of {silence} s");
     Refusal::new(StatusCode::REQUEST_TIMEOUT, message)
 }
@@ -95,9 +97,9 @@ pub fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Refusal> {
 }
 
 /// A small JSON body.
-pub struct Form<T>(pub T);
+pub struct JsonBody<T>(pub T);
 
-impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Form<T> {
+impl<T: DeserializeOwned, S: Sync> FromRequest<S> for JsonBody<T> {
     type Rejection = Refusal;
 
     async fn from_request(request: Request, _: &S) -> Result<Self, Refusal> {

@@ -17,12 +17,13 @@ const COOKIE_SECONDS: u32 = 90 * 24 * 3600;
 /// What every route of a contest is given.
 pub type App = Arc<Gateway>;
 
+/// A live contest, and the limits on those who call it.
 pub struct Gateway {
     pub live: Live,
     pub code_guesses: Guesses,
     token_guesses: Guesses,
     pub effort: Effort,
-    /// Browsers send a cookie to every port of a host, so each contest has a name of its own.
+    /// The cookie's name. Browsers send a cookie to every port of a host, so each contest has a name of its own.
     cookie_name: String,
 }
 
@@ -96,12 +97,13 @@ impl Gateway {
         Some(Caller::Team(register.team_with_token(token)?.id))
     }
 
-    /// For a route that anyone may read, where a token that no longer works is no error.
+    /// Who calls a route that anyone may read, where a token that no longer works is no error.
     pub fn visitor(&self, request: &Parts) -> Option<Caller> {
         self.holder(self.token(request)?)
     }
 
-    /// A right token is never refused, or one guesser could shut out all who share its address.
+    /// Finds a token's holder, and notes a team's first visit. A right token is never refused, or one guesser could
+    /// shut out all who share its address.
     pub async fn admit(self: &Arc<Self>, request: &Parts, token: &str) -> Result<Caller, Refusal> {
         let Some(caller) = self.holder(token) else {
             self.token_guesses.admit(request, false)?;

@@ -14,7 +14,8 @@ use std::pin::Pin;
 use std::task::{Context, Poll};
 
 const CHUNK_BYTES: u64 = 64 << 10;
-/// By suffix. Nothing else is served from the results folder, where a scheduler may also have left its logs.
+/// The content type of each suffix. Nothing else is served from the results folder, where a scheduler may also have
+/// left its logs.
 const RESULT_TYPES: [(&str, &str); 9] = [
     ("html", "text/html; charset=utf-8"),
     ("js", "text/javascript; charset=utf-8"),
@@ -27,7 +28,7 @@ const RESULT_TYPES: [(&str, &str); 9] = [
     ("sqlite", "application/octet-stream"),
 ];
 
-/// `path` has no leading slash.
+/// Serves a page or one of its files. `path` has no leading slash.
 pub fn page(request: &HeaderMap, path: &str) -> Reply {
     let asset = pages::find(path).ok_or_else(|| Refusal::not_found("page or route"))?;
     let tag = blake3::hash(asset.body.as_bytes()).to_hex();
@@ -35,7 +36,7 @@ pub fn page(request: &HeaderMap, path: &str) -> Reply {
     Ok(([(header::CONTENT_SECURITY_POLICY, asset.policy)], response).into_response())
 }
 
-/// `path` is as the address has it. The site's files have names that need no escapes.
+/// Serves a file of the final. `path` is as the address has it, since the site's names need no escapes.
 pub fn result(folder: &Path, path: &str) -> Reply {
     let path = if path.is_empty() { "index.html" } else { path };
     let is_plain = |part: &str| {
@@ -45,11 +46,10 @@ pub fn result(folder: &Path, path: &str) -> Reply {
     let open = || {
         let suffix = path.rsplit_once('.')?.1;
         let (_, content_type) = RESULT_TYPES.iter().find(|(known, _)| *known == suffix)?;
-        let file = path
-            .split('/')
-            .all(is_plain)
-            .then(|| File::open(folder.join(path)))?
-            .ok()?;
+        if !path.split('/').all(is_plain) {
+            return None;
+        }
+        let file = File::open(folder.join(path)).ok()?;
         let size = file.metadata().ok().filter(|found| found.is_file())?.len();
         Some((*content_type, FileBody(file.take(size))))
     };
@@ -57,7 +57,7 @@ pub fn result(folder: &Path, path: &str) -> Reply {
     Ok(([(header::CONTENT_TYPE, content_type)], Body::new(body)).into_response())
 }
 
-/// A store can be larger than the memory, so a file is sent a piece at a time.
+/// A file that is sent a piece at a time, since a store can be larger than the memory.
 struct FileBody(io::Take<File>);
 
 impl HttpBody for FileBody {

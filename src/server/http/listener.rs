@@ -20,7 +20,7 @@ use tokio::time::{sleep, timeout};
 
 const MOST_CONNECTIONS: usize = 2000;
 const MAX_HEADER_BYTES: usize = 32 << 10;
-/// Also how long a connection may be idle.
+/// How long the headers may take to arrive, and also how long a connection may be idle.
 const HEADER_TIME: Duration = Duration::from_secs(10);
 /// A connection takes requests for this long, and then has as long again to finish its last. This is what ends one
 /// whose client has stopped reading.
@@ -30,12 +30,15 @@ const LINGERING_TIME: Duration = Duration::from_secs(2);
 const MOST_BLOCKING_THREADS: usize = 16;
 
 #[derive(PartialEq)]
-pub enum Reach {
+pub enum Exposure {
     Anywhere,
     LoopbackOnly,
 }
 
-pub fn bind(address: &str, reach: Reach) -> Result<(std::net::TcpListener, SocketAddr), Error> {
+pub fn bind(
+    address: &str,
+    exposure: Exposure,
+) -> Result<(std::net::TcpListener, SocketAddr), Error> {
     let failed = |error: io::Error| {
         let advice = match error.kind() {
             ErrorKind::InvalidInput => "; write an address and a port, like 127.0.0.1:8080",
@@ -45,7 +48,7 @@ pub fn bind(address: &str, reach: Reach) -> Result<(std::net::TcpListener, Socke
         Error::new(format!("cannot listen on {address}: {error}{advice}"))
     };
     let choices: Vec<_> = address.to_socket_addrs().map_err(failed)?.collect();
-    if reach == Reach::LoopbackOnly && !choices.iter().all(|each| each.ip().is_loopback()) {
+    if exposure == Exposure::LoopbackOnly && !choices.iter().all(|each| each.ip().is_loopback()) {
         return Err(Error::new(format!(
             "the playground has no sign-in, so it listens only on loopback, not on {address}; give a contest file to \
              let others in"

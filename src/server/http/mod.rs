@@ -17,7 +17,7 @@ mod throttle;
 
 use super::ledger::EarlierTokens;
 use super::live::Live;
-use super::problems::Problems;
+use super::problems::ProblemLog;
 use super::tokens;
 use crate::error::Error;
 use axum::Router;
@@ -30,7 +30,7 @@ pub struct Server {
     listener: TcpListener,
     router: Router,
     pub address: SocketAddr,
-    /// Relative to the front page. The playground has no staff.
+    /// The staff's link, relative to the front page. The playground has no staff.
     pub staff_link: Option<String>,
 }
 
@@ -40,9 +40,9 @@ impl Server {
         data: &Path,
         address: &str,
         workers: usize,
-        problems: Problems,
+        problems: ProblemLog,
     ) -> Result<Self, Error> {
-        let (listener, address) = listener::bind(address, listener::Reach::Anywhere)?;
+        let (listener, address) = listener::bind(address, listener::Exposure::Anywhere)?;
         let live = Live::start(file, data, workers, problems)?;
         // Only hashes are kept, so each start needs a new link to print.
         let token = live.ledger.new_staff_token(EarlierTokens::Keep)?;
@@ -54,8 +54,8 @@ impl Server {
         })
     }
 
-    pub fn playground(address: &str, workers: usize, problems: Problems) -> Result<Self, Error> {
-        let (listener, address) = listener::bind(address, listener::Reach::LoopbackOnly)?;
+    pub fn playground(address: &str, workers: usize, problems: ProblemLog) -> Result<Self, Error> {
+        let (listener, address) = listener::bind(address, listener::Exposure::LoopbackOnly)?;
         let playground = playground::Playground::start(workers, &problems)?;
         Ok(Self {
             listener,

@@ -18,7 +18,8 @@ fn is_from_own_page(request: &Parts) -> Option<bool> {
     Some(is_origin("host") || is_origin("x-forwarded-host"))
 }
 
-/// A browser adds its cookie to any site's request, so a change made by cookie must prove where it comes from.
+/// Refuses a change that another site's page asks for. A browser adds its cookie to any site's request, so a change
+/// made by cookie must prove where it comes from.
 pub fn check(request: &Parts, is_by_cookie: bool) -> Result<(), Refusal> {
     if request.method.is_safe() || is_from_own_page(request).unwrap_or(!is_by_cookie) {
         return Ok(());
@@ -29,7 +30,8 @@ pub fn check(request: &Parts, is_by_cookie: bool) -> Result<(), Refusal> {
     ))
 }
 
-/// Another site could point its own name at loopback, and would then be the playground's origin.
+/// Refuses any host name but loopback's. Another site could point its own name at loopback, and would then be the
+/// playground's origin.
 pub fn check_is_local(request: &Parts) -> Result<(), Refusal> {
     let is_local = |host: &Authority| {
         let address = host.host().trim_matches(['[', ']']).parse::<IpAddr>();

@@ -8,7 +8,7 @@ use crate::server::clock;
 use crate::server::crew::{Crew, HOUSE};
 use crate::server::hours::Phase;
 use crate::server::practice::PracticeGround;
-use crate::server::problems::Problems;
+use crate::server::problems::ProblemLog;
 use crate::server::refusal::Refusal;
 use axum::body::Body;
 use axum::extract::{Request, State};
@@ -17,13 +17,13 @@ use serde_json::json;
 use std::sync::Arc;
 
 pub struct Playground {
-    /// By game.
+    /// A ground for each game.
     grounds: Vec<Arc<PracticeGround>>,
     crew: Arc<Crew>,
 }
 
 impl Playground {
-    pub fn start(workers: usize, problems: &Problems) -> Result<Self, Error> {
+    pub fn start(workers: usize, problems: &ProblemLog) -> Result<Self, Error> {
         let ground = |game| {
             let mut draft = Draft::default();
             draft.choose_game(game);
@@ -43,7 +43,7 @@ impl Playground {
     }
 }
 
-/// It has no sign-in, so it must know that a request is its owner's.
+/// Refuses a request that is not the owner's own, since the playground has no sign-in.
 pub async fn guard(request: Request) -> Result<Request, Refusal> {
     let (head, body) = request.into_parts();
     origin::check_is_local(&head)?;

@@ -1,6 +1,6 @@
 //! The routes that anyone may use.
 
-use super::bodies::{self, Form};
+use super::bodies::{self, JsonBody};
 use super::caller::{App, Caller};
 use super::reply::{self, Reply, blocking};
 use super::{files, origin};
@@ -20,10 +20,12 @@ use serde_json::{Value, json};
 use std::sync::Arc;
 
 pub async fn contest(State(app): State<App>, request: Parts) -> Reply {
-    let (live, visitor) = (&app.live, app.visitor(&request));
-    let (contest, now_ms) = (&live.finale.contest, clock::now_ms());
-    let (hours, kind) = (live.ledger.hours(), contest.kind());
-    let you = match visitor {
+    let live = &app.live;
+    let contest = &live.finale.contest;
+    let kind = contest.kind();
+    let now_ms = clock::now_ms();
+    let hours = live.ledger.hours();
+    let you = match app.visitor(&request) {
         Some(Caller::Team(team)) => {
             json!({"role": "team", "name": live.ledger.register().team(team)?.name})
         }
@@ -70,7 +72,7 @@ pub async fn kit(State(app): State<App>) -> Reply {
 #[derive(PartialEq)]
 enum Shown {
     Standings,
-    /// Always the ladder's, since the final has none.
+    /// The history is always the ladder's, since the final has none.
     History,
 }
 
@@ -118,7 +120,11 @@ pub struct Application {
     join_code: Option<String>,
 }
 
-pub async fn join(State(app): State<App>, request: Parts, Form(form): Form<Application>) -> Reply {
+pub async fn join(
+    State(app): State<App>,
+    request: Parts,
+    JsonBody(form): JsonBody<Application>,
+) -> Reply {
     origin::check(&request, false)?;
     app.live.ledger.hours().check_not_closed(clock::now_ms())?;
     match &app.live.joining {
@@ -150,7 +156,7 @@ pub async fn join(State(app): State<App>, request: Parts, Form(form): Form<Appli
     Ok((app.cookie(&request, Some(&token)), answer).into_response())
 }
 
-/// A link is short, but the cookie must be set from inside `api/`.
+/// Sends a link on into `api/`, from where the cookie must be set. The link itself is kept short.
 pub async fn follow_link(uri: Uri) -> Redirect {
     Redirect::to(&format!("api/enter?{}", uri.query().unwrap_or_default()))
 }
@@ -175,15 +181,16 @@ pub async fn sign_out(State(app): State<App>, request: Parts) -> Reply {
     Ok((app.cookie(&request, None), reply::ok(json!({}))).into_response())
 }
 
-/// Under `final/`, and for the sake of the staff's cookie under `api/final/`.
+/// Serves the final's folder under `final/`, and for the sake of the staff's cookie under `api/final/`.
 pub async fn final_results(State(app): State<App>, request: Parts) -> Reply {
-    let (live, is_staff) = (&app.live, app.visitor(&request) == Some(Caller::Staff));
+    let live = &app.live;
+    let is_staff = app.visitor(&request) == Some(Caller::Staff);
     if !is_staff && !live.ledger.hours().is_revealed {
         return Err(Refusal::forbidden("the final has not been revealed"));
     }
     if !live.finale.is_done(&live.ledger.register()) {
         return Err(Refusal::conflict("the final has not been played yet"));
     }
-    let path = request.uri.path().split_once("/final/");
-    files::result(&live.finale.results_folder, path.unwrap_or_default().1)
+    let (_, path) = request.uri.path().split_once("/final/").unwrap_or_default();
+    files::result(&live.finale.results_folder, path)
 }

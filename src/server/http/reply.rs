@@ -1,7 +1,7 @@
 //! Answers and refusals, as JSON.
 
 use crate::error::Error;
-use crate::server::problems::Problems;
+use crate::server::problems::ProblemLog;
 use crate::server::refusal::Refusal;
 use axum::extract::State;
 use axum::http::StatusCode;
@@ -9,7 +9,7 @@ use axum::http::header::{self, HeaderMap, HeaderValue};
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
-/// Keys may be added without changing it.
+/// The version of every answer. Keys may be added without changing it.
 const VERSION: u32 = 1;
 pub const JSON: &str = "application/json";
 
@@ -65,7 +65,7 @@ impl IntoResponse for Refusal {
 }
 
 /// The last step of every answer.
-pub async fn finish(State(problems): State<Problems>, mut response: Response) -> Response {
+pub async fn finish(State(problems): State<ProblemLog>, mut response: Response) -> Response {
     if let Some(cause) = response.extensions().get::<Error>() {
         problems.report(cause);
     }

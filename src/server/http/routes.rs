@@ -5,7 +5,7 @@ use super::playground::{self, Playground};
 use super::reply::{self, Reply};
 use super::{files, public, staff, submissions, team};
 use crate::server::live::Live;
-use crate::server::problems::Problems;
+use crate::server::problems::ProblemLog;
 use crate::server::refusal::Refusal;
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
@@ -52,7 +52,7 @@ pub fn for_contest(live: Live) -> Router {
     finished(with_pages(router), problems)
 }
 
-pub fn for_playground(playground: Playground, problems: Problems) -> Router {
+pub fn for_playground(playground: Playground, problems: ProblemLog) -> Router {
     let editor = async |request: HeaderMap| files::page(&request, "editor");
     let router = Router::new()
         .route("/", get(editor))
@@ -83,7 +83,7 @@ async fn wrong_method() -> Refusal {
     Refusal::new(StatusCode::METHOD_NOT_ALLOWED, message)
 }
 
-fn finished(router: Router, problems: Problems) -> Router {
+fn finished(router: Router, problems: ProblemLog) -> Router {
     router
         // Each route reads its body under a limit of its own.
         .layer(DefaultBodyLimit::disable())

@@ -1,6 +1,6 @@
 //! The routes that only staff may use.
 
-use super::bodies::Form;
+use super::bodies::JsonBody;
 use super::caller::{App, Staff};
 use super::reply::{self, Reply, blocking};
 use crate::server::hours::{Hours, Phase};
@@ -18,7 +18,7 @@ use axum::response::IntoResponse;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-/// A year.
+/// The longest extension, which is a year.
 const MOST_MINUTES: u32 = 525_600;
 
 pub async fn overview(State(app): State<App>, _: Staff) -> Reply {
@@ -40,7 +40,8 @@ pub async fn overview(State(app): State<App>, _: Staff) -> Reply {
             "games": games,
         }))
     };
-    let (mut teams, mut queue) = (Vec::new(), Vec::new());
+    let mut teams = Vec::new();
+    let mut queue = Vec::new();
     for team in register.teams.values() {
         queue.extend(team.submissions.iter().filter_map(|each| work(team, each)));
         teams.push(json!({
@@ -76,7 +77,11 @@ pub struct NewTeam {
     name: String,
 }
 
-pub async fn add_team(State(app): State<App>, _: Staff, Form(form): Form<NewTeam>) -> Reply {
+pub async fn add_team(
+    State(app): State<App>,
+    _: Staff,
+    JsonBody(form): JsonBody<NewTeam>,
+) -> Reply {
     blocking(move || {
         let token = tokens::new()?;
         let status = TeamStatus {
@@ -95,12 +100,12 @@ pub struct Named {
     team: String,
 }
 
-pub async fn link(State(app): State<App>, _: Staff, Form(form): Form<Named>) -> Reply {
+pub async fn link(State(app): State<App>, _: Staff, JsonBody(form): JsonBody<Named>) -> Reply {
     let team = app.live.ledger.register().team_named(&form.team)?.id;
     blocking(move || reply::ok(replace_token(&app.live.ledger, team)?)).await
 }
 
-/// For every team that has never signed in.
+/// Makes a new link for every team that has never signed in.
 pub async fn links(State(app): State<App>, _: Staff) -> Reply {
     blocking(move || {
         let ledger = &app.live.ledger;
@@ -139,7 +144,7 @@ pub struct Removal {
     removed: bool,
 }
 
-pub async fn remove(State(app): State<App>, _: Staff, Form(form): Form<Removal>) -> Reply {
+pub async fn remove(State(app): State<App>, _: Staff, JsonBody(form): JsonBody<Removal>) -> Reply {
     let team = app.live.ledger.register().team_named(&form.team)?.id;
     blocking(move || {
         app.live.ledger.change_team(team, |status, _, hours| {
@@ -165,8 +170,12 @@ pub struct Extension {
     minutes: u32,
 }
 
-/// A contest that has closed, or has no close, runs that long from now.
-pub async fn extend(State(app): State<App>, _: Staff, Form(form): Form<Extension>) -> Reply {
+/// Moves the close later. A contest that has closed, or has no close, runs that long from now.
+pub async fn extend(
+    State(app): State<App>,
+    _: Staff,
+    JsonBody(form): JsonBody<Extension>,
+) -> Reply {
     if !(1..=MOST_MINUTES).contains(&form.minutes) {
         let message = format!("minutes must be from 1 to {MOST_MINUTES}");
         return Err(Refusal::malformed(message));

@@ -3,7 +3,7 @@
 use super::caller::{App, Caller};
 use super::reply::{self, Reply, blocking};
 use crate::referee::Player;
-use crate::server::ladder::Entrant;
+use crate::server::ladder::LadderEntrant;
 use crate::server::ledger::Receipt;
 use crate::server::refusal::Refusal;
 use crate::server::secrecy::{self, Side};
@@ -51,7 +51,7 @@ pub async fn state(visible: Visible) -> Reply {
     reply::ok(visible.description)
 }
 
-/// A compiled module has no source, and nor has an upload that holds no strategy.
+/// Lists a submission's source files. A compiled module has none, and nor has an upload that holds no strategy.
 pub async fn source(State(app): State<App>, visible: Visible) -> Reply {
     with_effort(app, visible, |app, visible| {
         let upload = app
@@ -71,7 +71,8 @@ pub async fn source(State(app): State<App>, visible: Visible) -> Reply {
 
 pub async fn games(State(app): State<App>, visible: Visible) -> Reply {
     with_effort(app, visible, |app, visible| {
-        let (ladder, is_revealed) = (&app.live.ladder, app.live.ledger.hours().is_revealed);
+        let ladder = &app.live.ladder;
+        let is_revealed = app.live.ledger.hours().is_revealed;
         let mut games = Vec::new();
         for meeting in meetings(app, visible)? {
             let contest = ladder.among(&meeting.cast)?;
@@ -95,7 +96,8 @@ pub async fn games(State(app): State<App>, visible: Visible) -> Reply {
 
 pub async fn game(State(app): State<App>, visible: Visible) -> Reply {
     with_effort(app, visible, |app, visible| {
-        let (ladder, number) = (&app.live.ladder, visible.game.unwrap_or_default());
+        let ladder = &app.live.ladder;
+        let number = visible.game.unwrap_or_default();
         let meeting = meetings(app, visible)?
             .into_iter()
             .find(|meeting| meeting.number == number / ladder.per_cast())
@@ -126,6 +128,7 @@ pub async fn game(State(app): State<App>, visible: Visible) -> Reply {
     .await
 }
 
+/// Does work for a caller, within its team's limit on costly requests.
 async fn with_effort(
     app: App,
     visible: Visible,
@@ -142,11 +145,11 @@ async fn with_effort(
 
 /// A submission in one role, with one of those who are on the board now.
 struct Meeting {
-    /// It stays the same when other teams come and go.
+    /// A number that stays the same when other teams come and go.
     number: usize,
     own_role: usize,
-    cast: Vec<Arc<Entrant>>,
-    /// By role.
+    cast: Vec<Arc<LadderEntrant>>,
+    /// How the caller stands to each role.
     sides: Vec<Side>,
 }
 
@@ -155,14 +158,14 @@ fn meetings(app: &App, visible: &Visible) -> Result<Vec<Meeting>, Refusal> {
         return Ok(Vec::new());
     }
     let player = Player::new(app.live.ledger.plugin(visible.receipt)?);
-    let own = Arc::new(Entrant::of_team(visible.receipt, player));
-    let is_own = |entrant: &Arc<Entrant>| Arc::ptr_eq(entrant, &own);
-    let side = |entrant: &Arc<Entrant>| match entrant.receipt() {
+    let own = Arc::new(LadderEntrant::of_team(visible.receipt, player));
+    let is_own = |entrant: &Arc<LadderEntrant>| Arc::ptr_eq(entrant, &own);
+    let side = |entrant: &Arc<LadderEntrant>| match entrant.receipt() {
         _ if is_own(entrant) || visible.caller == Caller::Staff => Side::Own,
         Some(_) => Side::Rival,
         None => Side::House,
     };
-    let meeting = |cast: Vec<Arc<Entrant>>| {
+    let meeting = |cast: Vec<Arc<LadderEntrant>>| {
         let own_role = cast.iter().position(is_own).unwrap_or_default();
         let rival = cast.iter().find(|entrant| !is_own(entrant));
         Meeting {

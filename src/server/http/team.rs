@@ -1,11 +1,11 @@
 //! What a team does: practising, submitting, following its submissions and choosing among them.
 
-use super::bodies::{self, FRAMING_BYTES, Form};
+use super::bodies::{self, FRAMING_BYTES, JsonBody};
 use super::caller::{App, Caller, ForTeam};
 use super::editor;
 use super::reply::{self, Reply, blocking};
 use crate::server::refusal::Refusal;
-use crate::server::register::{Figures, Submission, SubmissionId, Team};
+use crate::server::register::{LadderFigures, Submission, SubmissionId, Team};
 use crate::server::upload::{MAX_UPLOAD_BYTES, Upload};
 use crate::server::{clock, tokens};
 use crate::sync::lock;
@@ -91,7 +91,8 @@ pub async fn overview(State(app): State<App>, ForTeam(id): ForTeam, request: Par
     }))
 }
 
-fn change((now, before): (&Figures, &Figures)) -> Figures {
+/// How much each figure has moved since the submission before.
+fn change((now, before): (&LadderFigures, &LadderFigures)) -> LadderFigures {
     let difference = |(key, value): (&String, &f64)| Some((key.clone(), value - before.get(key)?));
     now.iter().filter_map(difference).collect()
 }
@@ -104,10 +105,8 @@ fn notices(team: &Team) -> Vec<String> {
     let number = |submission: &Submission| team.number_of(submission.id);
     let entry = team.entry().map(number);
     let mut notices = Vec::new();
-    if let Some(latest) = team
-        .submissions
-        .last()
-        .filter(|last| last.fault().is_some())
+    if let Some(latest) = team.submissions.last()
+        && latest.fault().is_some()
     {
         let outcome = match entry {
             Some(entry) => format!("#{entry} still counts"),
@@ -129,14 +128,14 @@ fn notices(team: &Team) -> Vec<String> {
 }
 
 #[derive(Deserialize)]
-pub struct Choice {
+pub struct EntryChoice {
     id: Option<SubmissionId>,
 }
 
 pub async fn choose(
     State(app): State<App>,
     ForTeam(team): ForTeam,
-    Form(Choice { id }): Form<Choice>,
+    JsonBody(EntryChoice { id }): JsonBody<EntryChoice>,
 ) -> Reply {
     let now_ms = clock::now_ms();
     blocking(move || {
@@ -144,11 +143,10 @@ pub async fn choose(
             hours.check_open(now_ms)?;
             team.check_not_removed()?;
             if let Some(id) = id {
-                let chosen = team.submission(id);
-                if !chosen
-                    .ok_or_else(|| Refusal::not_found("submission"))?
-                    .has_passed()
-                {
+                let chosen = team
+                    .submission(id)
+                    .ok_or_else(|| Refusal::not_found("submission"))?;
+                if !chosen.has_passed() {
                     let message = "only a submission that has passed its check can count";
                     return Err(Refusal::conflict(message));
                 }

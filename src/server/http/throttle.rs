@@ -37,9 +37,13 @@ impl<Key: Hash + Eq> Rate<Key> {
         all.retain(|_, clear_at_ms| *clear_at_ms > now_ms);
         let clear_at_ms = all.entry(key).or_insert(now_ms);
         let then_ms = *clear_at_ms + MINUTE_MS / self.per_minute;
-        if let Ok(wait_ms @ 1..) = u64::try_from(then_ms - now_ms - MINUTE_MS) {
+        let wait_ms = then_ms - now_ms - MINUTE_MS;
+        if wait_ms > 0 {
             let limit = format!("the limit is {} {} a minute", self.per_minute, self.what);
-            return Err(Refusal::too_often(&limit, Duration::from_millis(wait_ms)));
+            return Err(Refusal::too_often(
+                &limit,
+                Duration::from_millis(wait_ms as u64),
+            ));
         }
         *clear_at_ms = then_ms;
         Ok(())
@@ -52,10 +56,10 @@ impl<Key: Hash + Eq> Rate<Key> {
     }
 }
 
-/// Only wrong guesses count, so a whole class can come from one address.
+/// Limits the guessing of a secret. Only wrong guesses count, so a whole class can come from one address.
 pub struct Guesses {
     by_address: Rate<IpAddr>,
-    /// For a guesser who has many addresses, or can claim to.
+    /// The limit for a guesser who has many addresses, or can claim to.
     from_anywhere: Rate<()>,
 }
 
@@ -67,7 +71,7 @@ impl Guesses {
         }
     }
 
-    /// Past the limit even a right guess is refused, or the refusal would tell it from a wrong one.
+    /// Counts a guess. Past the limit even a right one is refused, or the refusal would tell it from a wrong one.
     pub fn admit(&self, request: &Parts, is_right: bool) -> Result<(), Refusal> {
         let address = address(request);
         self.by_address.take(address)?;
@@ -82,7 +86,7 @@ impl Guesses {
     }
 }
 
-/// A proxy on this machine is believed when it says whose request it passes on.
+/// Where a request comes from. A proxy on this machine is believed when it says whose request it passes on.
 fn address(request: &Parts) -> IpAddr {
     let peer = request.extensions.get::<SocketAddr>();
     let peer = peer.map_or(Ipv4Addr::UNSPECIFIED.into(), |peer| {

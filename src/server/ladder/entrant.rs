@@ -10,24 +10,24 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Origin {
-    /// By its position among the house players.
+pub enum EntrantId {
+    /// The house player at this position.
     House(usize),
     Team(Receipt),
 }
 
-pub struct Entrant {
-    pub origin: Origin,
+pub struct LadderEntrant {
+    pub id: EntrantId,
     pub player: Player,
     /// The CPU time of its role in the last game that it tried.
     pace: Mutex<Duration>,
     is_retired: AtomicBool,
 }
 
-impl Entrant {
-    pub fn new(origin: Origin, player: Player) -> Self {
+impl LadderEntrant {
+    pub fn new(id: EntrantId, player: Player) -> Self {
         Self {
-            origin,
+            id,
             player,
             pace: Mutex::default(),
             is_retired: false.into(),
@@ -35,7 +35,7 @@ impl Entrant {
     }
 
     pub fn of_team(receipt: Receipt, player: Player) -> Self {
-        Self::new(Origin::Team(receipt), player)
+        Self::new(EntrantId::Team(receipt), player)
     }
 
     pub fn name(&self) -> &str {
@@ -43,9 +43,9 @@ impl Entrant {
     }
 
     pub fn receipt(&self) -> Option<Receipt> {
-        match self.origin {
-            Origin::House(_) => None,
-            Origin::Team(receipt) => Some(receipt),
+        match self.id {
+            EntrantId::House(_) => None,
+            EntrantId::Team(receipt) => Some(receipt),
         }
     }
 
@@ -55,9 +55,9 @@ impl Entrant {
 
     /// A number that is its alone, and stays with a team from one submission to the next.
     pub fn seat_number(&self) -> usize {
-        match self.origin {
-            Origin::House(position) => 2 * position + 1,
-            Origin::Team(receipt) => 2 * receipt.team as usize,
+        match self.id {
+            EntrantId::House(position) => 2 * position + 1,
+            EntrantId::Team(receipt) => 2 * receipt.team as usize,
         }
     }
 

@@ -1,19 +1,19 @@
 //! The ladder's rounds, and the store of its games.
 
-use super::entrant::Entrant;
+use super::entrant::LadderEntrant;
 use crate::contest::{Contest, Fixture, Round, Standings, Store};
 use crate::error::Error;
 use std::path::Path;
 use std::sync::Arc;
 
 /// An entrant for each role.
-pub type Cast = Vec<Arc<Entrant>>;
+pub type Lineup = Vec<Arc<LadderEntrant>>;
 
 pub struct LadderGames {
-    /// With no entries.
+    /// The ladder's contest, with no entries.
     pub contest: Contest,
     pub store: Store,
-    /// Kept, so that each map is drawn once.
+    /// The rounds, which are kept so that each map is drawn once.
     rounds: Vec<Arc<Round>>,
 }
 
@@ -35,9 +35,9 @@ impl LadderGames {
     /// Every cast that an entrant has with rivals from other teams, or alone in a game that has no rivals.
     pub fn casts<'a>(
         &self,
-        own: &Arc<Entrant>,
-        field: impl Iterator<Item = &'a Arc<Entrant>>,
-    ) -> Vec<Cast> {
+        own: &Arc<LadderEntrant>,
+        field: impl Iterator<Item = &'a Arc<LadderEntrant>>,
+    ) -> Vec<Lineup> {
         if !self.contest.kind().has_rivals() {
             return vec![vec![own.clone()]];
         }
@@ -50,7 +50,7 @@ impl LadderGames {
     }
 
     /// The contest whose entries are these, in this order.
-    pub fn among(&self, entrants: &[Arc<Entrant>]) -> Result<Contest, Error> {
+    pub fn among(&self, entrants: &[Arc<LadderEntrant>]) -> Result<Contest, Error> {
         let players = entrants.iter().map(|entrant| entrant.player.clone());
         self.contest.among(players.collect())
     }
@@ -70,8 +70,8 @@ impl LadderGames {
         self.store.summary(key, self.contest.kind()).is_ok()
     }
 
-    /// The store must have all their games.
-    pub fn standings(&self, field: &[Arc<Entrant>]) -> Result<(Contest, Standings), Error> {
+    /// Ranks these entrants. The store must have all their games.
+    pub fn standings(&self, field: &[Arc<LadderEntrant>]) -> Result<(Contest, Standings), Error> {
         let contest = self.among(field)?;
         let standings = Standings::new(&contest, &self.store)?;
         Ok((contest, standings))

@@ -8,6 +8,6 @@ mod games;
 mod pairing;
 mod seating;
 
-pub use entrant::Entrant;
+pub use entrant::LadderEntrant;
 pub use games::LadderGames;
-pub use seating::{Progress, Seating, View};
+pub use seating::{LadderView, Progress, Seating};

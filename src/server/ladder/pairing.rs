@@ -1,6 +1,6 @@
 //! Playing the games that one cast lacks.
 
-use super::games::{Cast, LadderGames};
+use super::games::{LadderGames, Lineup};
 use crate::contest::StoredGame;
 use crate::error::Error;
 use crate::referee::Worker;
@@ -10,8 +10,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::SyncSender;
 use std::time::Duration;
 
+/// One cast, and how far its games have got.
 pub struct Pairing {
-    pub cast: Cast,
+    pub cast: Lineup,
     /// How many of its games are not in the store yet.
     unsaved: AtomicUsize,
 }
@@ -30,22 +31,26 @@ impl Pairing {
     }
 }
 
-/// A game on its way to the store, under its key.
-pub type Played = (Arc<Pairing>, (String, StoredGame));
+/// A game on its way to the store.
+pub struct UnsavedGame {
+    pub pairing: Arc<Pairing>,
+    pub key: String,
+    pub game: StoredGame,
+}
 
 pub struct PairingTask {
     pub pairing: Arc<Pairing>,
     games: Arc<LadderGames>,
     /// The numbers of the games to play, last first.
     missing: Vec<usize>,
-    results: SyncSender<Played>,
+    results: SyncSender<UnsavedGame>,
 }
 
 impl PairingTask {
     pub fn new(
-        cast: Cast,
+        cast: Lineup,
         games: Arc<LadderGames>,
-        results: SyncSender<Played>,
+        results: SyncSender<UnsavedGame>,
     ) -> Result<Self, Error> {
         let contest = games.among(&cast)?;
         let is_missing = |&number: &usize| !games.has(&contest.key(&games.fixture(number)));
@@ -69,7 +74,8 @@ impl Task for PairingTask {
         if cast.iter().any(|entrant| entrant.pace() > slice) {
             return Ok(Step::NeedsLonger);
         }
-        let (contest, fixture) = (self.games.among(cast)?, self.games.fixture(number));
+        let contest = self.games.among(cast)?;
+        let fixture = self.games.fixture(number);
         let key = contest.key(&fixture);
         // Another team may have sent the same script.
         if self.games.has(&key) {
@@ -82,8 +88,12 @@ impl Task for PairingTask {
             let Some(record) = timed.result else {
                 return Ok(Step::NeedsLonger);
             };
-            let played = (self.pairing.clone(), (key, StoredGame::new(&*record)?));
-            self.results.send(played).map_err(Error::new)?;
+            let game = UnsavedGame {
+                pairing: self.pairing.clone(),
+                key,
+                game: StoredGame::new(&*record)?,
+            };
+            self.results.send(game).map_err(Error::new)?;
         }
         self.missing.pop();
         Ok(Step::More)

@@ -1,8 +1,8 @@
 //! The ladder's one thread, which follows the register, hands out games, saves them and makes the boards.
 
-use super::entrant::{Entrant, Origin};
-use super::games::{Cast, LadderGames};
-use super::pairing::{Pairing, PairingTask, Played};
+use super::entrant::{EntrantId, LadderEntrant};
+use super::games::{LadderGames, Lineup};
+use super::pairing::{Pairing, PairingTask, UnsavedGame};
 use crate::contest::{Line, Standings};
 use crate::error::Error;
 use crate::referee::Player;
@@ -10,19 +10,19 @@ use crate::server::board::{Boards, Snapshot};
 use crate::server::clock;
 use crate::server::crew::Crew;
 use crate::server::ledger::{Ledger, Receipt};
-use crate::server::problems::Problems;
-use crate::server::register::{Figures, SubmissionId};
+use crate::server::problems::ProblemLog;
+use crate::server::register::{LadderFigures, SubmissionId};
 use crate::sync::lock;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-/// Games are saved in batches, since each save waits for the disk.
+/// How often the ladder moves. Games are saved in batches, since each save waits for the disk.
 const TICK: Duration = Duration::from_millis(150);
 /// Workers wait when this many games are unsaved.
 const MOST_UNSAVED: usize = 2048;
-/// Making a board may take this share of a core, until boards would be [`LONGEST_REST`] apart.
+/// After making a board, the ladder rests for this many times as long as that took, up to [`LONGEST_REST`].
 const REST_PER_WORK: u32 = 10;
 const LONGEST_REST: Duration = Duration::from_secs(5);
 /// A team whose games take this long, and so many times a newcomer's, gives up its seat until they have met.
@@ -31,9 +31,9 @@ const SLOW_FACTOR: u32 = 10;
 
 /// What other threads may know of the ladder.
 #[derive(Default)]
-pub struct View {
-    pub seated: Vec<Arc<Entrant>>,
-    /// Of the submissions that wait for a seat or a score.
+pub struct LadderView {
+    pub seated: Vec<Arc<LadderEntrant>>,
+    /// The progress of each submission that waits for a seat or a score.
     pub progress: HashMap<SubmissionId, Progress>,
 }
 
@@ -43,20 +43,23 @@ pub struct Progress {
     pub games: usize,
 }
 
+/// The state of the ladder's thread.
 pub struct Seating {
     ledger: Arc<Ledger>,
     games: Arc<LadderGames>,
     boards: Arc<Boards>,
     crew: Arc<Crew>,
-    pub view: Arc<Mutex<View>>,
+    pub view: Arc<Mutex<LadderView>>,
     house: Vec<Player>,
-    entrants: HashMap<Origin, Arc<Entrant>>,
-    /// By name.
-    seated: BTreeMap<String, Arc<Entrant>>,
-    pairings: HashMap<Vec<Origin>, Arc<Pairing>>,
-    results: (SyncSender<Played>, Receiver<Played>),
+    entrants: HashMap<EntrantId, Arc<LadderEntrant>>,
+    /// Those on the board, by name.
+    seated: BTreeMap<String, Arc<LadderEntrant>>,
+    pairings: HashMap<Vec<EntrantId>, Arc<Pairing>>,
+    /// The two ends of the channel on which workers hand in their games.
+    to_save: SyncSender<UnsavedGame>,
+    unsaved: Receiver<UnsavedGame>,
     /// Who was seated and who had no seat, when the board was last made.
-    on_the_board: Option<(Vec<Origin>, Vec<String>)>,
+    on_the_board: Option<(Vec<EntrantId>, Vec<String>)>,
     rests_until: Instant,
 }
 
@@ -68,6 +71,7 @@ impl Seating {
         crew: Arc<Crew>,
         house: Vec<Player>,
     ) -> Self {
+        let (to_save, unsaved) = mpsc::sync_channel(MOST_UNSAVED);
         Self {
             ledger,
             games,
@@ -78,13 +82,14 @@ impl Seating {
             entrants: HashMap::new(),
             seated: BTreeMap::new(),
             pairings: HashMap::new(),
-            results: mpsc::sync_channel(MOST_UNSAVED),
+            to_save,
+            unsaved,
             on_the_board: None,
             rests_until: Instant::now(),
         }
     }
 
-    pub fn run(mut self, problems: &Problems) {
+    pub fn run(mut self, problems: &ProblemLog) {
         loop {
             std::thread::sleep(TICK);
             if let Err(error) = self.save().and_then(|()| self.advance()) {
@@ -95,7 +100,10 @@ impl Seating {
     }
 
     fn save(&mut self) -> Result<(), Error> {
-        let (pairings, games): (Vec<_>, Vec<_>) = self.results.1.try_iter().unzip();
+        let batch = self.unsaved.try_iter();
+        let (pairings, games): (Vec<_>, Vec<_>) = batch
+            .map(|each| (each.pairing, (each.key, each.game)))
+            .unzip();
         if games.is_empty() {
             return Ok(());
         }
@@ -117,7 +125,7 @@ impl Seating {
         self.seated.retain(|name, _| names.contains(name.as_str()));
         for entrant in &entries {
             let seat = self.seated.get(entrant.name());
-            if seat.is_none_or(|seated| seated.origin != entrant.origin) {
+            if seat.is_none_or(|seated| seated.id != entrant.id) {
                 let pairings = self.pairings_of(entrant)?;
                 if !self.try_to_seat(entrant, &pairings) {
                     progress.extend(self.progress(entrant, &pairings));
@@ -134,7 +142,7 @@ impl Seating {
         }
         self.retire_all_but(entries.iter().chain(&trials));
         let seated: Vec<_> = self.seated.values().cloned().collect();
-        *lock(&self.view) = View {
+        *lock(&self.view) = LadderView {
             seated: seated.clone(),
             progress,
         };
@@ -142,43 +150,44 @@ impl Seating {
     }
 
     /// The entries, and the submissions that are scored without counting.
-    fn wanted(&self) -> (Vec<Origin>, Vec<Origin>) {
-        let mut entries: Vec<_> = (0..self.house.len()).map(Origin::House).collect();
+    fn wanted(&self) -> (Vec<EntrantId>, Vec<EntrantId>) {
+        let mut entries: Vec<_> = (0..self.house.len()).map(EntrantId::House).collect();
         let mut trials = Vec::new();
         for team in self.ledger.register().teams.values() {
-            let origin = |submission| Origin::Team(Receipt::of(team, submission));
-            entries.extend(team.entry().map(origin));
-            trials.extend(team.trial().map(origin));
+            let id = |submission| EntrantId::Team(Receipt::of(team, submission));
+            entries.extend(team.entry().map(id));
+            trials.extend(team.trial().map(id));
         }
         (entries, trials)
     }
 
-    fn entrants_of(&mut self, origins: &[Origin]) -> Result<Vec<Arc<Entrant>>, Error> {
-        for &origin in origins {
-            if !self.entrants.contains_key(&origin) {
-                let player = match origin {
-                    Origin::House(position) => self.house[position].clone(),
-                    Origin::Team(receipt) => Player::new(self.ledger.plugin(receipt)?),
+    fn entrants_of(&mut self, ids: &[EntrantId]) -> Result<Vec<Arc<LadderEntrant>>, Error> {
+        for &id in ids {
+            if !self.entrants.contains_key(&id) {
+                let player = match id {
+                    EntrantId::House(position) => self.house[position].clone(),
+                    EntrantId::Team(receipt) => Player::new(self.ledger.plugin(receipt)?),
                 };
-                let entrant = Entrant::new(origin, player);
-                self.entrants.insert(origin, entrant.into());
+                let entrant = LadderEntrant::new(id, player);
+                self.entrants.insert(id, entrant.into());
             }
         }
-        let entrant = |origin| self.entrants[origin].clone();
-        Ok(origins.iter().map(entrant).collect())
+        let entrant = |id| self.entrants[id].clone();
+        Ok(ids.iter().map(entrant).collect())
     }
 
-    /// Those with the seated. The games that a new one lacks are queued as the entrant's team's work.
-    fn pairings_of(&mut self, entrant: &Arc<Entrant>) -> Result<Vec<Arc<Pairing>>, Error> {
+    /// An entrant's pairings with the seated. The games that a new one lacks are queued as the work of the entrant's
+    /// team.
+    fn pairings_of(&mut self, entrant: &Arc<LadderEntrant>) -> Result<Vec<Arc<Pairing>>, Error> {
         let casts = self.games.casts(entrant, self.seated.values());
-        let pairing = |cast: Cast| {
-            let origins: Vec<_> = cast.iter().map(|each| each.origin).collect();
-            if let Some(known) = self.pairings.get(&origins) {
+        let pairing = |cast: Lineup| {
+            let ids: Vec<_> = cast.iter().map(|each| each.id).collect();
+            if let Some(known) = self.pairings.get(&ids) {
                 return Ok(known.clone());
             }
-            let task = PairingTask::new(cast, self.games.clone(), self.results.0.clone())?;
+            let task = PairingTask::new(cast, self.games.clone(), self.to_save.clone())?;
             let pairing = task.pairing.clone();
-            self.pairings.insert(origins, pairing.clone());
+            self.pairings.insert(ids, pairing.clone());
             if pairing.games_left() > 0 {
                 self.crew.add(entrant.team(), task);
             }
@@ -189,7 +198,7 @@ impl Seating {
 
     fn progress(
         &self,
-        entrant: &Entrant,
+        entrant: &LadderEntrant,
         pairings: &[Arc<Pairing>],
     ) -> Option<(SubmissionId, Progress)> {
         let games = pairings.len() * self.games.per_cast();
@@ -198,8 +207,9 @@ impl Seating {
         Some((entrant.receipt()?.submission, Progress { played, games }))
     }
 
-    /// Without the rule for slow rivals, one of them on the board would hold up every team that came after it.
-    fn try_to_seat(&mut self, entrant: &Arc<Entrant>, pairings: &[Arc<Pairing>]) -> bool {
+    /// Seats an entrant whose only games left are with slow rivals, who lose their seats meanwhile. Otherwise one slow
+    /// team on the board would hold up every team that came after it.
+    fn try_to_seat(&mut self, entrant: &Arc<LadderEntrant>, pairings: &[Arc<Pairing>]) -> bool {
         let too_slow = SLOW_PACE.max(entrant.pace() * SLOW_FACTOR);
         let slow_rival = |pairing: &Arc<Pairing>| {
             let mut teams = pairing.cast.iter().filter(|each| each.receipt().is_some());
@@ -216,18 +226,19 @@ impl Seating {
     }
 
     /// Gives a submission the figures that it would have in its team's seat.
-    fn score_trial(&self, entrant: &Arc<Entrant>) -> Result<(), Error> {
+    fn score_trial(&self, entrant: &Arc<LadderEntrant>) -> Result<(), Error> {
         let mut field = self.seated.clone();
         field.insert(entrant.name().into(), entrant.clone());
         let field: Vec<_> = field.into_values().collect();
-        let mut figures = figures(&field, &self.games.standings(&field)?.1);
+        let (_, standings) = self.games.standings(&field)?;
+        let mut figures = figures(&field, &standings);
         figures.retain(|(receipt, _)| Some(*receipt) == entrant.receipt());
         self.ledger.set_figures(figures)
     }
 
-    fn retire_all_but<'a>(&mut self, wanted: impl Iterator<Item = &'a Arc<Entrant>>) {
-        let mut in_use: HashSet<_> = wanted.map(|entrant| entrant.origin).collect();
-        in_use.extend(self.seated.values().map(|entrant| entrant.origin));
+    fn retire_all_but<'a>(&mut self, wanted: impl Iterator<Item = &'a Arc<LadderEntrant>>) {
+        let mut in_use: HashSet<_> = wanted.map(|entrant| entrant.id).collect();
+        in_use.extend(self.seated.values().map(|entrant| entrant.id));
         if in_use.len() < self.entrants.len() {
             let unused = self.entrants.extract_if(|key, _| !in_use.contains(key));
             unused.for_each(|(_, entrant)| entrant.retire());
@@ -237,15 +248,15 @@ impl Seating {
 
     fn update_boards(
         &mut self,
-        seated: &[Arc<Entrant>],
-        entries: &[Arc<Entrant>],
+        seated: &[Arc<LadderEntrant>],
+        entries: &[Arc<LadderEntrant>],
     ) -> Result<(), Error> {
         let names = entries.iter().map(|entrant| entrant.name().to_owned());
         let unseated: Vec<_> = names
             .filter(|name| !self.seated.contains_key(name))
             .collect();
-        let origins = seated.iter().map(|entrant| entrant.origin).collect();
-        let to_show = Some((origins, unseated.clone()));
+        let ids = seated.iter().map(|entrant| entrant.id).collect();
+        let to_show = Some((ids, unseated.clone()));
         let start = Instant::now();
         if to_show == self.on_the_board || start < self.rests_until {
             return self.boards.update(None, clock::now_ms());
@@ -262,8 +273,8 @@ impl Seating {
     }
 }
 
-/// Those of the teams in a field. One that has had nobody to play has an empty set.
-fn figures(field: &[Arc<Entrant>], standings: &Standings) -> Vec<(Receipt, Figures)> {
+/// The figures of each team in a field. One that has had nobody to play has an empty set.
+fn figures(field: &[Arc<LadderEntrant>], standings: &Standings) -> Vec<(Receipt, LadderFigures)> {
     let of_line = |line: &Line| {
         let measures = standings.ranking.measures.iter();
         let figures = measures

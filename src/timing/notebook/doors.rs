@@ -26,25 +26,47 @@ impl Reports<'_> {
     }
 }
 
-/// The possible periods of a door are the divisors of `multiple`, from `least` up, that divide no closed turn.
+/// What is known of one door. Its possible periods are the divisors of `multiple`, from `least` up, that divide no turn
+/// on which it was seen closed.
 #[derive(Clone, Copy)]
-pub struct Door {
+pub struct DoorNotes {
+    /// The shortest period that is not ruled out. It is above L for a door that never opens.
     pub least: u32,
-    /// 0 until the door is seen open.
+    /// A multiple of the period, or 0 until the door is seen open.
     pub multiple: u32,
-    /// 0 until the door is seen.
+    /// The turn on which the door was first seen, or 0 until then.
     first_seen: u32,
 }
 
-impl Door {
+impl DoorNotes {
     const UNSEEN: Self = Self {
         least: 1,
         multiple: 0,
         first_seen: 0,
     };
 
+    /// The period, once it is proved.
     pub fn period(&self) -> Option<u32> {
         (self.least == self.multiple).then_some(self.least)
+    }
+
+    /// Narrows the periods to the divisors of `multiple` that are still possible.
+    fn keep_divisors_of(
+        &mut self,
+        multiple: u32,
+        max_period: u32,
+        is_possible: impl Fn(u32) -> bool,
+    ) {
+        let allowed = self.least..=max_period;
+        let small_divisors =
+            (1..=multiple.isqrt()).filter(|&divisor| multiple.is_multiple_of(divisor));
+        let divisors = small_divisors.flat_map(|divisor| [divisor, multiple / divisor]);
+        self.least = multiple;
+        self.multiple = 1;
+        for period in divisors.filter(|&period| allowed.contains(&period) && is_possible(period)) {
+            self.least = self.least.min(period);
+            self.multiple = lcm(self.multiple.into(), period.into()) as u32;
+        }
     }
 }
 
@@ -65,7 +87,7 @@ impl Area {
         (0..2).all(|axis| (self.low[axis]..=self.high[axis]).contains(&cell[axis]))
     }
 
-    /// Grown by `margin` on each side, but not beyond `bounds`.
+    /// The area grown by `margin` on each side, but not beyond `bounds`.
     pub fn grown(&self, margin: i32, bounds: &Self) -> Self {
         let low = [0, 1].map(|axis| (self.low[axis] - margin).max(bounds.low[axis]));
         Self {
@@ -79,18 +101,20 @@ impl Area {
     }
 }
 
+/// All that the walker has seen, and its plan.
 pub struct Notebook {
     size: [i32; 2],
     max_period: u32,
-    /// A row is empty until some of it is seen.
-    rows: Vec<Vec<[Door; 4]>>,
+    /// The doors of each cell, row by row. A row is empty until some of it is seen.
+    rows: Vec<Vec<[DoorNotes; 4]>>,
     turns_noted: u32,
+    /// Room for one turn's view, kept so that each turn need not allocate it.
     states: Vec<u8>,
     perimeter_seen: [bool; 4],
-    /// Around every seen cell.
+    /// The smallest area that holds every seen cell.
     pub seen: Area,
     pub target: Option<Cell>,
-    /// Each move's cell and direction, last first.
+    /// The planned moves, last first, each with the cell that it leaves.
     pub plan: Vec<(Cell, Direction)>,
 }
 
@@ -121,9 +145,11 @@ impl Notebook {
     pub fn note_next_turn(&mut self, reports: &Reports) -> u64 {
         self.turns_noted += 1;
         let turn = self.turns_noted;
-        let (view, [x, y]) = (reports.view(turn), reports.trail[turn as usize - 1]);
+        let view = reports.view(turn);
+        let [x, y] = reports.trail[turn as usize - 1];
         let window = view.window();
-        let (left, top) = (x + window.left, y + window.top);
+        let left = x + window.left;
+        let top = y + window.top;
         self.seen.include([left, top]);
         self.seen
             .include([left + window.width - 1, top + window.height - 1]);
@@ -134,17 +160,16 @@ impl Notebook {
         view.read(&mut self.states);
         let looks_back = std::cell::Cell::new(0);
 
-        for (y, states) in (top..).zip(self.states.as_chunks::<4>().0.chunks(window.width as usize))
-        {
+        let (cells, _) = self.states.as_chunks::<4>();
+        for (y, states) in (top..).zip(cells.chunks(window.width as usize)) {
             let row = &mut self.rows[y as usize];
-            row.resize(self.size[0] as usize, [Door::UNSEEN; 4]);
+            row.resize(self.size[0] as usize, [DoorNotes::UNSEEN; 4]);
             for ((x, doors), states) in (left..).zip(&mut row[left as usize..]).zip(states) {
                 for side in Direction::ALL {
-                    let (door, state) = (&mut doors[side as usize], states[side as usize]);
-                    if state == DoorState::Unseen as u8
-                        || door.least == door.multiple
-                        || door.least > self.max_period
-                    {
+                    let door = &mut doors[side as usize];
+                    let state = states[side as usize];
+                    let is_settled = door.least == door.multiple || door.least > self.max_period;
+                    if state == DoorState::Unseen as u8 || is_settled {
                         continue;
                     }
                     self.perimeter_seen[side as usize] |= state == DoorState::Boundary as u8;
@@ -158,15 +183,15 @@ impl Notebook {
         looks_back.get().max(self.states.len() as u64)
     }
 
-    pub fn door(&self, [x, y]: Cell, side: Direction) -> Door {
+    pub fn door(&self, [x, y]: Cell, side: Direction) -> DoorNotes {
         let doors = self
             .rows
             .get(y as usize)
             .and_then(|row| row.get(x as usize));
-        doors.map_or(Door::UNSEEN, |doors| doors[side as usize])
+        doors.map_or(DoorNotes::UNSEEN, |doors| doors[side as usize])
     }
 
-    pub fn crossing(&self, cell: Cell, side: Direction) -> [Door; 2] {
+    pub fn crossing(&self, cell: Cell, side: Direction) -> [DoorNotes; 2] {
         [
             self.door(cell, side),
             self.door(side.from(cell), side.opposite()),
@@ -183,7 +208,7 @@ impl Notebook {
         self.rules_out(&self.door(cell, side))
     }
 
-    pub fn rules_out(&self, door: &Door) -> bool {
+    pub fn rules_out(&self, door: &DoorNotes) -> bool {
         door.least > self.max_period
     }
 
@@ -209,11 +234,11 @@ impl Notebook {
     }
 
     pub fn perimeter_distance(&self, from: Cell, side: Direction) -> Option<i32> {
-        let (possible, axis) = (self.possible(), side as usize % 2);
-        let edge = if (side as usize) < 2 {
-            possible.low[axis]
-        } else {
-            possible.high[axis]
+        let possible = self.possible();
+        let axis = side as usize % 2;
+        let edge = match side {
+            Direction::Left | Direction::Up => possible.low[axis],
+            Direction::Right | Direction::Down => possible.high[axis],
         };
         (possible.side(axis) == self.size[axis] as usize).then_some((edge - from[axis]).abs())
     }
@@ -221,7 +246,7 @@ impl Notebook {
 
 /// Narrows a door's periods by one sighting. `was_closed` says whether it was seen closed on an earlier turn.
 fn observe(
-    door: &mut Door,
+    door: &mut DoorNotes,
     state: u8,
     turn: u32,
     max_period: u32,
@@ -237,28 +262,23 @@ fn observe(
             .any(|times| was_closed(times * period))
     };
     let common = || gcd(door.multiple.into(), turn.into()) as u32;
-    let multiple = if state == DoorState::Boundary as u8 {
+
+    if state == DoorState::Boundary as u8 {
         door.least = max_period + 1;
-        return;
     } else if state == DoorState::Open as u8 {
-        Some(common()).filter(|&common| common != door.multiple)
+        let multiple = common();
+        if multiple != door.multiple {
+            door.keep_divisors_of(multiple, max_period, is_possible);
+        }
     } else if door.multiple > 0 {
         // Only a divisor of this turn can have been ruled out.
-        Some(door.multiple).filter(|_| common() >= door.least)
-    } else {
-        if turn.is_multiple_of(door.least) {
-            door.least = (door.least + 1..=max_period)
-                .find(|&period| is_possible(period))
-                .unwrap_or(max_period + 1);
+        if common() >= door.least {
+            door.keep_divisors_of(door.multiple, max_period, is_possible);
         }
-        None
-    };
-    let Some(multiple) = multiple else { return };
-    let small_divisors = (1..=multiple.isqrt()).filter(|&divisor| multiple.is_multiple_of(divisor));
-    let divisors = small_divisors.flat_map(|divisor| [divisor, multiple / divisor]);
-    let periods = divisors
-        .filter(|&period| (door.least..=max_period).contains(&period) && is_possible(period));
-    (door.least, door.multiple) = periods.fold((multiple, 1), |(least, all), period| {
-        (least.min(period), lcm(all.into(), period.into()) as u32)
-    });
+    } else if turn.is_multiple_of(door.least) {
+        let mut longer = door.least + 1..=max_period;
+        door.least = longer
+            .find(|&period| is_possible(period))
+            .unwrap_or(max_period + 1);
+    }
 }

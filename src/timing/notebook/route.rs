@@ -23,7 +23,7 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// `departure` is the last turn that has been used up.
+    /// Starts a search. `departure` is the last turn that has been used up.
     pub fn new(
         notebook: &'a Notebook,
         from: Cell,
@@ -31,7 +31,8 @@ impl<'a> Search<'a> {
         goal: Option<Cell>,
         unknown_cost: u64,
     ) -> Self {
-        let (mut area, possible) = (notebook.seen, notebook.possible());
+        let possible = notebook.possible();
+        let mut area = notebook.seen;
         area.include(goal.filter(|&goal| possible.contains(goal)).unwrap_or(from));
         let area = area.grown(1, &possible);
         let cells = area.side(0) * area.side(1);
@@ -50,8 +51,11 @@ impl<'a> Search<'a> {
         search
     }
 
+    /// Searches until the goal is settled, and gives it back if it can be reached.
     pub fn reach(&mut self, goal: Cell) -> Option<Cell> {
-        self.area.contains(goal).then_some(())?;
+        if !self.area.contains(goal) {
+            return None;
+        }
         std::iter::from_fn(|| self.settle_next())
             .find(|&(_, cell)| cell == goal)
             .map(|_| goal)
@@ -69,10 +73,8 @@ impl<'a> Search<'a> {
         let most = (2 * sight as u128 + 1).pow(2);
         let mut best: Option<(u128, u128, Cell)> = None;
         while let Some((arrival, cell)) = self.settle_next() {
-            let (gain, turns) = (
-                u128::from(unseen.around(cell, sight)),
-                u128::from(arrival - self.departure),
-            );
+            let gain = u128::from(unseen.around(cell, sight));
+            let turns = u128::from(arrival - self.departure);
             let beats_best = |gain: u128| {
                 best.is_none_or(|(best_gain, best_turns, _)| gain * best_turns > best_gain * turns)
             };
@@ -88,7 +90,8 @@ impl<'a> Search<'a> {
 
     /// The moves to a settled cell, last first, and the turn of arrival.
     pub fn route_to(&self, end: Cell) -> (Vec<(Cell, Direction)>, i64) {
-        let (mut moves, mut cell) = (Vec::new(), end);
+        let mut moves = Vec::new();
+        let mut cell = end;
         while cell != self.from {
             let side = self.entered_by[index(&self.area, cell)];
             cell = side.opposite().from(cell);
@@ -101,6 +104,7 @@ impl<'a> Search<'a> {
         self.work
     }
 
+    /// Takes the next cell in order of arrival, and offers its neighbours. Gives the turn and the cell.
     fn settle_next(&mut self) -> Option<(u64, Cell)> {
         let mut entries = std::iter::from_fn(|| self.frontier.pop());
         let Reverse((turn, cell)) = entries
@@ -111,9 +115,11 @@ impl<'a> Search<'a> {
             if !self.area.contains(next) || self.arrivals[index(&self.area, next)] <= turn + 1 {
                 continue;
             }
-            let (slot, arrival) = (index(&self.area, next), self.cross(cell, side, turn));
+            let slot = index(&self.area, next);
+            let arrival = self.cross(cell, side, turn);
             if arrival < self.arrivals[slot] {
-                (self.arrivals[slot], self.entered_by[slot]) = (arrival, side);
+                self.arrivals[slot] = arrival;
+                self.entered_by[slot] = side;
                 self.frontier.push(Reverse((arrival, next)));
             }
         }
@@ -132,12 +138,9 @@ impl<'a> Search<'a> {
         if self.unknown_cost == 0 || (near.period().is_some() && far.period().is_some()) {
             return sure;
         }
-        sure.min(
-            after.saturating_add(
-                self.unknown_cost
-                    .saturating_mul(near.least.max(far.least).into()),
-            ),
-        )
+        let least_period = u64::from(near.least.max(far.least));
+        let guessed = after.saturating_add(self.unknown_cost.saturating_mul(least_period));
+        sure.min(guessed)
     }
 }
 

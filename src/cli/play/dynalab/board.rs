@@ -12,22 +12,24 @@ const LONGEST_SIDE: i32 = 30_000;
 /// The columns between slices.
 const GAP: i32 = 2;
 
-pub struct Board<'a> {
+/// Where a grid's slices and cells go on the screen.
+pub struct GridLayout<'a> {
     geometry: &'a Geometry,
-    /// A cell is this many rows high, and twice as many columns wide.
+    /// How many rows high a cell is. It is twice as many columns wide.
     scale: i32,
-    /// The slices in a row.
+    /// How many slices stand side by side.
     across: i32,
 }
 
-impl<'a> Board<'a> {
+impl<'a> GridLayout<'a> {
     pub fn new(geometry: &'a Geometry, scale: i32, width: u16) -> Self {
         let board = Self {
             geometry,
             scale,
             across: 1,
         };
-        let (slices, size) = (board.slices(), geometry.size as i32);
+        let slices = board.slices();
+        let size = geometry.size as i32;
         let fitting = ((i32::from(width) + GAP) / board.pitch()[0]).clamp(1, slices.min(size));
         // As many bands as the z axis needs, evenly filled.
         let bands = (size + fitting - 1) / fitting;
@@ -37,7 +39,7 @@ impl<'a> Board<'a> {
         }
     }
 
-    /// The largest that fits a frame in the area with `spare` columns left over, or else the smallest.
+    /// The largest layout that fits a frame in the area with `spare` columns left over, or else the smallest.
     pub fn largest(geometry: &'a Geometry, area: Rect, spare: u16) -> Self {
         let inside = area.inner(Margin::new(1, 1));
         let width = inside.width.saturating_sub(spare);
@@ -65,7 +67,7 @@ impl<'a> Board<'a> {
         self.geometry.size.pow(self.geometry.dimensions - 2) as i32
     }
 
-    /// From one slice to the next. Each has a label above it, if there are several.
+    /// The columns and rows from one slice to the next. Each has a label above it, if there are several.
     fn pitch(&self) -> [i32; 2] {
         let side = self.geometry.size as i32 * self.scale;
         let label = tiles::slice_name(self.geometry, self.slices() as u32 - 1).len() as i32;
@@ -74,11 +76,12 @@ impl<'a> Board<'a> {
 
     /// Draws in the top left of the area. If that is too small, the part around the `focus` cell is shown.
     pub fn draw(&self, tiles: &[Tile], focus: u32, area: Rect, buffer: &mut Buffer) {
-        let (extent, pitch, size) = (self.full_extent(), self.pitch(), self.geometry.size as i32);
-        let (room, cell_size) = (
-            [area.width, area.height].map(i32::from),
-            [2 * self.scale, self.scale],
-        );
+        let extent = self.full_extent();
+        let pitch = self.pitch();
+        let size = self.geometry.size as i32;
+        let room = [area.width, area.height].map(i32::from);
+        let cell_size = [2 * self.scale, self.scale];
+        let focus_slice = focus as i32 / (size * size);
         let label_rows = pitch[1] - size * self.scale;
         let corner = |slice: i32| {
             [
@@ -88,12 +91,12 @@ impl<'a> Board<'a> {
         };
         let scroll = [0, 1].map(|axis| {
             let within = self.geometry.coord(focus, axis as u32) as i32 * cell_size[axis];
-            let wanted = corner(focus as i32 / (size * size))[axis] + within - room[axis] / 2;
+            let wanted = corner(focus_slice)[axis] + within - room[axis] / 2;
             wanted.clamp(0, (extent[axis] - room[axis]).max(0))
         });
         for (slice, tiles) in (0..).zip(tiles.chunks((size * size) as usize)) {
             let [left, top] = [0, 1].map(|axis| corner(slice)[axis] - scroll[axis]);
-            let style = if focus as i32 / (size * size) == slice {
+            let style = if slice == focus_slice {
                 Style::new().bold()
             } else {
                 FAINT
@@ -116,23 +119,22 @@ impl<'a> Board<'a> {
     }
 }
 
-fn look(
-    Tile {
+/// One character of a cell. Its mark goes only in the middle one.
+fn look(tile: Tile, is_middle: bool) -> (char, Style) {
+    let Tile {
         is_wall,
         changed,
         mark,
-    }: Tile,
-    is_middle: bool,
-) -> (char, Style) {
+    } = tile;
     let wall = if changed {
         Color::LightBlue
     } else {
         Color::Blue
     };
-    let arrow = |direction: u8| {
-        *ARROWS
-            .get(usize::from(direction))
-            .unwrap_or(&['⊙', '⊗'][usize::from(direction % 2)])
+    let arrow = |direction: u8| match Geometry::axis_of(direction) {
+        (0 | 1, _) => ARROWS[usize::from(direction)],
+        (_, false) => '⊙',
+        (_, true) => '⊗',
     };
     // Solid cells are reversed, which shows without colour too.
     let solid = |symbol, style: Style| (if is_middle { symbol } else { ' ' }, style.reversed());

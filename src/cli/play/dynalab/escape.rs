@@ -1,11 +1,11 @@
 //! The runner's screen: the grids so far, and the route being drafted.
 
-use super::board::Board;
+use super::board::GridLayout;
 use crate::api::Plugin;
 use crate::cli::play::chrome::{self, ALARM, ARROWS, Captions, FAINT, GOAL};
-use crate::cli::play::session::Scene;
+use crate::cli::play::event_loop::Scene;
 use crate::cli::tiles::{self, AXES, Mark, Tile};
-use crate::dynalab::{Geometry, Labyrinth, OnMiss, Order, Outcome, Rules, Turn};
+use crate::dynalab::{Geometry, Labyrinth, OnMiss, Order, Outcome, Rules, Turn, changed_cells};
 use crate::referee::builtin::{self, BuiltIn};
 use crate::replay::DuelReplay;
 use crate::text::{self, counted};
@@ -22,12 +22,13 @@ const LEAST_SIDE_WIDTH: u16 = 22;
 /// The columns between grids.
 const GAP: u16 = 2;
 
-pub struct Escape {
+pub struct EscapeScene {
     keeper: String,
     /// The keeper's entry among the built-ins, which is told once the game is over.
     puzzle: Option<&'static BuiltIn>,
     is_secret: bool,
-    /// Follows the game from the grids that the runner sees, which is enough to tell its bumps and walks.
+    /// A copy of the game, which follows it from the grids that the runner sees. That is enough to tell its bumps and
+    /// walks.
     labyrinth: Labyrinth,
     /// The grid as each turn began, marked with what happened on the turn before.
     grids: Vec<Vec<Tile>>,
@@ -38,7 +39,7 @@ pub struct Escape {
     is_over: bool,
 }
 
-impl Escape {
+impl EscapeScene {
     pub fn new(rules: &Rules, keeper: &Plugin, is_secret: bool) -> Self {
         Self {
             keeper: text::one_line(keeper.name()),
@@ -152,20 +153,16 @@ impl Escape {
         }
     }
 
-    /// Fills the area with the grids before the one at `shown`, oldest first. False if there is none, or no room.
+    /// Fills the area with the grids before the one at `shown`, oldest first. Returns whether it drew any.
     fn draw_earlier(&self, shown: usize, area: Rect, buffer: &mut Buffer) -> bool {
-        let board = Board::new(&self.labyrinth.geometry, 1, area.width);
+        let board = GridLayout::new(&self.labyrinth.geometry, 1, area.width);
         let [width, height] = board.extent();
-        let (across, down) = (
-            (area.width + GAP) / (width + GAP),
-            area.height / (height + 1),
-        );
+        let across = (area.width + GAP) / (width + GAP);
+        let down = area.height / (height + 1);
         let first = shown.saturating_sub(usize::from(across) * usize::from(down));
         for (slot, index) in (0..).zip(first..shown) {
-            let (x, y) = (
-                area.x + slot % across * (width + GAP),
-                area.y + slot / across * (height + 1),
-            );
+            let x = area.x + slot % across * (width + GAP);
+            let y = area.y + slot / across * (height + 1);
             Line::from(self.label(index)).render(Rect::new(x, y, width, 1), buffer);
             board.draw(
                 &self.grids[index],
@@ -193,6 +190,34 @@ impl Escape {
         above
     }
 
+    /// The keys that do something now, each with its action.
+    fn keys(&self) -> Vec<(String, &'static str)> {
+        let mut keys = Vec::new();
+        let mut add = |key: &str, action| keys.push((key.to_owned(), action));
+        let is_drafting = !self.is_over && self.rules().longest_route() > 1;
+        if !self.is_over {
+            add("←↑→↓", if is_drafting { "route" } else { "move" });
+            let has_route = is_drafting && !self.route.is_empty();
+            add("Enter", if has_route { "commit" } else { "stay" });
+            let deep_axes = &AXES[2..self.rules().dimensions as usize];
+            if !deep_axes.is_empty() {
+                let both_ways = |axis: &char| format!("{axis} {}", axis.to_uppercase());
+                let letters: Vec<_> = deep_axes.iter().map(both_ways).collect();
+                add(&letters.join(" "), "slice");
+            }
+        }
+        if is_drafting {
+            add("Bksp", "undo");
+        }
+        if self.grids.len() > 1 {
+            add("[ ]", "look back");
+        }
+        if is_drafting {
+            add("Esc", "clear");
+        }
+        keys
+    }
+
     fn briefing(&self) -> Vec<Line<'static>> {
         let turn = match self.rules().order {
             Order::Foresight => {
@@ -216,7 +241,7 @@ impl Escape {
     }
 }
 
-impl Scene for Escape {
+impl Scene for EscapeScene {
     /// The walls.
     type Sight = Vec<bool>;
     /// The route.
@@ -228,10 +253,7 @@ impl Scene for Escape {
             self.labyrinth.walls = walls;
             return self.keep_grid(0, &Turn::default());
         }
-        let differing = (0..)
-            .zip(walls.iter().zip(&self.labyrinth.walls))
-            .filter(|(_, (now, before))| now != before);
-        let turn = self.advance(differing.map(|(cell, _)| cell).collect());
+        let turn = self.advance(changed_cells(&self.labyrinth.walls, &walls));
         self.news = if self.rules().runner_memory {
             narrate(&turn, self.rules().order)
         } else {
@@ -244,13 +266,8 @@ impl Scene for Escape {
         if record.outcome == Outcome::KeeperFault {
             self.route.clear();
         }
-        self.advance(
-            record
-                .turns
-                .last()
-                .map(|turn| turn.changes.clone())
-                .unwrap_or_default(),
-        );
+        let changes = record.turns.last().map(|turn| turn.changes.clone());
+        self.advance(changes.unwrap_or_default());
         let style = if record.outcome == Outcome::TurnLimit {
             ALARM
         } else {
@@ -271,9 +288,11 @@ impl Scene for Escape {
             KeyCode::Backspace => drop(self.route.pop()),
             KeyCode::Esc | KeyCode::Delete => self.route.clear(),
             code => {
-                let (direction, stride) = (self.direction(code)?, self.rules().longest_route());
-                self.route
-                    .extend((self.route.len() < stride).then_some(direction));
+                let direction = self.direction(code)?;
+                let stride = self.rules().longest_route();
+                if self.route.len() < stride {
+                    self.route.push(direction);
+                }
                 self.ago = 0;
                 return (stride == 1).then(|| self.route.clone());
             }
@@ -289,34 +308,9 @@ impl Scene for Escape {
             runner_memory,
             ..
         } = *self.rules();
-        let deep: Vec<_> = AXES[2..dimensions as usize]
-            .iter()
-            .map(|axis| format!("{axis} {}", axis.to_uppercase()))
-            .collect();
-        let (drafts, playing) = (self.rules().longest_route() > 1, !self.is_over);
-        let keys = [
-            (
-                playing,
-                "←↑→↓".to_owned(),
-                if drafts { "route" } else { "move" },
-            ),
-            (
-                playing,
-                "Enter".to_owned(),
-                if drafts && !self.route.is_empty() {
-                    "commit"
-                } else {
-                    "stay"
-                },
-            ),
-            (playing && dimensions > 2, deep.join(" "), "slice"),
-            (playing && drafts, "Bksp".to_owned(), "undo"),
-            (self.grids.len() > 1, "[ ]".to_owned(), "look back"),
-            (playing && drafts, "Esc".to_owned(), "clear"),
-        ];
         let turn = self.grids.len() - usize::from(self.is_over);
         let shape = vec![size.to_string(); dimensions as usize].join("x");
-        let keeper = if self.is_secret && playing {
+        let keeper = if self.is_secret && !self.is_over {
             "a secret keeper"
         } else {
             &self.keeper
@@ -333,18 +327,15 @@ impl Scene for Escape {
             } else {
                 self.route_line()
             },
-            keys: keys
-                .into_iter()
-                .filter(|(applies, ..)| *applies)
-                .map(|(_, key, action)| (key, action))
-                .collect(),
+            keys: self.keys(),
         }
     }
 
     fn draw(&self, area: Rect, buffer: &mut Buffer) {
         let area = self.draw_solution(area, buffer);
         let shown = self.grids.len() - 1 - self.ago;
-        let (mut tiles, mut focus) = (self.grids[shown].clone(), self.labyrinth.position);
+        let mut tiles = self.grids[shown].clone();
+        let mut focus = self.labyrinth.position;
         if self.ago == 0 {
             let onward = self
                 .route
@@ -360,7 +351,7 @@ impl Scene for Escape {
                 focus = cell;
             }
         }
-        let board = Board::largest(&self.labyrinth.geometry, area, LEAST_SIDE_WIDTH + GAP);
+        let board = GridLayout::largest(&self.labyrinth.geometry, area, LEAST_SIDE_WIDTH + GAP);
         let [width, height] = board.extent();
         let frame = Rect {
             width: width + 2,
@@ -368,12 +359,9 @@ impl Scene for Escape {
             ..area
         }
         .intersection(area);
-        board.draw(
-            &tiles,
-            focus,
-            chrome::boxed(format!(" {} ", self.label(shown)).into(), frame, buffer),
-            buffer,
-        );
+        let title = format!(" {} ", self.label(shown));
+        let inside = chrome::boxed(title.into(), frame, buffer);
+        board.draw(&tiles, focus, inside, buffer);
 
         let taken = (frame.width + GAP).min(area.width);
         let side = Rect {

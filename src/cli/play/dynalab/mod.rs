@@ -4,7 +4,7 @@ mod board;
 mod escape;
 mod secret;
 
-use super::session::Link;
+use super::event_loop::SeatLink;
 use super::{ReplayFlags, person};
 use crate::api::{Host, Unwatched, Value};
 use crate::cli::duel;
@@ -17,7 +17,7 @@ use crate::replay::{DuelReplay, LabyrinthReplay};
 use crate::setting::read::choice;
 use crate::text::{self, counted};
 use anyhow::Result;
-use escape::Escape;
+use escape::EscapeScene;
 use std::rc::Rc;
 
 const EXAMPLES: &str = "\
@@ -69,8 +69,8 @@ pub fn run(args: Args) -> Result<Status> {
         None => secret::draw(args.grade, &seed, duel_against)?,
     };
     let keeper = duel.players[1].keeper.clone();
-    let scene = Escape::new(&duel.rules, &keeper, is_secret);
-    let play = move |link: Link<Escape>| {
+    let scene = EscapeScene::new(&duel.rules, &keeper, is_secret);
+    let play = move |link: SeatLink<EscapeScene>| {
         let runner = person::entrant(move |host: &mut Host<dynalab::Player>| {
             let route = link.ask(host.role.walls().to_vec())?;
             host.role.extend_route(&route);
@@ -80,10 +80,9 @@ pub fn run(args: Args) -> Result<Status> {
         let (record, _) = duel
             .game(you, rival, &seed)
             .run_with(Rc::new(Unwatched), |_| runner);
-        let (runner, keeper) = (you.name.clone(), rival.name.clone());
         duel.replay(vec![LabyrinthReplay {
-            runner,
-            keeper,
+            runner: you.name.clone(),
+            keeper: rival.name.clone(),
             seed,
             record,
         }])
@@ -118,7 +117,7 @@ fn solution(keeper: &BuiltIn) -> String {
     format!("The keeper was {}. {}.", keeper.name, keeper.summary)
 }
 
-/// A game by hand has one labyrinth.
+/// The record of a game by hand, which has only one labyrinth.
 fn record(replay: &DuelReplay) -> &Record {
     &replay.labyrinths[0].record
 }

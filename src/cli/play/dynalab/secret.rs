@@ -8,7 +8,7 @@ use crate::seed::Stream;
 use anyhow::{Result, bail};
 use std::hash::{BuildHasher, RandomState};
 
-/// Enough for every built-in to make each call that it ever makes.
+/// The length of a rehearsal. It is enough for every built-in to make each call that it ever makes.
 const REHEARSAL_TURNS: u32 = 6;
 
 /// A seed that differs from run to run, and is short enough to type again.
@@ -42,7 +42,8 @@ pub fn draw(
     )
 }
 
-/// Rules and budgets combine in too many ways to list what suits each keeper, so it is simply tried.
+/// Whether a keeper moves its walls on most turns, and without trouble. Rules and budgets combine in too many ways to
+/// list what suits each keeper, so it is simply tried.
 fn moves_in_rehearsal(duel: &Duel, seed: &str) -> Result<bool> {
     let idler = Player::new(Plugin::from_bytes(
         "idler",
@@ -54,9 +55,8 @@ fn moves_in_rehearsal(duel: &Duel, seed: &str) -> Result<bool> {
     let record = game.play_in_process()?;
     let turns = &record.turns;
     let moves = turns.iter().filter(|turn| !turn.changes.is_empty()).count();
-    Ok(record.outcome == Outcome::TurnLimit
-        && turns
-            .iter()
-            .all(|turn| turn.refused == 0 && !turn.keeper_idle)
-        && 2 * moves > turns.len())
+    let was_held_back = turns
+        .iter()
+        .any(|turn| turn.refused > 0 || turn.keeper_idle);
+    Ok(record.outcome == Outcome::TurnLimit && !was_held_back && 2 * moves > turns.len())
 }

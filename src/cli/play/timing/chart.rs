@@ -4,16 +4,17 @@ use crate::number::{gcd, lcm};
 use crate::timing::{Direction, DoorState, View};
 use std::collections::{HashMap, HashSet};
 
-/// No terminal shows doors farther away than this.
+/// How far from the walker doors are charted. No terminal shows any that are farther away.
 const REACH: i32 = 80;
 
-pub type Place = [i32; 2];
+/// An offset in cells, `[x, y]`.
+pub type Spot = [i32; 2];
 
 /// One turn's report. Places are offsets from the walker.
 pub struct Sight {
     turn: u32,
-    cells: Vec<(Place, [DoorState; 4])>,
-    target: Option<Place>,
+    cells: Vec<(Spot, [DoorState; 4])>,
+    target: Option<Spot>,
 }
 
 impl Sight {
@@ -34,7 +35,7 @@ impl Sight {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Door {
+pub struct ChartedDoor {
     /// The last turn on which it was in sight, or 0.
     pub seen: u32,
     /// The gcd of the turns on which it was seen open, and so a multiple of its period; 0 if there were none.
@@ -42,30 +43,27 @@ pub struct Door {
     pub is_perimeter: bool,
 }
 
+/// All that the person has been shown.
 #[derive(Default)]
 pub struct Chart {
     pub turn: u32,
-    pub position: Place,
-    pub target: Option<Place>,
-    pub cells: HashMap<Place, [Door; 4]>,
-    pub trail: HashSet<Place>,
+    pub position: Spot,
+    pub target: Option<Spot>,
+    pub cells: HashMap<Spot, [ChartedDoor; 4]>,
+    pub trail: HashSet<Spot>,
     /// The least and the greatest coordinates seen.
-    pub corners: [Place; 2],
+    pub corners: [Spot; 2],
 }
 
 impl Chart {
-    pub fn add(
-        &mut self,
-        Sight {
-            turn,
-            cells,
-            target,
-        }: Sight,
-    ) {
+    /// Takes in a turn's report.
+    pub fn add(&mut self, sight: Sight) {
         let [x, y] = self.position;
-        let placed = |[dx, dy]: Place| [x + dx, y + dy];
-        (self.turn, self.target) = (turn, target.map(placed).or(self.target));
-        for (offset, states) in cells {
+        let placed = |[dx, dy]: Spot| [x + dx, y + dy];
+        let turn = sight.turn;
+        self.turn = turn;
+        self.target = sight.target.map(placed).or(self.target);
+        for (offset, states) in sight.cells {
             let doors = self
                 .cells
                 .entry(placed(offset))
@@ -73,17 +71,19 @@ impl Chart {
                 .iter_mut()
                 .zip(states);
             for (door, state) in doors.filter(|(_, state)| *state != DoorState::Unseen) {
-                (door.seen, door.is_perimeter) = (turn, state == DoorState::Boundary);
+                door.seen = turn;
+                door.is_perimeter = state == DoorState::Boundary;
                 if state == DoorState::Open {
                     door.beat = gcd(door.beat.into(), turn.into()) as u32;
                 }
             }
-            let ([x, y], [[left, top], [right, bottom]]) = (placed(offset), self.corners);
+            let [x, y] = placed(offset);
+            let [[left, top], [right, bottom]] = self.corners;
             self.corners = [[left.min(x), top.min(y)], [right.max(x), bottom.max(y)]];
         }
     }
 
-    /// Moves as the referee will. False if the way is shut.
+    /// Moves as the referee will, and says whether the way was open.
     pub fn step(&mut self, side: Direction) -> bool {
         let is_open = self.is_open(side);
         if is_open {
@@ -94,19 +94,20 @@ impl Chart {
     }
 
     /// A cell's own door on a side, and the one that touches it.
-    pub fn crossing(&self, place: Place, side: Direction) -> [Door; 2] {
+    pub fn crossing(&self, place: Spot, side: Direction) -> [ChartedDoor; 2] {
         let door = |place, side: Direction| {
             self.cells
                 .get(&place)
-                .map_or(Door::default(), |doors| doors[side as usize])
+                .map_or(ChartedDoor::default(), |doors| doors[side as usize])
         };
         [door(place, side), door(side.from(place), side.opposite())]
     }
 
     /// In how many turns these doors are sure to be open together; 0 is now.
-    pub fn wait(&self, doors: [Door; 2]) -> Option<u64> {
+    pub fn wait(&self, doors: [ChartedDoor; 2]) -> Option<u64> {
         let turn = u64::from(self.turn);
-        Some(turn.checked_next_multiple_of(lcm(doors[0].beat.into(), doors[1].beat.into()))? - turn)
+        let [near, far] = doors.map(|door| u64::from(door.beat));
+        Some(turn.checked_next_multiple_of(lcm(near, far))? - turn)
     }
 
     pub fn is_open(&self, side: Direction) -> bool {

@@ -1,6 +1,6 @@
 //! The maze around the walker. Two touching doors are drawn as one wall, coloured by how soon it is known to open.
 
-use super::chart::{Chart, Place};
+use super::chart::{Chart, Spot};
 use crate::cli::play::chrome::{ARROWS, FAINT, GOAL, YOU, put};
 use crate::timing::Direction;
 use ratatui::buffer::Buffer;
@@ -9,7 +9,7 @@ use ratatui::style::Style;
 
 /// The columns and rows from one cell to the next.
 const PITCH: [i32; 2] = [4, 2];
-/// By a bit for each direction in which a wall leaves the corner.
+/// The characters of corners, indexed by a bit for each direction in which a wall leaves one.
 const LIGHT_CORNERS: [char; 16] = [
     '·', '╴', '╵', '┘', '╶', '─', '└', '┴', '╷', '┐', '│', '┤', '┌', '┬', '├', '┼',
 ];
@@ -33,7 +33,7 @@ pub enum Wall {
 }
 
 impl Wall {
-    fn of(chart: &Chart, place: Place, side: Direction) -> Self {
+    fn of(chart: &Chart, place: Spot, side: Direction) -> Self {
         let doors = chart.crossing(place, side);
         match (doors[0].seen.max(doors[1].seen), chart.wait(doors)) {
             (0, _) => Self::Unseen,
@@ -72,8 +72,12 @@ pub fn draw(chart: &Chart, area: Rect, buffer: &mut Buffer) {
         let beside = Wall::of(chart, Direction::Left.from(place), Direction::Up);
         let above = Wall::of(chart, Direction::Up.from(place), Direction::Left);
         put(0, 0, corner([beside, above, top, left]));
-        (1..PITCH[0]).for_each(|dx| put(dx, 0, (top.look().0[0], top.look().1)));
-        put(0, 1, (left.look().0[1], left.look().1));
+        let ([across, _], style) = top.look();
+        for dx in 1..PITCH[0] {
+            put(dx, 0, (across, style));
+        }
+        let ([_, down], style) = left.look();
+        put(0, 1, (down, style));
         put(2, 1, occupant(chart, place));
     }
     for side in Direction::ALL
@@ -100,7 +104,7 @@ fn origin(chart: &Chart, axis: usize, room: i32) -> i32 {
     }
 }
 
-/// `arms` are the walls that meet, by direction.
+/// The look of a corner. `arms` are the walls that meet in it, by direction.
 fn corner(arms: [Wall; 4]) -> (char, Style) {
     let bits = |wall| {
         arms.iter()
@@ -113,12 +117,15 @@ fn corner(arms: [Wall; 4]) -> (char, Style) {
         (Wall::OpensLater, LIGHT_CORNERS),
     ];
     match by_weight.into_iter().find(|(wall, _)| arms.contains(wall)) {
-        Some((wall, corners)) => (corners[bits(wall)], wall.look().1),
+        Some((wall, corners)) => {
+            let (_, style) = wall.look();
+            (corners[bits(wall)], style)
+        }
         None => (if arms == [Wall::Unseen; 4] { ' ' } else { '·' }, FAINT),
     }
 }
 
-fn occupant(chart: &Chart, place: Place) -> (char, Style) {
+fn occupant(chart: &Chart, place: Spot) -> (char, Style) {
     match place {
         _ if place == chart.position => ('@', YOU),
         _ if Some(place) == chart.target => (TARGET, GOAL),

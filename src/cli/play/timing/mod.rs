@@ -5,7 +5,7 @@ mod floor;
 mod panel;
 
 use super::chrome::{self, ALARM, Captions, GOAL, YOU};
-use super::session::{Link, Scene};
+use super::event_loop::{Scene, SeatLink};
 use super::{ReplayFlags, person};
 use crate::api::{Host, Unwatched, Value};
 use crate::cli::flags::MazeFlags;
@@ -39,7 +39,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let game = args.maze.game(person::plugin())?;
-    let scene = Walk {
+    let scene = WalkScene {
         rules: game.rules,
         sides: [game.maze.width, game.maze.height],
         chart: Chart::default(),
@@ -47,7 +47,7 @@ pub fn run(args: Args) -> Result<Status> {
         queueing: None,
         verdict: None,
     };
-    let play = move |link: Link<Walk>| {
+    let play = move |link: SeatLink<WalkScene>| {
         let walker = person::entrant(move |host: &mut Host<Walker>| {
             let side = link.ask(Sight::new(host.role.view(), host.turn))?;
             Some(Value::Int(
@@ -55,7 +55,8 @@ pub fn run(args: Args) -> Result<Status> {
             ))
         });
         let terms = game.terms(Rc::new(Unwatched));
-        game.replay(timing::play(game.maze.clone(), game.rules, &terms, walker, Vec::new()).0)
+        let (record, _) = timing::play(game.maze.clone(), game.rules, &terms, walker, Vec::new());
+        game.replay(record)
     };
     super::play(scene, &args.output, play, |replay| {
         let style = if replay.record.outcome == Outcome::Reached {
@@ -69,7 +70,8 @@ pub fn run(args: Args) -> Result<Status> {
 }
 
 fn verdict(TimingReplay { record, par, .. }: &TimingReplay) -> String {
-    let (turns, par) = (record.turns(), shown_par(*par));
+    let turns = record.turns();
+    let par = shown_par(*par);
     match record.outcome {
         Outcome::Reached => format!("You reached the target on turn {turns}; par is {par}."),
         Outcome::TurnLimit => format!(
@@ -80,7 +82,7 @@ fn verdict(TimingReplay { record, par, .. }: &TimingReplay) -> String {
     }
 }
 
-struct Walk {
+struct WalkScene {
     rules: Rules,
     sides: [i32; 2],
     chart: Chart,
@@ -91,7 +93,7 @@ struct Walk {
     verdict: Option<Line<'static>>,
 }
 
-impl Walk {
+impl WalkScene {
     fn attempt(&mut self, side: Option<Direction>) -> Option<Direction> {
         let is_blocked = side.is_some_and(|side| !self.chart.step(side));
         self.news = if is_blocked {
@@ -103,9 +105,9 @@ impl Walk {
     }
 }
 
-impl Scene for Walk {
+impl Scene for WalkScene {
     type Sight = Sight;
-    /// `None` waits.
+    /// A direction, or `None` to wait.
     type Move = Option<Direction>;
     type Result = TimingReplay;
 
@@ -119,7 +121,8 @@ impl Scene for Walk {
         } else {
             ALARM
         };
-        (self.verdict, self.queueing) = (Some(Line::styled(verdict(replay), style)), None);
+        self.verdict = Some(Line::styled(verdict(replay), style));
+        self.queueing = None;
     }
 
     fn press(&mut self, key: KeyEvent) -> Option<Self::Move> {
@@ -149,15 +152,13 @@ impl Scene for Walk {
     }
 
     fn captions(&self) -> Captions {
-        let (
-            Rules {
-                radius,
-                max_frequency,
-                max_turns,
-                ..
-            },
-            [width, height],
-        ) = (self.rules, self.sides);
+        let Rules {
+            radius,
+            max_frequency,
+            max_turns,
+            ..
+        } = self.rules;
+        let [width, height] = self.sides;
         let status = match self.queueing {
             Some(side) => Line::styled(
                 format!("Waiting to go {}. Any key stops.", side.name()),

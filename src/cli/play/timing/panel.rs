@@ -1,6 +1,6 @@
 //! Beside the maze: the four ways out of the walker's cell, the target's bearing, a key and an overview.
 
-use super::chart::{Chart, Door, Place};
+use super::chart::{Chart, ChartedDoor, Spot};
 use super::floor::{TARGET, Wall};
 use crate::cli::play::chrome::{ARROWS, FAINT, GOAL, YOU, boxed, put};
 use crate::timing::Direction;
@@ -48,11 +48,12 @@ pub fn draw(chart: &Chart, area: Rect, buffer: &mut Buffer) {
 }
 
 fn way_out(chart: &Chart, side: Direction) -> Line<'static> {
-    let (arrow, doors) = (ARROWS[side as usize], chart.crossing(chart.position, side));
+    let arrow = ARROWS[side as usize];
+    let doors = chart.crossing(chart.position, side);
     if chart.is_perimeter(side) {
         return Line::styled(format!("{arrow}     edge      never"), FAINT);
     }
-    let period = |door: Door, width: usize| match door.beat {
+    let period = |door: ChartedDoor, width: usize| match door.beat {
         0 => Span::styled(format!("{:>width$}", "?"), FAINT),
         beat if chart.turn.is_multiple_of(beat) => Span::styled(format!("{beat:>width$}"), GOAL),
         beat => Span::raw(format!("{beat:>width$}")),
@@ -92,18 +93,17 @@ fn bearing(chart: &Chart) -> Line<'static> {
 fn overview(chart: &Chart, area: Rect, buffer: &mut Buffer) {
     let [mut least, mut most] = chart.corners;
     for (axis, target) in chart.target.into_iter().flatten().enumerate() {
-        (least[axis], most[axis]) = (least[axis].min(target), most[axis].max(target));
+        least[axis] = least[axis].min(target);
+        most[axis] = most[axis].max(target);
     }
-    let (room, extent) = (
-        [area.width, area.height].map(f64::from),
-        [0, 1].map(|axis| most[axis] - least[axis] + 1),
-    );
+    let room = [area.width, area.height].map(f64::from);
+    let extent = [0, 1].map(|axis| most[axis] - least[axis] + 1);
     // A character is twice as tall as it is wide.
     let rows_per_cell = (room[0] / 2.0 / f64::from(extent[0]))
         .min(room[1] / f64::from(extent[1]))
         .min(0.5);
     let scale = [2.0 * rows_per_cell, rows_per_cell];
-    let mut mark = |place: &Place, symbol, style| {
+    let mut mark = |place: &Spot, symbol, style| {
         let margin =
             |axis: usize| ((room[axis] - f64::from(extent[axis]) * scale[axis]) / 2.0).floor();
         let at = [0, 1].map(|axis| {
@@ -111,14 +111,14 @@ fn overview(chart: &Chart, area: Rect, buffer: &mut Buffer) {
         });
         put(buffer, area, at, symbol, style);
     };
-    chart.cells.keys().for_each(|place| mark(place, '░', FAINT));
-    chart
-        .trail
-        .iter()
-        .for_each(|place| mark(place, '▒', Style::new().yellow()));
-    chart
-        .target
-        .iter()
-        .for_each(|place| mark(place, TARGET, GOAL));
+    for place in chart.cells.keys() {
+        mark(place, '░', FAINT);
+    }
+    for place in &chart.trail {
+        mark(place, '▒', Style::new().yellow());
+    }
+    if let Some(target) = &chart.target {
+        mark(target, TARGET, GOAL);
+    }
     mark(&chart.position, '@', YOU);
 }

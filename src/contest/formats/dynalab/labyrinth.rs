@@ -3,7 +3,7 @@
 use crate::api::{Journal, Plugin};
 use crate::contest::conditions::Conditions;
 use crate::contest::format::{JsonWriter, Record, Stage};
-use crate::contest::summary::{Ending, Outcome, Spending, Summary, total_fuel};
+use crate::contest::summary::{Ending, NamedEnding, Spending, Summary, total_fuel};
 use crate::dynalab::scoring::Run;
 use crate::dynalab::{self, Rules, Turn};
 use crate::error::Error;
@@ -15,23 +15,23 @@ use crate::replay::{DuelReplay, LabyrinthReplay, PlayerId, Replay};
 pub const RUNNER: usize = 0;
 pub const KEEPER: usize = 1;
 
-const ESCAPED: Outcome = Outcome {
+const ESCAPED: NamedEnding = NamedEnding {
     word: "escaped",
     ending: Ending::Arrived,
 };
-const TURN_LIMIT: Outcome = Outcome {
+const TURN_LIMIT: NamedEnding = NamedEnding {
     word: "turn-limit",
     ending: Ending::TurnLimit,
 };
-const RUNNER_FAULT: Outcome = Outcome {
+const RUNNER_FAULT: NamedEnding = NamedEnding {
     word: "runner-fault",
     ending: Ending::Fault(RUNNER as u8),
 };
-const KEEPER_FAULT: Outcome = Outcome {
+const KEEPER_FAULT: NamedEnding = NamedEnding {
     word: "keeper-fault",
     ending: Ending::Fault(KEEPER as u8),
 };
-pub const OUTCOMES: [Outcome; 4] = [ESCAPED, TURN_LIMIT, RUNNER_FAULT, KEEPER_FAULT];
+pub const OUTCOMES: [NamedEnding; 4] = [ESCAPED, TURN_LIMIT, RUNNER_FAULT, KEEPER_FAULT];
 
 /// The runner's time, as a whole number.
 pub fn half_turns(summary: &Summary) -> u32 {
@@ -53,6 +53,7 @@ pub fn run(half_turns: u32, ending: Ending, is_load_fault: bool) -> Run {
     }
 }
 
+/// One round. Its games share only the rules and the seed.
 #[derive(Clone)]
 pub struct SeedStage {
     rules: Rules,
@@ -93,7 +94,7 @@ impl Stage for SeedStage {
         worker: &mut Worker,
     ) -> Result<Box<dyn Record>, Error> {
         let (record, _) = worker.run(&self.labyrinth_game(conditions, plugins))?;
-        Ok(Box::new(Labyrinth {
+        Ok(Box::new(PlayedLabyrinth {
             record,
             stage: self.clone(),
         }))
@@ -101,19 +102,19 @@ impl Stage for SeedStage {
 
     fn read(&self, _setting: usize, json: &[u8]) -> serde_json::Result<Box<dyn Record>> {
         let record = serde_json::from_slice(json)?;
-        Ok(Box::new(Labyrinth {
+        Ok(Box::new(PlayedLabyrinth {
             record,
             stage: self.clone(),
         }))
     }
 }
 
-struct Labyrinth {
+struct PlayedLabyrinth {
     record: dynalab::Record,
     stage: SeedStage,
 }
 
-impl Labyrinth {
+impl PlayedLabyrinth {
     fn setup_fuel(&self, role: usize) -> u64 {
         [self.record.runner_setup_fuel, self.record.keeper_setup_fuel][role]
     }
@@ -130,7 +131,7 @@ impl Labyrinth {
     }
 }
 
-impl Record for Labyrinth {
+impl Record for PlayedLabyrinth {
     fn summary(&self) -> Summary {
         Summary {
             outcome: match self.record.outcome {

@@ -33,7 +33,7 @@ impl Settings for DynalabPlan {
 }
 
 impl DynalabPlan {
-    /// The preset comes first, since the rules override it.
+    /// Every key of the table. The preset comes first, since the rules override it.
     pub fn all_names() -> Vec<Name> {
         [PRESET]
             .into_iter()

@@ -3,9 +3,47 @@
 use super::labyrinth;
 use crate::contest::edition::Edition;
 use crate::contest::measures::{Grid, Measure, Ranking, Sheet};
-use crate::contest::statistics::{self, Better, Figure};
+use crate::contest::statistics::{self, Better};
 use crate::dynalab::scoring::{Formula, Scorer};
 use crate::dynalab::{Rules, Scoring};
+
+/// All of a [`Measure`] but its figures.
+struct Heading {
+    key: &'static str,
+    title: &'static str,
+    decimals: usize,
+    better: Better,
+    since: Edition,
+}
+
+const POINTS: Heading = Heading {
+    key: "points",
+    title: "Points",
+    decimals: 1,
+    better: Better::Higher,
+    since: Edition::First,
+};
+const PLACING: Heading = Heading {
+    key: "runner_placing",
+    title: "Runner's placing",
+    decimals: 3,
+    better: Better::Higher,
+    since: Edition::Second,
+};
+const MEAN_TIME: Heading = Heading {
+    key: "runner_mean_time",
+    title: "Runner's time",
+    decimals: 2,
+    better: Better::Lower,
+    since: Edition::First,
+};
+const KEEPER_SCORE: Heading = Heading {
+    key: "keeper_score",
+    title: "Keeper's score",
+    decimals: 2,
+    better: Better::Higher,
+    since: Edition::First,
+};
 
 pub fn rank(rules: &Rules, sheet: &Sheet) -> Ranking {
     let formula = match sheet.edition {
@@ -39,48 +77,34 @@ pub fn rank(rules: &Rules, sheet: &Sheet) -> Ranking {
     }
 }
 
-/// The one that decides the order comes first.
+/// The measures of this edition, starting with the one that decides the order.
 fn measures(scorer: &Scorer, sheet: &Sheet, scoring: Scoring) -> Vec<Measure> {
-    let by_entry = |better, figure: &dyn Fn(&[u32]) -> Vec<f64>| {
-        let mut by_entry: Vec<Option<Figure>> = vec![None; sheet.names.len()];
-        let figures = statistics::figures(sheet.numbering.rounds, better, figure);
-        for (&entry, figure) in scorer.ranked().iter().zip(figures) {
-            by_entry[entry] = Some(figure);
+    let measure = |heading: Heading, figure: &dyn Fn(&[u32]) -> Vec<f64>| {
+        let ranked = statistics::figures(sheet.numbering.rounds, heading.better, figure);
+        let mut figures = vec![None; sheet.names.len()];
+        for (&entry, figure) in scorer.ranked().iter().zip(ranked) {
+            figures[entry] = Some(figure);
         }
-        by_entry
+        let Heading {
+            key,
+            title,
+            decimals,
+            better,
+            since,
+        } = heading;
+        Measure {
+            key,
+            title,
+            decimals,
+            better,
+            since,
+            figures,
+        }
     };
-    let points = Measure {
-        key: "points",
-        title: "Points",
-        decimals: 1,
-        better: Better::Higher,
-        since: Edition::First,
-        figures: by_entry(Better::Higher, &|weights| scorer.points(weights)),
-    };
-    let placing = Measure {
-        key: "runner_placing",
-        title: "Runner's placing",
-        decimals: 3,
-        better: Better::Higher,
-        since: Edition::Second,
-        figures: by_entry(Better::Higher, &|weights| scorer.placings(weights)),
-    };
-    let mean_time = Measure {
-        key: "runner_mean_time",
-        title: "Runner's time",
-        decimals: 2,
-        better: Better::Lower,
-        since: Edition::First,
-        figures: by_entry(Better::Lower, &|weights| scorer.mean_times(weights)),
-    };
-    let keeper_score = Measure {
-        key: "keeper_score",
-        title: "Keeper's score",
-        decimals: 2,
-        better: Better::Higher,
-        since: Edition::First,
-        figures: by_entry(Better::Higher, &|weights| scorer.keeper_scores(weights)),
-    };
+    let points = measure(POINTS, &|weights| scorer.points(weights));
+    let placing = measure(PLACING, &|weights| scorer.placings(weights));
+    let mean_time = measure(MEAN_TIME, &|weights| scorer.mean_times(weights));
+    let keeper_score = measure(KEEPER_SCORE, &|weights| scorer.keeper_scores(weights));
     let mut measures = match scoring {
         Scoring::Race => vec![points, placing, mean_time, keeper_score],
         Scoring::Eleusis => vec![placing, mean_time, keeper_score, points],

@@ -14,7 +14,7 @@ use crate::setting::Settings;
 use crate::text;
 use std::collections::{BTreeMap, HashMap};
 
-/// The last two keepers need to know where the runner is.
+/// The rivals when none is named. The last two keepers need to know where the runner is, so some rules leave them out.
 const BUILT_IN_RIVALS: [&str; 7] = [
     "naive+switch",
     "odds+rows",
@@ -66,16 +66,13 @@ impl Duels {
         let keeper = &self.rival(trial).keeper;
         let own_time = half_turns(&play(&cast(&own.runner, keeper, Some(RUNNER)))?);
         let mut half_wins = Vec::new();
-        for &other in self
+        let others = self
             .placings
             .keys()
-            .filter(|&&other| other != trial.opponent)
-        {
-            let time = half_turns(&play(&cast(
-                &self.field[other].player.runner,
-                keeper,
-                None,
-            ))?);
+            .filter(|&&other| other != trial.opponent);
+        for &other in others {
+            let runner = &self.field[other].player.runner;
+            let time = half_turns(&play(&cast(runner, keeper, None))?);
             half_wins.push(scoring::half_points(own_time, time));
         }
         Ok(match half_wins.len() {
@@ -88,11 +85,8 @@ impl Duels {
     fn separation(&self, own: &Player, play: PlayCast) -> Result<f64, Error> {
         let mut rivals = Vec::new();
         for (&runner, &placing) in &self.placings {
-            let summary = play(&cast(
-                &self.field[runner].player.runner,
-                &own.keeper,
-                Some(KEEPER),
-            ))?;
+            let runner = &self.field[runner].player.runner;
+            let summary = play(&cast(runner, &own.keeper, Some(KEEPER)))?;
             if summary.fault_of(KEEPER).is_some() {
                 return Ok(0.0);
             }
@@ -121,7 +115,8 @@ impl Duels {
         Ok(scores.iter().sum::<f64>() / scores.len() as f64)
     }
 
-    /// One role alone cannot race, so it is scored by the time that it would bring to one.
+    /// The share of a race's points. One role alone cannot race, so it is scored by the time that it would bring to
+    /// one.
     fn score_in_a_race(&self, trial: &Trial, own: &Player, play: PlayCast) -> Result<f64, Error> {
         let games = self
             .games(trial, own)
@@ -138,7 +133,8 @@ impl Duels {
         })
     }
 
-    /// A time from 0 to 1. A logarithm, so that 3 turns against 6 counts about as much as 30 against 60.
+    /// A time on a scale from 0 to 1. The scale is logarithmic, so that 3 turns against 6 counts about as much as 30
+    /// against 60.
     fn delay(&self, half_turns: u32) -> f64 {
         libm::log1p(f64::from(half_turns) / 2.0) / libm::log1p(f64::from(self.rules.max_turns + 2))
     }
@@ -151,7 +147,7 @@ fn cast<'a>(runner: &'a Plugin, keeper: &'a Plugin, own_role: Option<usize>) -> 
     }
 }
 
-/// Those that keep to the rules, and that a sweep would not change.
+/// The built-in rivals that keep to the rules, and that a sweep would not change.
 fn built_in_rivals(
     rules: &Rules,
     options: &SparringOptions,
@@ -168,12 +164,8 @@ fn built_in_rivals(
     for spec in BUILT_IN_RIVALS {
         let rival = Candidate::load(spec)?;
         let plugins = [&rival.player.runner, &rival.player.keeper];
-        if stage
-            .play(0, options.conditions, &plugins, worker)?
-            .summary()
-            .fault
-            .is_none()
-        {
+        let rehearsal = stage.play(0, options.conditions, &plugins, worker)?;
+        if rehearsal.summary().fault.is_none() {
             rivals.push(rival);
         }
     }
@@ -236,7 +228,8 @@ impl Sparring for Duels {
                 }
             }
         }
-        let play = |worker: &mut Worker, (identity @ (round, _), plugins): (_, [&Plugin; 2])| {
+        let play = |worker: &mut Worker, (identity, plugins): (_, [&Plugin; 2])| {
+            let (round, _) = identity;
             let stage = SeedStage::new(&self.rules, &format!("seeding-{round}"));
             let summary = stage.play(0, conditions, &plugins, worker)?.summary();
             Ok((
@@ -309,22 +302,21 @@ impl Sparring for Duels {
             text::shell_path(&own),
             text::shell_path(rival)
         )];
-        let flags_over = |name: &str| {
-            let preset = Rules::preset(name).ok()?;
-            let flag = (preset != Rules::default()).then(|| format!("--preset {name}"));
-            Some(
-                flag.into_iter()
-                    .chain(self.rules.flags_over(&preset))
-                    .collect::<Vec<_>>(),
-            )
-        };
-        words.extend(
-            PRESETS
-                .into_iter()
-                .filter_map(flags_over)
-                .min_by_key(Vec::len)
-                .unwrap_or_default(),
-        );
+        words.extend(shortest_flags(&self.rules));
         words
     }
+}
+
+/// The fewest flags that give these rules: the nearest preset, and what differs from it.
+fn shortest_flags(rules: &Rules) -> Vec<String> {
+    let flags_with = |name: &str| {
+        let preset = Rules::preset(name).ok()?;
+        let mut flags = rules.flags_over(&preset);
+        if preset != Rules::default() {
+            flags.insert(0, format!("--preset {name}"));
+        }
+        Some(flags)
+    };
+    let choices = PRESETS.into_iter().filter_map(flags_with);
+    choices.min_by_key(Vec::len).unwrap_or_default()
 }

@@ -1,6 +1,6 @@
 //! The `[timing]` table while it is being written, when it still matters which keys were given.
 
-use super::maps;
+use super::maps::{self, MapFile};
 use super::plan::{DEFAULT_RANDOM_MAPS, TimingPlan, TimingSettings, Told};
 use crate::contest::edition::Edition;
 use crate::error::Error;
@@ -28,7 +28,7 @@ impl TimingDraft {
         keys.iter().any(|key| self.given.contains_key(key))
     }
 
-    /// Gives the reason, if the maps cannot be found.
+    /// Puts random maps in place of those that cannot be found, and gives the reason if it does.
     pub fn drop_missing_maps(&mut self) -> Option<Error> {
         self.settings.void.clear();
         let missing = maps::find(&self.settings.maps, self.given.get("maps")?).err()?;
@@ -64,18 +64,15 @@ impl TimingDraft {
         Ok(plan)
     }
 
-    /// A void map may be given by its path, as well as by its name.
+    /// Turns the paths of void maps into their names, since either may be given.
     fn name_void_maps(&self, plan: &mut TimingPlan) {
         let Some(folder) = self.given.get("void") else {
             return;
         };
         for void in &mut plan.settings.void {
             let path = identity(&folder.join(&void));
-            if let Some(index) = plan
-                .files
-                .iter()
-                .position(|file| identity(&file.path) == path)
-            {
+            let is_meant = |file: &MapFile| identity(&file.path) == path;
+            if let Some(index) = plan.files.iter().position(is_meant) {
                 void.clone_from(&plan.maps[index].name);
             }
         }
@@ -115,14 +112,12 @@ pub fn ladder_of(
     Ok(plan)
 }
 
-/// No walker may be told an L that a door of its map is above.
+/// Checks that no walker would be told an L that a door of its map is above.
 fn check_what_is_told(plan: &TimingPlan) -> Result<(), Error> {
     let settings = &plan.settings;
-    let Some(&Told::Number(least)) = settings
-        .max_frequency
-        .iter()
-        .find(|told| matches!(told, Told::Number(_)))
-    else {
+    // The list is sorted, so its first number is its least.
+    let is_number = |told: &&Told| matches!(told, Told::Number(_));
+    let Some(&Told::Number(least)) = settings.max_frequency.iter().find(is_number) else {
         return Ok(());
     };
     for map in &plan.files {

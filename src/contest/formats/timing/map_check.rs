@@ -5,7 +5,7 @@ use crate::error::Error;
 use crate::referee::maps::{self, GivenMap};
 use crate::referee::naming::natural_order;
 use crate::referee::{TimingGame, Worker, builtin, patterns};
-use crate::timing::{self, Maze, Outcome, Problems, Survey};
+use crate::timing::{self, DoorSurvey, Maze, Outcome, Problems};
 use serde::Serialize;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 /// The maps that a command names.
 pub struct Batch {
-    /// With their names, and in the order of those.
+    /// Each map with its name, in the order of the names.
     pub maps: Vec<(String, GivenMap)>,
     /// Whether it names just one, and no folder, zip or glob.
     pub is_one_map: bool,
@@ -47,11 +47,12 @@ impl Batch {
     }
 }
 
+/// What maps are checked against.
 pub struct MapCheck {
     /// An L that no door may pass, beside the map's own.
     pub max_frequency: Option<u32>,
     pub max_turns: u32,
-    /// The built-in walkers play each valid map at each of these.
+    /// The radii at which the built-in walkers play each valid map.
     pub radii: Vec<u32>,
 }
 
@@ -71,16 +72,17 @@ pub struct ValidMap {
     /// The name that the file gives it.
     pub title: String,
     pub description: String,
-    pub size: (u32, u32),
+    pub width: i32,
+    pub height: i32,
     pub max_frequency: u32,
     pub start: [i32; 2],
     pub target: [i32; 2],
     pub par: Option<u64>,
-    pub survey: Survey,
+    pub survey: DoorSurvey,
     /// The first map with the same doors, start and target, if that is another.
     pub duplicate_of: Option<String>,
     pub warnings: Vec<String>,
-    /// By radius, and then by walker.
+    /// How the built-in walkers fared, by radius and then by walker.
     pub ratings: Vec<Rating>,
 }
 
@@ -94,7 +96,7 @@ pub struct Rating {
 }
 
 impl MapCheck {
-    /// Holds one map at a time, since each may take 64MB. `progress` is called after each.
+    /// Checks the maps, holding one at a time, since each may take 64MB. `progress` is called after each.
     pub fn run(
         &self,
         batch: &Batch,
@@ -104,19 +106,17 @@ impl MapCheck {
         let mut first_with_layout = HashMap::new();
         let mut checked = Vec::new();
         for (name, source) in &batch.maps {
-            let read = source.read().map(|maze| {
-                (
-                    maze.problems(self.max_frequency).collect::<Problems>(),
-                    maze,
-                )
-            });
-            let status = match read {
+            let status = match source.read() {
                 Err(error) => MapStatus::Unreadable(error),
-                Ok((problems, _)) if problems.count > 0 => MapStatus::Invalid(problems),
-                Ok((_, maze)) => {
-                    let first = *first_with_layout.entry(maze.layout_hash()).or_insert(name);
-                    let duplicate_of = (first != name).then(|| first.clone());
-                    MapStatus::Valid(self.describe(maze.into(), duplicate_of, pool)?)
+                Ok(maze) => {
+                    let problems: Problems = maze.problems(self.max_frequency).collect();
+                    if problems.count > 0 {
+                        MapStatus::Invalid(problems)
+                    } else {
+                        let first = *first_with_layout.entry(maze.layout_hash()).or_insert(name);
+                        let duplicate_of = (first != name).then(|| first.clone());
+                        MapStatus::Valid(self.describe(maze.into(), duplicate_of, pool)?)
+                    }
                 }
             };
             checked.push(CheckedMap {
@@ -142,12 +142,13 @@ impl MapCheck {
         Ok(ValidMap {
             title: maze.name.clone(),
             description: maze.description.clone(),
-            size: maze.size(),
+            width: maze.width,
+            height: maze.height,
             max_frequency: maze.max_frequency,
             start: maze.start,
             target: maze.target,
             par,
-            survey: Survey::of(&maze),
+            survey: DoorSurvey::of(&maze),
             warnings: copied
                 .chain(timing::out_of_reach(par, self.max_turns))
                 .collect(),
@@ -156,7 +157,7 @@ impl MapCheck {
         })
     }
 
-    /// Each game is the one that `minos run WALKER --maze MAP -r RADIUS` plays.
+    /// Plays the built-in walkers. Each game is the one that `minos run WALKER --maze MAP -r RADIUS` plays.
     fn rate(&self, maze: &Arc<Maze>, pool: &mut Pool) -> Result<Vec<Rating>, Error> {
         let games = self.radii.iter().flat_map(|&radius| {
             walkers().filter_map(builtin::plugin).map(move |walker| {

@@ -16,7 +16,7 @@ use std::sync::Arc;
 /// How a manifest names a map.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct MapId {
-    /// As the standings show it.
+    /// Its name in the standings.
     pub name: String,
     pub hash: String,
     pub max_frequency: u32,
@@ -37,7 +37,7 @@ impl MapId {
 
 #[derive(Clone)]
 pub struct MapFile {
-    /// As a command would name it. A map from a store has only its name.
+    /// Its path, as a command would name it. A map from a store has only its name.
     pub path: PathBuf,
     pub maze: Arc<Maze>,
 }
@@ -82,7 +82,8 @@ pub fn find(specs: &[String], folder: &Path) -> Result<Vec<GivenMap>, Error> {
     Ok(found)
 }
 
-/// Only the `.json` files at its top, since any more would change the commitments that have been made.
+/// The maps of a folder. Only the `.json` files at its top count, since any more would change the commitments that have
+/// been made.
 fn in_folder(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let children = Node::on_disk(folder).separate_children()?;
     let is_map = |child: &Node| child.has_suffix("json") && child.junk() != Some(Junk::Hidden);

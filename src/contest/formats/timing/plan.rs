@@ -6,7 +6,7 @@ use crate::error::Error;
 use crate::setting::read::{switch, whole};
 use crate::setting::{Form, Setting, Settings, setting};
 use crate::text;
-use crate::timing::{self, MAX_PERIOD, RandomMap, Size};
+use crate::timing::{self, MAX_PERIOD, Maze, RandomMap, Size};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::fmt;
@@ -18,10 +18,10 @@ const MOST_RANDOM_MAPS: u32 = 1_000_000;
 /// The `[timing]` table. The lists of numbers are sorted.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct TimingSettings {
-    /// Patterns as they were written. A plan has the maps that they found.
+    /// The patterns for map files, as they were written. A plan has the maps that they found.
     #[serde(skip)]
     pub maps: Vec<String>,
-    /// For each of `random_max_frequency`.
+    /// How many random maps are drawn for each of `random_max_frequency`.
     pub random_maps: u32,
     pub size: Size,
     pub random_max_frequency: Vec<u32>,
@@ -121,17 +121,19 @@ fn sorted_list<T: Ord>(
 }
 
 impl TimingSettings {
-    /// A setting is a radius and an L.
+    /// How many settings there are. A setting is a radius and an L.
     pub fn count(&self) -> usize {
         self.radius.len() * self.max_frequency.len()
     }
 
-    /// The positions of a setting's radius and L in their lists.
-    pub fn split(&self, setting: usize) -> (usize, usize) {
-        (
-            setting / self.max_frequency.len(),
-            setting % self.max_frequency.len(),
-        )
+    /// The position of a setting's radius in its list.
+    pub fn radius_index(&self, setting: usize) -> usize {
+        setting / self.max_frequency.len()
+    }
+
+    /// The position of a setting's L in its list.
+    pub fn told_index(&self, setting: usize) -> usize {
+        setting % self.max_frequency.len()
     }
 }
 
@@ -196,7 +198,7 @@ pub struct TimingPlan {
     pub maps: Vec<MapId>,
     #[serde(flatten)]
     pub settings: TimingSettings,
-    /// In the order of `maps`.
+    /// The maps themselves, in the order of `maps`.
     #[serde(skip)]
     pub files: Vec<MapFile>,
 }
@@ -226,11 +228,8 @@ impl TimingPlan {
             ));
         }
         let names = || (0..self.map_count()).map(|round| self.map_name(round));
-        if let Some(unknown) = settings
-            .void
-            .iter()
-            .find(|void| !names().any(|name| name == **void))
-        {
+        let is_unknown = |void: &&String| names().all(|name| name != **void);
+        if let Some(unknown) = settings.void.iter().find(is_unknown) {
             let some: Vec<_> = names().take(100).collect();
             let suggestion = text::suggestion(
                 unknown,
@@ -280,36 +279,27 @@ impl TimingPlan {
     /// A warning for each map whose par is above the turn limit. One sample stands for the random maps of each L.
     pub fn maps_out_of_reach(&self) -> Vec<String> {
         let settings = &self.settings;
-        let files = (0..self.files.len())
-            .filter(|&round| self.counts(round))
-            .map(|round| {
-                (
-                    format!("the map {}", self.map_name(round)),
-                    self.files[round].maze.par(),
-                )
-            });
-        let series = settings
-            .random_max_frequency
-            .iter()
-            .filter(|_| settings.random_maps > 0);
-        let samples = series.map(|&max_frequency| {
-            let recipe = RandomMap {
-                size: settings.size,
-                max_frequency,
-                closed: None,
-            };
-            (
-                format!("a sample of the random maps with L = {max_frequency}"),
-                recipe.draw("0").0.par(),
-            )
-        });
-        let warning = |(map, par)| {
-            Some(format!(
-                "{map}: {}",
-                timing::out_of_reach(par, settings.max_turns)?
-            ))
+        let mut warnings = Vec::new();
+        let mut check = |map: String, maze: &Maze| {
+            if let Some(warning) = timing::out_of_reach(maze.par(), settings.max_turns) {
+                warnings.push(format!("{map}: {warning}"));
+            }
         };
-        files.chain(samples).filter_map(warning).collect()
+        for (round, file) in self.files.iter().enumerate() {
+            if self.counts(round) {
+                check(format!("the map {}", self.map_name(round)), &file.maze);
+            }
+        }
+        if settings.random_maps > 0 {
+            for &max_frequency in &settings.random_max_frequency {
+                let (sample, _) = RandomMap::new(settings.size, max_frequency).draw("0");
+                check(
+                    format!("a sample of the random maps with L = {max_frequency}"),
+                    &sample,
+                );
+            }
+        }
+        warnings
     }
 
     pub fn own_max_frequency(&self, round: usize) -> u32 {
@@ -320,12 +310,12 @@ impl TimingPlan {
     }
 
     pub fn told(&self, setting: usize) -> Told {
-        self.settings.max_frequency[self.settings.split(setting).1]
+        self.settings.max_frequency[self.settings.told_index(setting)]
     }
 
     pub fn rules(&self, round: usize, setting: usize) -> timing::Rules {
         timing::Rules {
-            radius: self.settings.radius[self.settings.split(setting).0],
+            radius: self.settings.radius[self.settings.radius_index(setting)],
             max_frequency: self.told(setting).given(self.own_max_frequency(round)),
             max_turns: self.settings.max_turns,
             helpers: self.settings.helpers,

@@ -34,7 +34,7 @@ impl Presentation for TimingPlan {
     }
 
     fn setting_name(&self, setting: usize) -> Option<String> {
-        let radius = self.settings.radius[self.settings.split(setting).0];
+        let radius = self.settings.radius[self.settings.radius_index(setting)];
         Some(match self.told(setting) {
             Told::Map => format!("radius {radius}"),
             told => format!("radius {radius}, L = {told}"),

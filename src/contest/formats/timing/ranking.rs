@@ -6,7 +6,7 @@ use crate::contest::measures::{Grid, Measure, Ranking, Sheet};
 use crate::contest::statistics::{self, Better, SCORE_UNITS};
 use std::collections::HashMap;
 
-/// Beyond this, random maps share a column with those of the same L.
+/// With more random maps than this, those of one L share a column.
 const MOST_RANDOM_COLUMNS: usize = 40;
 
 pub fn rank(plan: &TimingPlan, sheet: &Sheet) -> Ranking {
@@ -46,7 +46,7 @@ pub fn rank(plan: &TimingPlan, sheet: &Sheet) -> Ranking {
             title: "By radius",
             caption: "How far the drone sees.",
             rows: means(settings.radius.len(), &|_, setting| {
-                settings.split(setting).0
+                settings.radius_index(setting)
             }),
             ..grid_of_scores(&settings.radius)
         },
@@ -55,7 +55,7 @@ pub fn rank(plan: &TimingPlan, sheet: &Sheet) -> Ranking {
             title: "By L",
             caption: "The largest period that walkers are told of.",
             rows: means(settings.max_frequency.len(), &|_, setting| {
-                settings.split(setting).1
+                settings.told_index(setting)
             }),
             ..grid_of_scores(&settings.max_frequency)
         },
@@ -117,8 +117,8 @@ fn means(
         for &round in rounds {
             for setting in 0..sheet.numbering.settings {
                 let column = column_of(round, setting);
-                sums[column] +=
-                    u64::from(sheet.marks[sheet.numbering.number(round, &[entry], setting)].value);
+                let number = sheet.numbering.number(round, &[entry], setting);
+                sums[column] += u64::from(sheet.marks[number].value);
                 counts[column] += 1;
             }
         }

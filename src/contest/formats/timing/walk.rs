@@ -4,7 +4,7 @@ use super::plan::{MapSource, TimingPlan};
 use crate::api::{Journal, Plugin, PluginId};
 use crate::contest::conditions::Conditions;
 use crate::contest::format::{JsonWriter, Record, Stage};
-use crate::contest::summary::{Ending, Outcome, Spending, Summary, total_fuel};
+use crate::contest::summary::{Ending, NamedEnding, Spending, Summary, total_fuel};
 use crate::error::Error;
 use crate::fault::Fault;
 use crate::referee::rematch::ReadyGame;
@@ -13,19 +13,19 @@ use crate::replay::{PlayerId, Replay, Stint, TimingReplay};
 use crate::timing::{self, Maze, RandomMap};
 use std::sync::{Arc, OnceLock};
 
-const REACHED: Outcome = Outcome {
+const REACHED: NamedEnding = NamedEnding {
     word: "reached",
     ending: Ending::Arrived,
 };
-const TURN_LIMIT: Outcome = Outcome {
+const TURN_LIMIT: NamedEnding = NamedEnding {
     word: "turn-limit",
     ending: Ending::TurnLimit,
 };
-const FAULT: Outcome = Outcome {
+const FAULT: NamedEnding = NamedEnding {
     word: "fault",
     ending: Ending::Fault(0),
 };
-pub const OUTCOMES: [Outcome; 3] = [REACHED, TURN_LIMIT, FAULT];
+pub const OUTCOMES: [NamedEnding; 3] = [REACHED, TURN_LIMIT, FAULT];
 
 /// Par over turns, or 0 for not arriving.
 pub fn score(summary: &Summary) -> f64 {
@@ -33,6 +33,7 @@ pub fn score(summary: &Summary) -> f64 {
     par.map_or(0.0, |par| par as f64 / f64::from(summary.turns.max(1)))
 }
 
+/// One round. Its games share a map and a seed.
 pub struct MapStage {
     plan: Arc<TimingPlan>,
     round: usize,
@@ -58,16 +59,10 @@ impl MapStage {
             .get_or_init(|| match self.plan.source(self.round) {
                 MapSource::File(index) => self.plan.files[index].maze.clone(),
                 MapSource::Random { max_frequency, .. } => {
-                    let recipe = RandomMap {
-                        size: self.plan.settings.size,
-                        max_frequency,
-                        closed: None,
-                    };
-                    let name = self.plan.map_name(self.round);
-                    Arc::new(Maze {
-                        name,
-                        ..recipe.draw(&self.seed).0
-                    })
+                    let (mut maze, _) =
+                        RandomMap::new(self.plan.settings.size, max_frequency).draw(&self.seed);
+                    maze.name = self.plan.map_name(self.round);
+                    Arc::new(maze)
                 }
             })
     }
@@ -85,7 +80,7 @@ impl MapStage {
         let map = self.maze().clone();
         let par = *self.par.get_or_init(|| map.par());
         let rules = self.plan.rules(self.round, setting);
-        Box::new(Walk {
+        Box::new(PlayedWalk {
             record,
             map,
             par,
@@ -112,7 +107,8 @@ impl Stage for MapStage {
         worker: &mut Worker,
     ) -> Result<Box<dyn Record>, Error> {
         let game = self.timing_game(setting, conditions, plugins[0]);
-        Ok(self.walk(setting, worker.run(&game)?.0))
+        let (record, _) = worker.run(&game)?;
+        Ok(self.walk(setting, record))
     }
 
     fn read(&self, setting: usize, json: &[u8]) -> serde_json::Result<Box<dyn Record>> {
@@ -120,7 +116,7 @@ impl Stage for MapStage {
     }
 }
 
-struct Walk {
+struct PlayedWalk {
     record: timing::Record,
     map: Arc<Maze>,
     par: Option<u64>,
@@ -128,7 +124,7 @@ struct Walk {
     seed: String,
 }
 
-impl Record for Walk {
+impl Record for PlayedWalk {
     fn summary(&self) -> Summary {
         Summary {
             outcome: match self.record.outcome {

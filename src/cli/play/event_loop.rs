@@ -28,7 +28,8 @@ pub trait Scene: 'static {
 
     fn finish(&mut self, result: &Self::Result);
 
-    /// Also called once the game is over, when any move is ignored.
+    /// Takes a key, and gives the move that it makes, if any. It is also called once the game is over, when any move is
+    /// ignored.
     fn press(&mut self, key: KeyEvent) -> Option<Self::Move>;
 
     /// The move to make when no key has come for a moment.
@@ -43,28 +44,29 @@ pub trait Scene: 'static {
 
 enum Message<S: Scene> {
     Sight(S::Sight),
-    /// `None` after a panic.
+    /// The game has ended with this result, or with none after a panic.
     Over(Option<S::Result>),
     Input(Event),
     Signal(i32),
 }
 
 /// The game's way to the person.
-pub struct Link<S: Scene> {
+pub struct SeatLink<S: Scene> {
     outbox: Sender<Message<S>>,
     moves: Receiver<S::Move>,
 }
 
-impl<S: Scene> Link<S> {
-    /// `None` if the person has left.
+impl<S: Scene> SeatLink<S> {
+    /// Shows the person a turn, and waits for their move. Gives `None` if they have left.
     pub fn ask(&self, sight: S::Sight) -> Option<S::Move> {
         self.outbox.send(Message::Sight(sight)).ok()?;
         self.moves.recv().ok()
     }
 }
 
-pub struct Ending<T> {
-    /// `None` if the person left while a plugin was still running.
+/// How things stood when the person left.
+pub struct Departure<T> {
+    /// The game's result. There is none if the person left while a plugin was still running.
     pub result: Option<T>,
     /// Whether the game got as far as the person's first turn.
     pub began: bool,
@@ -74,29 +76,26 @@ pub struct Ending<T> {
 /// Plays until the person leaves. The terminal is as it was when this returns.
 pub fn run<S: Scene>(
     mut scene: S,
-    game: impl FnOnce(Link<S>) -> S::Result + Send + 'static,
-) -> Result<Ending<S::Result>> {
-    let ((outbox, inbox), (moves, seat_moves)) = (channel(), channel());
-    let (link, from_game) = (
-        Link {
-            outbox: outbox.clone(),
-            moves: seat_moves,
-        },
-        outbox.clone(),
-    );
+    game: impl FnOnce(SeatLink<S>) -> S::Result + Send + 'static,
+) -> Result<Departure<S::Result>> {
+    let (outbox, inbox) = channel();
+    let (moves, seat_moves) = channel();
+    let link = SeatLink {
+        outbox: outbox.clone(),
+        moves: seat_moves,
+    };
+    let from_game = outbox.clone();
+    let play = move || {
+        let result = catch_unwind(AssertUnwindSafe(|| game(link))).ok();
+        from_game.send(Message::Over(result)).ok();
+    };
     referee::deep_thread()
-        .spawn(move || {
-            from_game
-                .send(Message::Over(
-                    catch_unwind(AssertUnwindSafe(|| game(link))).ok(),
-                ))
-                .ok()
-        })
+        .spawn(play)
         .context("cannot start a thread")?;
     match inbox.recv()? {
         Message::Sight(sight) => scene.see(sight),
         Message::Over(Some(result)) => {
-            return Ok(Ending {
+            return Ok(Departure {
                 result: Some(result),
                 began: false,
                 signal: None,
@@ -114,18 +113,18 @@ pub fn run<S: Scene>(
     std::thread::Builder::new()
         .spawn(read_keys)
         .context("cannot start a thread")?;
-    let mut session = Session {
+    let mut event_loop = EventLoop {
         scene,
         moves,
         keys: VecDeque::new(),
         busy_since: None,
         result: None,
     };
-    let signal = session.run(&mut screen, &inbox)?;
+    let signal = event_loop.run(&mut screen, &inbox)?;
     drop(screen);
 
     // Without its moves, the seat gives up.
-    drop(session.moves);
+    drop(event_loop.moves);
     let mut messages = std::iter::from_fn(|| inbox.recv_timeout(PATIENCE).ok());
     let over = |message| {
         if let Message::Over(result) = message {
@@ -134,24 +133,24 @@ pub fn run<S: Scene>(
             None
         }
     };
-    Ok(Ending {
-        result: session.result.or_else(|| messages.find_map(over)?),
+    Ok(Departure {
+        result: event_loop.result.or_else(|| messages.find_map(over)?),
         began: true,
         signal,
     })
 }
 
-struct Session<S: Scene> {
+struct EventLoop<S: Scene> {
     scene: S,
     moves: Sender<S::Move>,
-    /// Typed ahead of the game.
+    /// The keys that were typed ahead of the game.
     keys: VecDeque<KeyEvent>,
     /// When the move was sent that the game has yet to answer.
     busy_since: Option<Instant>,
     result: Option<S::Result>,
 }
 
-impl<S: Scene> Session<S> {
+impl<S: Scene> EventLoop<S> {
     /// Returns when the person leaves, with the signal if that is why.
     fn run(&mut self, screen: &mut Screen, inbox: &Receiver<Message<S>>) -> Result<Option<i32>> {
         let mut changed = true;
@@ -159,6 +158,7 @@ impl<S: Scene> Session<S> {
             let is_slow = self
                 .busy_since
                 .is_some_and(|since| since.elapsed() > PATIENCE);
+            // While the game thinks, keys wait for it. Once it is slow, they are read so that the person can leave.
             while let Some(key) = self
                 .keys
                 .pop_front_if(|_| self.busy_since.is_none() || is_slow)
@@ -171,8 +171,8 @@ impl<S: Scene> Session<S> {
                     _ => self.act(|scene| scene.press(key)),
                 }
             }
-            let wanted = is_slow || changed && self.busy_since.is_none();
-            if !screen::is_attached() || wanted && self.draw(screen, is_slow).is_err() {
+            let needs_drawing = is_slow || (changed && self.busy_since.is_none());
+            if !screen::is_attached() || (needs_drawing && self.draw(screen, is_slow).is_err()) {
                 return Ok(Some(screen::HANG_UP));
             }
             let message = inbox.recv_timeout(TICK).ok();
@@ -183,10 +183,9 @@ impl<S: Scene> Session<S> {
                     self.busy_since = None;
                 }
                 Some(Message::Over(result)) => {
-                    self.scene.finish(
-                        self.result
-                            .insert(result.context("the game's thread panicked")?),
-                    );
+                    let result = result.context("the game's thread panicked")?;
+                    self.scene.finish(&result);
+                    self.result = Some(result);
                     self.busy_since = None;
                 }
                 Some(Message::Input(event)) => self.keys.extend(event.as_key_press_event()),
@@ -207,16 +206,15 @@ impl<S: Scene> Session<S> {
     fn draw(&self, screen: &mut Screen, is_slow: bool) -> std::io::Result<()> {
         let mut captions = self.scene.captions();
         if is_slow {
-            (captions.status, captions.keys) = ("Your opponent is thinking…".into(), Vec::new());
+            captions.status = "Your opponent is thinking…".into();
+            captions.keys.clear();
         }
-        captions.keys.push((
-            "q".into(),
-            if self.result.is_some() {
-                "leave"
-            } else {
-                "give up"
-            },
-        ));
+        let action = if self.result.is_some() {
+            "leave"
+        } else {
+            "give up"
+        };
+        captions.keys.push(("q".into(), action));
         screen.draw(|frame| {
             if let Some(body) = chrome::draw(captions, frame.area(), frame.buffer_mut()) {
                 self.scene.draw(body, frame.buffer_mut());
