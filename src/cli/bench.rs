@@ -80,7 +80,8 @@ pub fn run(args: Args) -> Result<Status> {
         terminal::say_json(json!({"game": kind.name, "seeds": args.seeds, "rows": rows}));
     } else {
         describe(kind, &table);
-        let (seeds, last_turn) = (counted(args.seeds, "seed"), rules.format.last_turn());
+        let seeds = counted(args.seeds, "seed");
+        let last_turn = rules.format.last_turn();
         say!(
             "{DIM}{seeds} a row. A time above {last_turn} is no arrival, and fuel is the mean for a game.{DIM:#}"
         );
@@ -108,32 +109,25 @@ fn to_json(kind: &GameKind, series: &Series) -> Value {
 fn describe(kind: &GameKind, table: &[Series]) {
     // Each heading, with the row's value.
     let cells = |series: &Series| {
-        let names = kind.roles.iter().zip(&series.parts);
-        let mut cells: Vec<_> = names
-            .map(|(role, part)| (capitalised(role.name), part.contender.name.clone()))
-            .collect();
-        cells.extend(
-            series
-                .setting
-                .clone()
-                .map(|setting| ("Setting".into(), setting)),
-        );
-        cells.push((">Median time".into(), series.median_time.value.to_string()));
-        cells.push(("95% interval".into(), interval(&series.median_time, 0)));
-        cells.extend(
-            series
-                .mean_score
-                .map(|score| (">Score".into(), format!("{score:.3}"))),
-        );
-        cells.push((
-            ">Arrived".into(),
-            format!("{}/{}", series.arrived, series.games),
-        ));
+        let mut cells = Vec::new();
+        let mut add = |heading: &str, value: String| cells.push((heading.to_owned(), value));
+        for (role, part) in kind.roles.iter().zip(&series.parts) {
+            add(&capitalised(role.name), part.contender.name.clone());
+        }
+        if let Some(setting) = &series.setting {
+            add("Setting", setting.clone());
+        }
+        add(">Median time", series.median_time.value.to_string());
+        add("95% interval", interval(&series.median_time, 0));
+        if let Some(score) = series.mean_score {
+            add(">Score", format!("{score:.3}"));
+        }
+        add(">Arrived", format!("{}/{}", series.arrived, series.games));
         let by_role = |cell: fn(&bench::Part) -> String| {
             series.parts.iter().map(cell).collect::<Vec<_>>().join(", ")
         };
-        cells.push((">Faults".into(), by_role(|part| part.faults.to_string())));
-        cells.push((">Fuel".into(), by_role(|part| rounded(part.mean_fuel))));
+        add(">Faults", by_role(|part| part.faults.to_string()));
+        add(">Fuel", by_role(|part| rounded(part.mean_fuel)));
         cells
     };
     let first = table.first().map(cells).unwrap_or_default();

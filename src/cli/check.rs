@@ -77,10 +77,9 @@ pub fn run(args: Args) -> Result<Status> {
         terminal::say_json(to_json(&checkup, &arena));
     } else {
         describe(&checkup, &arena, &text::one_line(&args.strategy));
-        checkup
-            .warnings
-            .iter()
-            .for_each(|warning| terminal::warn(warning));
+        for warning in &checkup.warnings {
+            terminal::warn(warning);
+        }
     }
     Ok(Status::faulted_if(!checkup.faults.is_empty()))
 }
@@ -141,19 +140,17 @@ fn describe(checkup: &Checkup, arena: &Arena, name: &str) {
     if !checkup.faults.is_empty() {
         return;
     }
-    say!(
-        "Its {} in a contest{} would take {} {} of CPU time here.",
-        counted(checkup.grid_games, "game"),
-        if kind.has_rivals() {
-            ", for each rival,"
-        } else {
-            ""
-        },
-        if checkup.cut_short > 0 {
-            "up to about"
-        } else {
-            "about"
-        },
-        text::duration(checkup.grid_time),
-    );
+    let games = counted(checkup.grid_games, "game");
+    let each = if kind.has_rivals() {
+        ", for each rival,"
+    } else {
+        ""
+    };
+    let about = if checkup.cut_short > 0 {
+        "up to about"
+    } else {
+        "about"
+    };
+    let time = text::duration(checkup.grid_time);
+    say!("Its {games} in a contest{each} would take {about} {time} of CPU time here.");
 }

@@ -39,7 +39,15 @@ pub fn run(args: Args) -> Result<Status> {
             .ok_or_else(|| anyhow!("{name} is compiled; its source is beside {}", found.path))?;
         say!("{}", source.trim_end());
     } else if args.json {
-        let entry = |each: &BuiltIn| json!({"name": each.name, "kind": each.kind, "path": each.path, "summary": each.summary, "grade": each.grade});
+        let entry = |each: &BuiltIn| {
+            json!({
+                "name": each.name,
+                "kind": each.kind,
+                "path": each.path,
+                "summary": each.summary,
+                "grade": each.grade,
+            })
+        };
         terminal::say_json(json!({"built_ins": all().map(entry).collect::<Vec<_>>()}));
     } else {
         let row = |each: &BuiltIn| {

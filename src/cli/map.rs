@@ -139,9 +139,14 @@ fn new(args: &New) -> Result<Status> {
     files::write(path, maze.to_json().as_bytes())?;
     if args.json {
         let (width, height) = maze.size();
-        terminal::say_json(
-            json!({"width": width, "height": height, "max_frequency": maze.max_frequency, "par": par, "redrawn": redrawn, "warnings": warnings}),
-        );
+        terminal::say_json(json!({
+            "width": width,
+            "height": height,
+            "max_frequency": maze.max_frequency,
+            "par": par,
+            "redrawn": redrawn,
+            "warnings": warnings,
+        }));
     } else {
         say!(
             "Wrote {}: {summary}",

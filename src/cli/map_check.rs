@@ -130,10 +130,9 @@ fn show_one(map: &CheckedMap, json: bool) {
         MapStatus::Valid(valid) => {
             describe(valid);
             show_ratings(std::slice::from_ref(map));
-            valid
-                .warnings
-                .iter()
-                .for_each(|warning| terminal::warn(warning));
+            for warning in &valid.warnings {
+                terminal::warn(warning);
+            }
         }
     }
 }
@@ -209,9 +208,9 @@ fn show_many(maps: &[CheckedMap]) {
                 "\n{style}{}{style:#}",
                 text::one_line(&map.path.to_string_lossy())
             );
-            lines
-                .iter()
-                .for_each(|line| say!("  {}", text::one_line(line)));
+            for line in &lines {
+                say!("  {}", text::one_line(line));
+            }
         }
     }
     let valid_count = maps.iter().filter_map(valid).count();

@@ -97,7 +97,8 @@ pub fn run(args: Args) -> Result<Status> {
     let is_meant_to_be_secret = draft.file.is_some() || args.seed.is_some() || args.commit;
     if is_meant_to_be_secret && is_guessable(&draft.seed) {
         terminal::warn(
-            "the seed is short enough to guess, which would reveal the maps: for a real contest, use 20 or more random characters",
+            "the seed is short enough to guess, which would reveal the maps: for a real contest, \
+             use 20 or more random characters",
         );
     }
     // A commitment is made before there are entries.

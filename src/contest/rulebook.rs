@@ -120,7 +120,8 @@ impl Rulebook {
     }
 }
 
-/// Whether someone who has the commitment, or a game's seed, could find the secret by trying phrases.
+/// Whether someone who has the commitment, or a game's seed, could find the secret by trying phrases: it is short, or
+/// has few different characters.
 pub fn is_guessable(secret: &str) -> bool {
     secret.chars().count() < 20 || secret.chars().collect::<HashSet<_>>().len() < 8
 }

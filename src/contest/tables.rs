@@ -166,7 +166,8 @@ pub fn standings_rows(
 fn line_cells(standings: &Standings, line: &Line) -> Vec<(String, String)> {
     let measures = &standings.ranking.measures;
     let measure_cells = |measure: &Measure| {
-        let (key, figure) = (measure.key, line.figure(measure));
+        let key = measure.key;
+        let figure = line.figure(measure);
         let interval = figure.and_then(|figure| figure.interval);
         let mut cells = vec![
             (key.to_owned(), blank_or(figure.map(|figure| figure.value))),

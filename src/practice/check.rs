@@ -126,7 +126,9 @@ impl Usage {
         if self.projected > budgets.total_fuel.ceiling() {
             let needed = rounded(self.projected);
             let total = budgets.total_fuel;
-            warnings.push(format!("at this rate, {last_turn} turns would need {needed} of the {total} in all; try --full"));
+            warnings.push(format!(
+                "at this rate, {last_turn} turns would need {needed} of the {total} in all; try --full"
+            ));
         }
         if self.refused_turns > 0 {
             warnings.push(format!(

@@ -205,7 +205,8 @@ impl Boards {
         lock(&self.showing).clone()
     }
 
-    /// Takes in the ladder's `news`, and lets the public board follow unless it is frozen. Only one thread may call this.
+    /// Takes in the ladder's `news`, and lets the public board follow unless it is frozen. Only one thread may call
+    /// this.
     pub fn update(&self, news: Option<Snapshot>, now_ms: i64) -> Result<(), Error> {
         let is_frozen = self.ledger.hours().is_board_frozen(now_ms);
         let removed: Vec<_> = {

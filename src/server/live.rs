@@ -53,7 +53,10 @@ impl Live {
     ) -> Result<Self, Error> {
         let plan = Plan::read(file)?;
         if is_guessable(&plan.secret) {
-            problems.report("the seed is short enough to guess from the commitment, which would reveal the final: use 20 or more random characters");
+            problems.report(
+                "the seed is short enough to guess from the commitment, which would reveal the final: use 20 or more \
+                 random characters",
+            );
         }
         if !clock::is_real() {
             problems.report(format!("{} sets the clock", clock::TEST_VARIABLE));

@@ -174,7 +174,8 @@ impl Maze {
         self.target
     }
 
-    /// The periods of a cell's doors: left, up, right and down, with 0 for one that never opens. There are none off the map.
+    /// The periods of a cell's doors: left, up, right and down, with 0 for one that never opens. There are none off the
+    /// map.
     pub fn doors_of(&self, cell: [i32; 2]) -> Option<[u32; 4]> {
         self.contains(cell)
             .then(|| Direction::ALL.map(|side| self.period(cell, side)))

@@ -156,7 +156,8 @@ impl Picture {
 
     /// Draws a swatch for each shade, and beside it the longest period that it stands for.
     fn add_legend(&mut self, shades: impl Iterator<Item = (usize, u64)>) {
-        let (mut left, top) = (12, self.size[1] - LEGEND_HEIGHT + 8);
+        let top = self.size[1] - LEGEND_HEIGHT + 8;
+        let mut left = 12;
         for (colour, bound) in shades {
             self.layers.push((colour, vec![[left, top, 20, 20]]));
             left += 26;

@@ -18,19 +18,15 @@ use std::rc::Rc;
 type Function = Box<dyn Fn(&mut Host<Walker>, &[i64]) -> Fallible<Value>>;
 type Step = Rc<RefCell<dyn FnMut(&Api, &mut Host<Walker>) -> i64>>;
 
+/// Every host function of the walker, callable with whole numbers.
 #[derive(Default)]
 struct Api(Vec<(Meta, Function)>);
 
 impl Api {
     fn ask(&self, host: &mut Host<Walker>, name: &str, arguments: &[i64]) -> i64 {
-        match self
-            .0
-            .iter()
-            .find(|(meta, _)| meta.name() == name)
-            .unwrap()
-            .1(host, arguments)
-        .unwrap()
-        {
+        let mut functions = self.0.iter();
+        let (_, function) = functions.find(|(meta, _)| meta.name() == name).unwrap();
+        match function(host, arguments).unwrap() {
             Value::Bool(flag) => flag.into(),
             value => value.as_whole().unwrap(),
         }
@@ -71,6 +67,7 @@ impl Reader for std::slice::Iter<'_, i64> {
     }
 }
 
+/// A walker whose `step` is a Rust closure.
 #[derive(Clone)]
 struct Native(Rc<Api>, Step);
 

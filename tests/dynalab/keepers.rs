@@ -112,7 +112,7 @@ fn the_gaps_of_relay_move_in_turn() {
 #[test]
 fn the_list_and_the_manual_give_each_keepers_grade_and_rule() {
     let folder = Folder::new();
-    let manual = std::fs::read_to_string(repo("docs/keepers.md")).unwrap();
+    let manual = std::fs::read_to_string(repo("docs/dynalab.md")).unwrap();
     let (listed, table) = (folder.json("list"), folder.minos("list").stdout);
     let is_keeper = |each: &&Value| each["kind"] == "keeper";
     let keepers: Vec<_> = list(&listed["built_ins"])

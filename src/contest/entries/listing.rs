@@ -22,7 +22,8 @@ impl Listing {
     pub fn of(specs: &[String], reader: &Reader) -> Result<Self, Error> {
         let mut listing = Self::default();
         // What is named outright enters as often as it is named, and what is only listed enters once.
-        let (mut outright, mut listed) = (Vec::new(), Vec::new());
+        let mut outright = Vec::new();
+        let mut listed = Vec::new();
         for spec in specs {
             if let Some(node) = reader.locate(spec)? {
                 match (entries_in(&node, reader.edition)?, reader.edition) {

@@ -1,4 +1,4 @@
-//! The runner's past grids. Only changes are kept, so it takes at most 8 bytes for each change in the game's own record.
+//! The runner's past grids. Only changes are kept, which takes at most 8 bytes for each in the game's own record.
 
 const CELLS_PER_WORD: usize = 32;
 

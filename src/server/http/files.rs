@@ -44,7 +44,7 @@ pub fn result(folder: &Path, path: &str) -> Reply {
         part.starts_with(|c| c != '.') && part.chars().all(is_allowed)
     };
     let open = || {
-        let suffix = path.rsplit_once('.')?.1;
+        let (_, suffix) = path.rsplit_once('.')?;
         let (_, content_type) = RESULT_TYPES.iter().find(|(known, _)| *known == suffix)?;
         if !path.split('/').all(is_plain) {
             return None;

@@ -140,7 +140,8 @@ pub fn read(
     }
 }
 
-/// The maps by stem and then by hash, with namesakes called `easy`, `easy#2` and so on. The first edition shows them so.
+/// The maps by stem and then by hash, with namesakes called `easy`, `easy#2` and so on. The first edition shows them
+/// so.
 fn as_committed(maps: &[MapId]) -> Vec<MapId> {
     if maps.iter().all(|map| map.stem.is_none()) {
         return maps.to_vec();

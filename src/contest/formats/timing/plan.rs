@@ -224,7 +224,8 @@ impl TimingPlan {
         }
         if self.map_count() == 0 {
             return Err(Error::new(
-                "there is nothing to play on: give some `maps`, or `random_maps` above 0. A folder gives only its own .json files; `FOLDER/*` reaches those below",
+                "there is nothing to play on: give some `maps`, or `random_maps` above 0. A folder gives only its own \
+                 .json files; `FOLDER/*` reaches those below",
             ));
         }
         let names = || (0..self.map_count()).map(|round| self.map_name(round));
