@@ -28,7 +28,7 @@ pub struct Host<R> {
 }
 
 impl<R: Role> Host<R> {
-    /// Makes a host with no fuel. `purpose` names the role's private random stream.
+    /// `purpose` names the role's private random stream.
     pub fn new(role: R, purpose: &str, terms: &Terms) -> Self {
         Self {
             role,

@@ -151,7 +151,7 @@ pub trait Agent<R: Role> {
 
     fn call(&mut self, host: &mut Host<R>, entry: &Entry) -> Fallible<Value>;
 
-    /// The file and line that gave the last call's answer, where the language knows them.
+    /// Straight after a call: the file and line that gave its answer, where the language knows them.
     fn place_of_answer(&self) -> Option<(String, u32)> {
         None
     }

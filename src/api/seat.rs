@@ -211,8 +211,7 @@ impl<R: Role> Seat<R> {
         self.host.terms.monitor.leave(fuel, &mut self.time_credit);
         if self.host.fuel < 0 {
             let mut fault = answer.err().unwrap_or_else(Fault::out_of_fuel);
-            fault.kind = FaultKind::Fuel;
-            fault.hint = None;
+            (fault.kind, fault.hint) = (FaultKind::Fuel, None);
             fault.message = self.overrun(total_left < limit, pre_game);
             answer = Err(fault);
         }

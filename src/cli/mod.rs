@@ -120,7 +120,7 @@ pub fn main() -> ExitCode {
     ExitCode::from(result.unwrap_or_else(|error| terminal::report(&error)) as u8)
 }
 
-/// Respells the two flags of the course's simulator that clap would read as bundles of short ones.
+/// The course's simulator has two flags that clap would read as bundles of short ones.
 fn course_spelling(argument: OsString) -> OsString {
     match argument.to_str() {
         Some("-ng") => "--no_gui".into(),

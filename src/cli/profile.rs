@@ -8,25 +8,25 @@ use serde::Serialize;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-/// How many rows of each table people see. `--json` has them all.
+/// People see this many of each; `--json` has all.
 const ROWS: usize = 10;
 
-/// Where the fuel went, with the dearest first in each list.
+/// Each list is dearest first.
 #[derive(Serialize)]
 pub struct Report {
-    functions: Vec<FunctionFuel>,
-    lines: Vec<LineFuel>,
-    host_calls: Vec<HostCallFuel>,
+    functions: Vec<Function>,
+    lines: Vec<Line>,
+    host_calls: Vec<HostCall>,
 }
 
 #[derive(Serialize)]
-struct FunctionFuel {
+struct Function {
     name: String,
     fuel: u64,
 }
 
 #[derive(Serialize)]
-struct LineFuel {
+struct Line {
     file: String,
     line: u32,
     function: String,
@@ -36,20 +36,19 @@ struct LineFuel {
 }
 
 #[derive(Serialize)]
-struct HostCallFuel {
+struct HostCall {
     name: String,
     calls: u64,
     fuel: u64,
 }
 
 impl Report {
-    /// Sorts a profile out. `plugins` are searched for the source of each line.
+    /// `plugins` are searched for the source of each line.
     pub fn new<'a>(
         plugins: impl IntoIterator<Item = &'a Plugin> + Clone,
         profile: &Profile,
     ) -> Self {
-        let mut by_function = BTreeMap::new();
-        let mut lines = Vec::new();
+        let (mut by_function, mut lines) = (BTreeMap::new(), Vec::new());
         for (place, &fuel) in &profile.places {
             *by_function.entry(place.function.clone()).or_default() += fuel;
             if let (Some(file), Some(line)) = (place.file.clone(), place.line) {
@@ -60,7 +59,7 @@ impl Report {
                 let source = text
                     .and_then(|text| text.lines().nth(line as usize - 1))
                     .unwrap_or_default();
-                lines.push(LineFuel {
+                lines.push(Line {
                     file,
                     line,
                     function: place.function.clone(),
@@ -71,12 +70,12 @@ impl Report {
         }
         let mut functions: Vec<_> = by_function
             .into_iter()
-            .map(|(name, fuel)| FunctionFuel { name, fuel })
+            .map(|(name, fuel)| Function { name, fuel })
             .collect();
         let calls = profile
             .host_calls
             .iter()
-            .map(|(name, &(calls, fuel))| HostCallFuel {
+            .map(|(name, &(calls, fuel))| HostCall {
                 name: name.clone(),
                 calls,
                 fuel,
@@ -126,15 +125,14 @@ impl Report {
                 .map(|each| (each.fuel, vec![each.name.clone()]))
                 .collect(),
         );
-        let line = |each: &LineFuel| {
+        let line = |each: &Line| {
             (
                 each.fuel,
                 vec![format!("{}:{}", each.file, each.line), each.source.clone()],
             )
         };
         table(&["Line", "Source"], self.lines.iter().map(line).collect());
-        let call =
-            |each: &HostCallFuel| (each.fuel, vec![each.name.clone(), each.calls.to_string()]);
+        let call = |each: &HostCall| (each.fuel, vec![each.name.clone(), each.calls.to_string()]);
         table(
             &["Host function", ">Calls"],
             self.host_calls.iter().map(call).collect(),

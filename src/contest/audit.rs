@@ -48,7 +48,7 @@ pub struct AuditResult {
 pub struct Trusted {
     /// How many ended in a crash or a watchdog.
     pub unrepeatable: usize,
-    /// How many had moves that were too long to keep, and were not played again.
+    /// Those whose moves were too long to keep, unless they were played again.
     pub unkept: usize,
 }
 

@@ -19,7 +19,7 @@ pub struct Draft {
     pub seed: String,
     pub publish: Publish,
     pub conditions: Conditions,
-    /// The edition of the results: the newest, unless stored ones are being checked against their file.
+    /// The newest, unless stored results are being checked against their file.
     pub edition: Edition,
     game: Option<(&'static GameKind, Box<dyn FormatDraft>)>,
 }

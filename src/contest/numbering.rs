@@ -1,6 +1,6 @@
 //! The order of a contest's games: round by round, each way of casting entries in the roles, at each setting.
 
-/// The counts from which each game follows by its number, so that none need be held in memory.
+/// No game is held in memory. Each follows from its number.
 #[derive(Clone, Copy)]
 pub struct Numbering {
     pub rounds: usize,
@@ -34,14 +34,14 @@ impl Numbering {
         self.games_per_round().saturating_mul(self.rounds)
     }
 
-    /// The number of a game.
     pub fn number(&self, round: usize, cast: &[usize], setting: usize) -> usize {
-        // The number is in a mixed radix: the round, a digit for each role, and then the setting.
-        let mut casting = round;
-        for (role, &entry) in cast.iter().enumerate() {
-            let taken_before = cast[..role].iter().filter(|&&other| other < entry).count();
-            casting = casting * self.choices(role) + entry - taken_before;
-        }
+        let casting = cast
+            .iter()
+            .enumerate()
+            .fold(round, |number, (role, &entry)| {
+                let taken_before = cast[..role].iter().filter(|&&other| other < entry).count();
+                number * self.choices(role) + entry - taken_before
+            });
         casting * self.settings + setting
     }
 
@@ -53,8 +53,11 @@ impl Numbering {
             cast[role] = rest % self.choices(role);
             rest /= self.choices(role);
             // The later roles chose among the entries that this one left.
-            let own = cast[role];
-            make_room(&mut cast[role + 1..], own);
+            let (earlier, later) = cast.split_at_mut(role + 1);
+            later
+                .iter_mut()
+                .filter(|entry| **entry >= earlier[role])
+                .for_each(|entry| *entry += 1);
         }
         Slot {
             round: rest,
@@ -81,19 +84,12 @@ impl Numbering {
                 mut cast,
                 setting,
             } = among_the_others.slot(nth);
-            make_room(&mut cast, entry);
+            cast.iter_mut()
+                .filter(|other| **other >= entry)
+                .for_each(|other| *other += 1);
             cast.insert(role, entry);
             all.number(round, &cast, setting)
         })
-    }
-}
-
-/// Renumbers entries that were counted without `left_out`, so that they are counted with it.
-fn make_room(entries: &mut [usize], left_out: usize) {
-    for entry in entries {
-        if *entry >= left_out {
-            *entry += 1;
-        }
     }
 }
 

@@ -51,9 +51,11 @@ impl Pool {
         work: impl Fn(&mut Worker, T) -> Result<R, Error> + Sync,
         mut collect: impl FnMut(Vec<R>) -> Result<ControlFlow<()>, Error>,
     ) -> Result<(), Error> {
-        let items = Mutex::new(items);
-        let waiting = Mutex::new(Vec::new());
-        let stopped = AtomicBool::new(false);
+        let (items, stopped, waiting) = (
+            Mutex::new(items),
+            AtomicBool::new(false),
+            Mutex::new(Vec::new()),
+        );
         // Threads ring when the batch is full, and hang up when they end.
         let (bell, rung) = mpsc::sync_channel(0);
         let serve = |worker: &mut Worker, bell: mpsc::SyncSender<()>| {

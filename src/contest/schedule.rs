@@ -219,7 +219,7 @@ impl Contest {
         format!("{number:07}-{}{mark}", seed::digest_of(&parts))
     }
 
-    /// What plays a role for an entry. The contest must have its players.
+    /// What plays a role for an entry. Only for a contest that has its players.
     pub(crate) fn plugin(&self, entry: usize, role: usize) -> &Plugin {
         self.players[entry].plugin_in(role)
     }
@@ -247,9 +247,10 @@ impl Contest {
     /// Drops the logs, unless they are to be published.
     pub(crate) fn as_published(&self, mut record: Box<dyn Record>) -> Box<dyn Record> {
         if !self.manifest.publish.logs {
-            for journal in record.journals() {
-                *journal = Default::default();
-            }
+            record
+                .journals()
+                .into_iter()
+                .for_each(|journal| *journal = Default::default());
         }
         record
     }

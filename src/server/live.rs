@@ -263,7 +263,7 @@ impl Plan {
     }
 }
 
-/// The house players, which are the file's entries. One that cannot play is the staff's slip, and an error.
+/// The file's entries. One that cannot play is the staff's slip, and an error.
 fn house(draft: &Draft, rules: &Rulebook, file: &Path) -> Result<Vec<Player>, Error> {
     let mut players = Vec::new();
     for found in draft.intake()?.found {

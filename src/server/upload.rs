@@ -50,7 +50,7 @@ impl Upload {
         Node::in_memory(&self.file_name, &[]).is_zip()
     }
 
-    /// Reads the strategy. Its faults will call its main file `main.lua` or the like, as its list of sources does.
+    /// Its faults will call its main file `main.lua` or the like, as its list of sources does.
     pub fn plugin(&self, name: &str) -> Result<Plugin, Error> {
         if self.is_zip() {
             self.check_inner_zips()?;

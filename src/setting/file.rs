@@ -43,7 +43,6 @@ pub fn apply(
         .iter()
         .map(|(key, value)| (key.span().start, spelling(key.get_ref()), value))
         .collect();
-    // `false` sorts first.
     keys.sort_by_key(|(offset, key, _)| (key != "version", key != "preset", *offset));
     let mut seen = HashSet::new();
     for (offset, key, value) in keys {

@@ -87,8 +87,9 @@ impl Listing {
 /// What a folder or zip holds, unless it is one entry.
 fn entries_in(node: &Node, edition: Edition) -> Result<Option<Vec<Node>>, Error> {
     let is_new = edition > Edition::First;
-    let is_owned_or_junk = is_new && (export::has_owner(node) || is_surely_junk(node));
-    if is_owned_or_junk || intake::is_strategy_folder(node) {
+    if is_new && (export::has_owner(node) || is_surely_junk(node))
+        || intake::is_strategy_folder(node)
+    {
         Ok(None)
     } else if node.is_folder() {
         node.separate_children().map(Some)

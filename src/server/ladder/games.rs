@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 /// An entrant for each role.
-pub type Lineup = Vec<Arc<LadderEntrant>>;
+pub type LadderCast = Vec<Arc<LadderEntrant>>;
 
 pub struct LadderGames {
     /// The ladder's contest, with no entries.
@@ -37,7 +37,7 @@ impl LadderGames {
         &self,
         own: &Arc<LadderEntrant>,
         field: impl Iterator<Item = &'a Arc<LadderEntrant>>,
-    ) -> Vec<Lineup> {
+    ) -> Vec<LadderCast> {
         if !self.contest.kind().has_rivals() {
             return vec![vec![own.clone()]];
         }

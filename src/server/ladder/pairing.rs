@@ -1,6 +1,6 @@
 //! Playing the games that one cast lacks.
 
-use super::games::{LadderGames, Lineup};
+use super::games::{LadderCast, LadderGames};
 use crate::contest::StoredGame;
 use crate::error::Error;
 use crate::referee::Worker;
@@ -12,7 +12,7 @@ use std::time::Duration;
 
 /// One cast, and how far its games have got.
 pub struct Pairing {
-    pub cast: Lineup,
+    pub cast: LadderCast,
     /// How many of its games are not in the store yet.
     unsaved: AtomicUsize,
 }
@@ -48,7 +48,7 @@ pub struct PairingTask {
 
 impl PairingTask {
     pub fn new(
-        cast: Lineup,
+        cast: LadderCast,
         games: Arc<LadderGames>,
         results: SyncSender<UnsavedGame>,
     ) -> Result<Self, Error> {

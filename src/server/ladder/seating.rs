@@ -1,7 +1,7 @@
 //! The ladder's one thread, which follows the register, hands out games, saves them and makes the boards.
 
 use super::entrant::{EntrantId, LadderEntrant};
-use super::games::{LadderGames, Lineup};
+use super::games::{LadderCast, LadderGames};
 use super::pairing::{Pairing, PairingTask, UnsavedGame};
 use crate::contest::{Line, Standings};
 use crate::error::Error;
@@ -180,7 +180,7 @@ impl Seating {
     /// team.
     fn pairings_of(&mut self, entrant: &Arc<LadderEntrant>) -> Result<Vec<Arc<Pairing>>, Error> {
         let casts = self.games.casts(entrant, self.seated.values());
-        let pairing = |cast: Lineup| {
+        let pairing = |cast: LadderCast| {
             let ids: Vec<_> = cast.iter().map(|each| each.id).collect();
             if let Some(known) = self.pairings.get(&ids) {
                 return Ok(known.clone());
