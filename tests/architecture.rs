@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 /// A module imports only from the rows before its own.
 const ROWS: &[&[&str]] = &[
     &[
-        "account", "error", "fault", "fuel", "number", "seed", "setting", "text",
+        "account", "error", "fault", "fuel", "number", "seed", "setting", "sync", "text",
     ],
     &["api"],
     &["timing", "dynalab", "runtime", "catalog"],
@@ -185,10 +185,11 @@ fn files_imported(own: &str, code: &str, files: &[String]) -> Vec<String> {
 }
 
 #[test]
-fn no_files_of_the_upper_rows_or_the_script_runtimes_import_each_other_in_a_circle() {
+fn no_files_of_a_game_a_runtime_or_the_upper_rows_import_each_other_in_a_circle() {
     let root = support::repo("src/");
-    let is_upper = |(module, path, _): &(String, PathBuf, String)| {
-        row(module) >= row("contest") || path.starts_with(support::repo("src/runtime/wasm"))
+    let is_held = |(module, path, _): &(String, PathBuf, String)| {
+        let is_in_a_runtime = module == "runtime" && !path.ends_with("runtime/mod.rs");
+        is_in_a_runtime || ["timing", "dynalab"].contains(&module.as_str()) || row(module) >= row("contest")
     };
     let name = |path: &Path| {
         path.to_str()
@@ -200,7 +201,7 @@ fn no_files_of_the_upper_rows_or_the_script_runtimes_import_each_other_in_a_circ
     };
     let sources: Vec<_> = sources()
         .into_iter()
-        .filter(is_upper)
+        .filter(is_held)
         .map(|(_, path, code)| (name(&path), code))
         .collect();
     let files: Vec<_> = sources.iter().map(|(file, _)| file.clone()).collect();

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
+/// The host's side of one seat. Every host function is given it.
 pub struct Host<R> {
     pub role: R,
     /// What this call may still spend before it faults. Negative once it has overrun.
@@ -133,11 +134,7 @@ impl<R: Role> Host<R> {
     }
 
     pub fn draw(&mut self, shape: Shape) -> Fallible<()> {
-        let colour = match shape {
-            Shape::Mark { colour, .. } | Shape::Line { colour, .. } => colour,
-            Shape::Plot { .. } => 0,
-        };
-        if !(0..8).contains(&colour) {
+        if let Some(colour) = shape.unknown_colour() {
             return Err(Fault::error(format!(
                 "a colour is a number from 0 to 7, not {colour}"
             )));
@@ -157,7 +154,7 @@ impl<R: Role> Host<R> {
 }
 
 impl Fault {
-    /// The plugin's heap would have held `wanted` bytes.
+    /// The fault of a plugin whose heap would have held `wanted` bytes.
     pub(crate) fn out_of_memory(wanted: u64, cap: u64) -> Box<Self> {
         let wanted = match wanted {
             ..0x10_0000 => format!("{}KiB", wanted.div_ceil(1 << 10)),

@@ -115,11 +115,11 @@ impl<R> Clone for AnswerTable<R> {
 /// Everything about a host function but its body. It feeds the meter, the reference and the guest bindings.
 #[derive(Clone, Copy)]
 pub struct Meta {
-    /// As the reference shows it: `door(dx, dy, dir)`.
+    /// The name and parameters, as the reference shows them: `door(dx, dy, dir)`.
     pub signature: &'static str,
     pub doc: &'static str,
     pub price: u32,
-    /// In words, what the body charges on top.
+    /// What the body charges on top of the price, in words.
     pub surcharge: &'static str,
     /// The permission bits that the caller must hold.
     pub needs: u32,

@@ -4,7 +4,7 @@ use super::diagnostic;
 use super::kit;
 use super::terminal::{self, BAD, GOOD, Status};
 use crate::api::Plugin;
-use crate::server::{Client, Verdict};
+use crate::server::{CheckAnswer, Client};
 use crate::text;
 use anyhow::Result;
 use serde_json::json;
@@ -40,7 +40,7 @@ pub fn run(args: Args) -> Result<Status> {
     kit::warn_if_stale([&plugin]);
     let id = client.submit(&plugin)?;
     note!("The server has stored it. Waiting for its check…");
-    let Verdict {
+    let CheckAnswer {
         id,
         number,
         state,

@@ -13,6 +13,7 @@ use crate::referee::Player;
 use crate::replay::ENGINE_VERSION;
 use std::path::{Path, PathBuf};
 
+/// The settings of a contest, as they were given.
 pub struct Draft {
     pub file: Option<PathBuf>,
     pub name: Option<String>,
@@ -76,12 +77,14 @@ impl Draft {
         rules.set(key, words, folder)
     }
 
-    /// Entrants may have a contest's file but not its secret maps. Says so, if it drops those.
+    /// Drops the maps if they cannot be found, since entrants may have a contest's file but not its secret maps. Gives
+    /// a notice if it does.
     pub fn do_without_missing_files(&mut self) -> Option<String> {
-        self.game.as_mut()?.1.do_without_missing_files()
+        let (_, rules) = self.game.as_mut()?;
+        rules.do_without_missing_files()
     }
 
-    /// Reads the maps.
+    /// Reads the maps, and checks the rules together.
     pub fn rulebook(&self) -> Result<Rulebook, Error> {
         let (_, rules) = self
             .game

@@ -12,6 +12,7 @@ use serde_json::Value;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
+/// A game's rules, with the conditions that every game has.
 #[derive(Clone)]
 pub struct Rulebook {
     pub conditions: Conditions,
@@ -23,7 +24,7 @@ pub struct Rulebook {
 pub struct StoredRules {
     #[serde(flatten)]
     conditions: Conditions,
-    /// One key, which is the game's name.
+    /// The format's own rules, under one key, which is the game's name.
     #[serde(flatten)]
     format: BTreeMap<String, Value>,
 }
@@ -89,7 +90,7 @@ impl Rulebook {
         void.map(|round| self.format.round_name(round)).collect()
     }
 
-    /// Binds staff to the secret and to these rules, without revealing the secret.
+    /// The hash that binds staff to the secret and to these rules, without revealing the secret.
     pub fn commitment(&self, secret: &str) -> String {
         let budgets = frozen::object(frozen::budgets(self.conditions.budgets));
         let mut fields = vec![
@@ -132,7 +133,8 @@ impl Rulebook {
     }
 }
 
-/// Whether someone who has the commitment, or a game's seed, could find the secret by trying phrases.
+/// Whether someone who has the commitment, or a game's seed, could find the secret by trying phrases: it is short, or
+/// has few different characters.
 pub fn is_guessable(secret: &str) -> bool {
     secret.chars().count() < 20 || secret.chars().collect::<HashSet<_>>().len() < 8
 }

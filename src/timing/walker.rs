@@ -1,9 +1,9 @@
-//! The walker's role: what a strategy can ask of the host.
+//! The walker's state, and the host functions that need no helpers.
 
 use super::drone::{Core, DoorState, View};
-use super::game::Rules;
 use super::maze::{Cell, Direction, Maze};
-use super::notebook::{self, Notebook};
+use super::notebook::Notebook;
+use super::rules::Rules;
 use crate::api::{
     AnswerTable, Arg, Binder, Bulk, Entry, Host, Kind, LOOKUP, Meta, Reader, Role, Shape, Value,
 };
@@ -25,14 +25,15 @@ pub const STEP: Entry = Entry {
 /// The permission to use the notebook and its routes.
 pub(super) const HELPERS: u32 = 2;
 
-/// Farther than every map, and near enough for sums not to overflow.
+/// An offset that is farther than every map, and near enough for sums not to overflow.
 const FAR: i32 = 1_000_000;
 
+/// The walker's place in the maze, which its host functions see.
 pub struct Walker {
     pub(super) maze: Arc<Maze>,
     pub(super) rules: Rules,
     pub(super) position: Cell,
-    /// 0 during a pre-game call.
+    /// The turn of the call in progress, or 0 in a pre-game.
     turn: u32,
     core: Core,
     /// Where the walker looked from on each turn: all that the notebook needs to catch up, should it be opened.
@@ -103,20 +104,6 @@ impl Walker {
     }
 }
 
-impl Role for Walker {
-    const ENTRIES: &'static [Entry] = &[SETUP, STEP];
-    const PERMISSIONS: &'static [(u32, &'static str)] =
-        &[(HELPERS, "the helpers, which --no-help turns off")];
-
-    fn declare(api: &mut impl Binder<Self>) {
-        declare_constants(api);
-        declare_drone(api);
-        declare_bulk_read(api);
-        notebook::declare(api);
-        declare_drawing(api);
-    }
-}
-
 pub(super) fn declare_directions<R: Role>(api: &mut impl Binder<R>) {
     api.constant("LEFT", Direction::Left as i32, "Towards smaller x.");
     api.constant("UP", Direction::Up as i32, "Towards smaller y.");
@@ -124,7 +111,7 @@ pub(super) fn declare_directions<R: Role>(api: &mut impl Binder<R>) {
     api.constant("DOWN", Direction::Down as i32, "Towards larger y.");
 }
 
-fn declare_constants(api: &mut impl Binder<Walker>) {
+pub(super) fn declare_constants(api: &mut impl Binder<Walker>) {
     api.constant("WAIT", WAIT, "Stay for a turn.");
     declare_directions(api);
     api.constant(
@@ -162,7 +149,7 @@ fn fact(
     );
 }
 
-fn declare_drone(api: &mut impl Binder<Walker>) {
+pub(super) fn declare_drone(api: &mut impl Binder<Walker>) {
     api.section("The drone");
     let doc =
         "The state now of a door of the cell at this offset: UNSEEN, CLOSED, OPEN or BOUNDARY.";
@@ -252,7 +239,7 @@ fn declare_drone(api: &mut impl Binder<Walker>) {
     );
 }
 
-fn declare_bulk_read(api: &mut impl Binder<Walker>) {
+pub(super) fn declare_bulk_read(api: &mut impl Binder<Walker>) {
     api.section("The whole view at once");
     fact(
         api,
@@ -290,7 +277,7 @@ fn declare_bulk_read(api: &mut impl Binder<Walker>) {
     );
 }
 
-fn declare_drawing(api: &mut impl Binder<Walker>) {
+pub(super) fn declare_drawing(api: &mut impl Binder<Walker>) {
     api.section("Drawing for the viewer");
     let doc = "Marks a cell on this turn. Colours are 0 to 7.";
     api.function(

@@ -1,5 +1,6 @@
 //! Taking over the terminal, and giving it back however the process ends.
 
+use crate::sync::lock;
 use anyhow::{Context, Result, ensure};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
@@ -7,17 +8,13 @@ use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScr
 use ratatui::crossterm::{cursor, execute};
 use std::io::{self, BufWriter, IsTerminal, Stdout};
 use std::mem::ManuallyDrop;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 pub const INTERRUPT: i32 = 2;
 pub const HANG_UP: i32 = 1;
 
 /// While the screen is taken, the panics so far. Printed at once, they would vanish with it.
 static PANICS: Mutex<Option<Vec<String>>> = Mutex::new(None);
-
-fn panics() -> MutexGuard<'static, Option<Vec<String>>> {
-    PANICS.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 pub fn check() -> Result<()> {
     let instead = "to play with a script, use `minos run` or `minos duel`";
@@ -33,19 +30,19 @@ pub fn check() -> Result<()> {
     Ok(())
 }
 
-/// False too once the terminal has been closed.
+/// Whether both input and output are a terminal that is still open.
 pub fn is_attached() -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal()
 }
 
 /// The terminal, until this is dropped.
 pub struct Screen {
-    /// Its own `drop` panics if the terminal has gone.
+    /// This is never dropped, since its own `drop` panics if the terminal has gone.
     terminal: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
 }
 
 impl Screen {
-    /// `on_signal` is told of each signal that would have ended the process.
+    /// Takes over the terminal. `on_signal` is told of each signal that would have ended the process.
     pub fn take(on_signal: impl Fn(i32) + Send + 'static) -> Result<Self> {
         let take = || -> io::Result<Self> {
             signals::catch(on_signal)?;
@@ -74,7 +71,7 @@ impl Drop for Screen {
     fn drop(&mut self) {
         execute!(io::stdout(), LeaveAlternateScreen, cursor::Show).ok();
         terminal::disable_raw_mode().ok();
-        let held = panics().take();
+        let held = lock(&PANICS).take();
         held.into_iter()
             .flatten()
             .for_each(|panic| note!("{}", crate::text::printable(&panic)));
@@ -82,9 +79,9 @@ impl Drop for Screen {
 }
 
 fn hold_panics() {
-    *panics() = Some(Vec::new());
+    *lock(&PANICS) = Some(Vec::new());
     let usual = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| match &mut *panics() {
+    std::panic::set_hook(Box::new(move |panic| match &mut *lock(&PANICS) {
         Some(held) => held.push(format!("minos {panic}")),
         None => usual(panic),
     }));
@@ -108,7 +105,8 @@ mod signals {
         restore_on_abort()
     }
 
-    /// An overflowed stack and a failed allocation abort, and nothing is dropped.
+    /// Gives the terminal back on an abort, as after an overflowed stack or a failed allocation, when nothing is
+    /// dropped.
     fn restore_on_abort() -> io::Result<()> {
         const LEAVE: &[u8] = b"\x1b[0m\x1b[?1049l\x1b[?25h";
         // SAFETY: all zeros is a valid `termios`, the pointers are to live values, and the handler makes only

@@ -22,7 +22,8 @@ impl Listing {
     pub fn of(specs: &[String], reader: &Reader) -> Result<Self, Error> {
         let mut listing = Self::default();
         // What is named outright enters as often as it is named, and what is only listed enters once.
-        let (mut outright, mut listed) = (Vec::new(), Vec::new());
+        let mut outright = Vec::new();
+        let mut listed = Vec::new();
         for spec in specs {
             if let Some(node) = reader.locate(spec)? {
                 match (entries_in(&node, reader.edition)?, reader.edition) {
@@ -104,7 +105,8 @@ fn entries_in(node: &Node, edition: Edition) -> Result<Option<Vec<Node>>, Error>
     }
 }
 
-/// Junk is named outright when a shell expands `*`. But staff may mean a hidden file, or a folder called `docs`.
+/// Whether a file is junk even when it is named outright, as when a shell expands `*`. Staff may really mean a hidden
+/// file, or a folder called `docs`.
 fn is_surely_junk(node: &Node) -> bool {
     match node.junk() {
         Some(Junk::System | Junk::Tool) => true,

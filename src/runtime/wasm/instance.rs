@@ -196,12 +196,7 @@ fn located(fault: Box<Fault>, mut stack: Vec<String>, outermost: &str) -> Box<Fa
     if stack.is_empty() {
         stack.push(outermost.to_owned());
     }
-    let frames = stack.into_iter().map(|function| Frame {
-        function,
-        file: None,
-        line: None,
-    });
-    fault.with_stack(frames.collect())
+    fault.with_stack(stack.into_iter().map(Frame::of).collect())
 }
 
 #[cold]
