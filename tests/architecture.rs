@@ -189,7 +189,9 @@ fn no_files_of_a_game_a_runtime_or_the_upper_rows_import_each_other_in_a_circle(
     let root = support::repo("src/");
     let is_held = |(module, path, _): &(String, PathBuf, String)| {
         let is_in_a_runtime = module == "runtime" && !path.ends_with("runtime/mod.rs");
-        is_in_a_runtime || ["timing", "dynalab"].contains(&module.as_str()) || row(module) >= row("contest")
+        is_in_a_runtime
+            || ["timing", "dynalab"].contains(&module.as_str())
+            || row(module) >= row("contest")
     };
     let name = |path: &Path| {
         path.to_str()

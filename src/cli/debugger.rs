@@ -33,9 +33,13 @@ impl BreakFlag {
                 .iter()
                 .any(|each| each.path == plugin.origin && each.name == plugin.name())
         };
-        let mut scripts: Vec<_> = plugins
-            .filter(|plugin| plugin.language().can_evaluate())
-            .collect();
+        let mut scripts = Vec::from_iter(plugins);
+        if scripts.iter().any(|plugin| plugin.language().is_timed()) {
+            return Err(Error::new(
+                "--break plays the game again at each stop, and a game with Python in it may not repeat",
+            ));
+        }
+        scripts.retain(|plugin| plugin.language().can_evaluate());
         if scripts.is_empty() {
             return Err(Error::new("--break needs a strategy in Lua or Rhai"));
         }

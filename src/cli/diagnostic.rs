@@ -69,7 +69,8 @@ pub fn show<'a>(fault: &Fault, plugins: impl IntoIterator<Item = &'a Plugin>, co
         "may not repeat"
     };
     group = group.element(Level::NOTE.with_name(again).message(clean(command)));
-    if culprit.is_some_and(|plugin| plugin.language().can_evaluate())
+    if !is_timed
+        && culprit.is_some_and(|plugin| plugin.language().can_evaluate())
         && let Some(command) = with_break(command, fault)
     {
         group = group.element(Level::NOTE.with_name("debug").message(clean(&command)));

@@ -169,6 +169,7 @@ impl PythonTerms {
                 continue;
             }
             let mut setup = self.setup.clone();
+            setup.origin = plugin.main_file_on_disk();
             if let Some(confinement) = &mut setup.confinement {
                 // A path that leads into a zip does not exist, and the zip may hold the whole class.
                 let on_disk = own.iter().filter_map(|path| fs::canonicalize(path).ok());

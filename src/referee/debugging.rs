@@ -51,14 +51,19 @@ pub fn add_locals<'a, J: Job>(
     let plugins = Vec::from_iter(plugins);
     let is_culprit =
         |plugin: &&Plugin| plugin.language() == Language::Rhai && plugin.name() == fault.plugin;
-    let game_repeats = fault.repeatable && plugins.iter().all(|plugin| !plugin.language().is_timed());
+    let game_repeats =
+        fault.repeatable && plugins.iter().all(|plugin| !plugin.language().is_timed());
     if !game_repeats || fault.stack.is_empty() || !plugins.iter().any(is_culprit) {
         return;
     }
     let mut no_python = PythonProcesses::new(&[]);
     let again = Process::inspecting(job, Inspection::Locals(Box::new(fault.clone())))
         .ok()
-        .and_then(|mut process| process.await_output::<J>(&mut |_, _| {}, &mut no_python).ok())
+        .and_then(|mut process| {
+            process
+                .await_output::<J>(&mut |_, _| {}, &mut no_python)
+                .ok()
+        })
         .and_then(|(output, _)| fault_of(output))
         .filter(|again| (again.turn, &again.message) == (fault.turn, &fault.message));
     for (frame, twin) in fault

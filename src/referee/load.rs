@@ -10,7 +10,7 @@ use crate::replay::Replay;
 use crate::text;
 use crate::timing::Maze;
 use std::env;
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 
 impl Plugin {
     /// Reads a `.lua`, `.rhai`, `.wasm` or `.wat` file, or the strategy in a folder or a `.zip`: its `main.lua`,
@@ -30,9 +30,7 @@ impl Plugin {
     /// Lets Python run as if the user had started it, and import from beside its file and from the working folder.
     fn trusted(mut self) -> Self {
         if self.language() == Language::Python {
-            let origin = path::absolute(&self.origin)
-                .ok()
-                .filter(|file| file.is_file());
+            let origin = self.main_file_on_disk();
             let beside = origin.as_deref().and_then(Path::parent).map(Path::to_owned);
             let users_own = env::var_os("PYTHONPATH").unwrap_or_default();
             let users_own = env::split_paths(&users_own).flat_map(path::absolute);
@@ -48,6 +46,13 @@ impl Plugin {
             self.python = Some(setup.into());
         }
         self
+    }
+
+    /// Gives the absolute path of its main file, unless that was in a zip.
+    pub(crate) fn main_file_on_disk(&self) -> Option<PathBuf> {
+        path::absolute(&self.origin)
+            .ok()
+            .filter(|file| file.is_file())
     }
 
     fn read(path: &Path) -> Result<Self, Error> {

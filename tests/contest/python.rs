@@ -191,20 +191,20 @@ mod confined {
     use super::*;
     use std::net::{TcpListener, UdpSocket};
 
-    /// What came of each attempt, in a contest whose `[python]` table has these keys.
-    fn attempts(keys: &str) -> (Value, String) {
+    /// The attempts that were allowed, and the warnings, in a contest whose `[python]` table has these keys.
+    fn attempts(keys: &str) -> (String, String) {
         let folder = Folder::new();
         let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
         let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
         let source = format!(
             r#"
-import json, os, socket, tempfile
-def attempt(action):
+import os, socket, tempfile
+def is_allowed(action):
     try:
         action()
-        return "allowed"
-    except OSError as error:
-        return type(error).__name__
+        return True
+    except OSError:
+        return False
 def read(path):
     return lambda: open({root:?} + "/" + path, "rb").read()
 actions = {{
@@ -222,7 +222,7 @@ actions = {{
     "shared": read("shared/empty"),
 }}
 open("own", "w").close(), os.makedirs("a/b"), tempfile.TemporaryFile()
-raise Exception(json.dumps({{name: attempt(action) for name, action in actions.items()}}))
+raise Exception("allowed:" + ",".join(name for name, action in actions.items() if is_allowed(action)))
 "#,
             root = folder.path("").to_str().unwrap(),
             parent = std::process::id(),
@@ -253,41 +253,51 @@ raise Exception(json.dumps({{name: attempt(action) for name, action in actions.i
         let games = rows(&folder, "results/games.csv");
         let message = &games.iter().find(|game| game["entry"] == "spy").unwrap()["message"];
         let report = message
-            .split_once("Exception: ")
+            .split_once("Exception: allowed:")
             .unwrap_or_else(|| panic!("{message}"))
             .1;
-        (serde_json::from_str(report).unwrap(), ran.stderr)
-    }
-
-    fn allowed(attempts: &Value) -> Vec<&str> {
-        let attempts = attempts.as_object().unwrap().iter();
-        attempts
-            .filter(|(_, result)| *result == "allowed")
-            .map(|(name, _)| name.as_str())
-            .collect()
+        (report.to_owned(), ran.stderr)
     }
 
     #[test]
     #[ignore = "needs Python 3.10 and Landlock"]
     fn an_entry_is_refused_all_that_an_unconfined_one_can_reach() {
         let (unconfined, _) = attempts("unconfined = true");
-        assert_eq!(allowed(&unconfined).len(), 12, "{unconfined}");
+        assert_eq!(unconfined.split(',').count(), 12, "{unconfined}");
         let (confined, warnings) = attempts("");
-        assert_eq!(allowed(&confined), [""; 0]);
+        assert_eq!(confined, "");
         assert_eq!(warnings, "");
         let (sharing, warnings) = attempts("path = ['shared']");
-        assert_eq!((allowed(&sharing), warnings.as_str()), (vec!["shared"], ""));
+        assert_eq!((sharing.as_str(), warnings.as_str()), ("shared", ""));
     }
 
     #[test]
     #[ignore = "needs Python 3.10 and Landlock"]
     fn a_path_that_holds_the_secrets_is_warned_of_and_still_does_not_show_them() {
         let (attempts, warnings) = attempts("path = ['.']");
-        assert_eq!(allowed(&attempts), ["shared"]);
+        assert_eq!(attempts, "shared");
         assert!(
             warnings.contains("holds the contest file and a map and the results"),
             "{warnings}"
         );
+    }
+
+    #[test]
+    #[ignore = "needs Python 3.10 and Landlock"]
+    fn an_entry_reads_the_files_of_its_own_folder_and_no_rival_s() {
+        let reader = |path: &str| {
+            format!(
+                "import pathlib\n(pathlib.Path(__file__).parent / '{path}').read_bytes()\n{WAITER}"
+            )
+        };
+        let folder = contest("'bots'", "[python]");
+        folder
+            .write("bots/owner/main.py", reader("weights.npy"))
+            .write("bots/owner/weights.npy", [0, 255])
+            .write("bots/spy/main.py", reader("../owner/weights.npy"));
+        let result = folder.json("tournament contest.toml");
+        assert_eq!(line(&result, "owner")["faults"], 0, "{result}");
+        assert_eq!(line(&result, "spy")["faults"], 1, "{result}");
     }
 
     #[test]
@@ -308,7 +318,7 @@ raise Exception(json.dumps({{name: attempt(action) for name, action in actions.i
             &[
                 "10,000 files, of 256MiB",
                 "over 64 threads",
-                "may have 1024MiB",
+                "may have 1GiB",
             ],
         );
     }

@@ -157,7 +157,7 @@ def test_the_example_learns() -> None:
 
 
 def test_the_manual_s_python_runs() -> None:
-    page = (REPOSITORY / "docs/gymnasium.md").read_text()
+    page = (REPOSITORY / "docs/python.md").read_text()
     (script,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     subprocess.run([sys.executable, "-W", "error", "-c", script], check=True)
     assert run_minos("verify episode.minos").returncode == 0

@@ -10,7 +10,7 @@ fn without_a_python_table_an_upload_fails_its_check_with_that_reason() {
     let server = Server::start(&folder);
     let team = server.join("Snakes");
     let id = team.upload(&[("bot.py", WAITER)]).id();
-    let submission = team.wait_until(id, "failed");
+    let submission = team.wait_until(id, "rejected");
     assert!(
         submission
             .to_string()
@@ -36,7 +36,7 @@ fn a_python_team_is_confined_and_plays_the_ladder_and_the_final_as_timed() {
         let spy = format!("open({:?})\n{WAITER}", folder.path(secret));
         let id = team.upload(&[("bot.py", spy)]).id();
         assert!(
-            team.wait_until(id, "failed")
+            team.wait_until(id, "rejected")
                 .to_string()
                 .contains("PermissionError")
         );

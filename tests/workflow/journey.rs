@@ -129,9 +129,15 @@ fn the_script_starters_play_without_helpers() {
 }
 
 #[test]
-#[ignore = "needs the wasm toolchains, in MINOS_WASM_TOOLCHAINS"]
+#[ignore = "needs Python 3.10"]
+fn the_python_starters_play_without_helpers() {
+    plays_without_helpers("python", |_| ());
+}
+
+#[test]
+#[ignore = "needs MINOS_WASM_TOOLCHAINS"]
 fn the_wasm_starters_play_without_helpers() {
-    let toolchains = std::env::var("MINOS_WASM_TOOLCHAINS").unwrap();
+    let toolchains = needs("MINOS_WASM_TOOLCHAINS");
     for lang in ["rust", "c", "assemblyscript"] {
         plays_without_helpers(lang, |folder| build(folder, &toolchains));
     }

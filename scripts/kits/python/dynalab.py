@@ -1,7 +1,7 @@
 """A Dynalab player: a runner for your rivals' labyrinths, and a keeper for your own.
 
-The two run as separate instances. This one is legal in every preset but hardcore, which has no helpers.
-It is written for the preset `deduction`, where a runner that misses the exit goes back to the start.
+The two run as separate instances. This one is legal in every preset but hardcore, which has no
+helpers. It is written for `deduction`, where a runner that misses the exit goes back to the start.
 """
 
 from minos_dynalab import *
@@ -10,7 +10,7 @@ last = cell_count() - 1
 
 
 def step() -> None:
-    """Runner: commits a route. The walls move before it is walked, so the way to win is to predict them."""
+    """Runner: commits a route. The walls move before it is walked, so predict them to win."""
     # This trusts today's walls. past_wall, predict_wall and route_predicted can do better.
     route_shortest(position(), last)
 
@@ -24,7 +24,7 @@ def initiate() -> None:
 
 
 def transform() -> None:
-    """Keeper: moves the walls. Here each cell copies the one before it, while the rules allow more changes."""
+    """Keeper: moves the walls. Each cell copies the one before it, while changes are left."""
     for cell in range(1, last):
         before = (cell + last - 3) % (last - 1) + 1
         if changes_left() > 2 and was_wall(cell) != was_wall(before):

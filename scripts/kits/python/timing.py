@@ -10,7 +10,10 @@ next_plan = 0
 
 
 def step() -> int:
-    """Called every turn. Returns LEFT, UP, RIGHT, DOWN or WAIT. All places are offsets from your own cell."""
+    """Called every turn. Returns LEFT, UP, RIGHT, DOWN or WAIT.
+
+    All places are offsets from your own cell.
+    """
     global next_plan
 
     # The host's notebook remembers all that the drone has seen, and plans routes over it.

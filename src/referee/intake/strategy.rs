@@ -35,7 +35,7 @@ pub fn read_strategy(node: &Node) -> Result<Plugin, Error> {
         read => read,
     }?;
     match &candidate.folder {
-        Some(folder) if plugin.language() != Language::Wasm => data::with_data(plugin, folder),
+        Some(folder) if plugin.language().can_evaluate() => data::with_data(plugin, folder),
         _ => Ok(plugin),
     }
 }

@@ -127,6 +127,7 @@ fn walls(
         ]
         .into_iter()
         .chain(of_interpreter.chain(&setup.path).cloned())
+        .chain(confinement.own.iter().cloned())
         .chain(libraries)
         .collect(),
         hidden: confinement.hidden().cloned().collect(),

@@ -196,7 +196,7 @@ fn the_system_itself_refuses_a_fork_and_holds_the_memory() {
         "",
         "memory",
         Some(3),
-        "Python may have 2048MiB",
+        "Python may have 2GiB",
     );
     assert_fault(&step("ctypes.string_at(0)"), "", "crash", None, "SIGSEGV");
 }

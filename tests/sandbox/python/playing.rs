@@ -75,7 +75,7 @@ fn a_role_without_memory_keeps_nothing_from_one_call_to_the_next() {
     let ran = Folder::new()
         .write("keeper.py", keeper)
         .write("idler.lua", "function step() end function transform() end")
-        .minos("duel idler.lua+keeper.py idler.lua --preset deduction --max-turns 3");
+        .minos("duel idler.lua+keeper.py idler.lua --preset newcomer --max-turns 3");
     assert_eq!(ran.stderr.matches("call 1").count(), 3, "{ran:?}");
 }
 
@@ -90,9 +90,9 @@ fn the_practice_commands_and_swap_take_python() {
     let small = "--size 5x5 --max-turns 3";
     for command in [
         "check bot.py",
-        "bench bot.py -n 2",
-        "compare bot.py greedy -n 2",
-        "sweep bot.py --param way=0,1 -n 2",
+        "bench bot.py --seeds 2",
+        "compare bot.py greedy --pairs 2",
+        "sweep bot.py --param way=0,1 --games 2",
     ] {
         folder.minos(&format!("{command} {small}")).expect(0, &[]);
     }
@@ -217,6 +217,18 @@ fn a_file_as_windows_saves_it_plays_alike() {
             .minos("run BOT.PY --size 3x3 --max-turns 1");
         ran.expect(0, &["café"]);
     }
+}
+
+#[test]
+fn the_debugger_and_test_refuse_python() {
+    let folder = Folder::new();
+    folder.write("bot.py", WAITER);
+    folder
+        .minos("run greedy --swap 2:bot.py --break 1")
+        .expect(2, &["a game with Python in it may not repeat"]);
+    folder
+        .minos("test bot.py")
+        .expect(2, &["only a strategy in Lua or Rhai"]);
 }
 
 #[test]

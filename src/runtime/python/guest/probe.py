@@ -1,4 +1,5 @@
-# Tells the referee what this interpreter is. Even Python 2 can run it, so that it is refused by its version.
+# Tells the referee what this interpreter is.
+# Even Python 2 can run it, so that it is refused by its version.
 import sys
 
 # The working folder is no part of the interpreter, and may hold a `json.py` of the user's.

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 MOST_TEXT = 1 << 16
 
 
-def make_module(channel: Channel, constants: dict[str, int], functions: dict[str, list[str]]) -> types.ModuleType:
+def make_module(
+    channel: Channel, constants: dict[str, int], functions: dict[str, list[str]]
+) -> types.ModuleType:
     """`functions` gives the names of each function's parameters."""
     module = types.ModuleType("minos")
     names: dict[str, object] = dict(constants)
@@ -30,7 +32,10 @@ def make_module(channel: Channel, constants: dict[str, int], functions: dict[str
 def host_function(channel: Channel, name: str, parameters: list[str]) -> Callable[..., Any]:
     def call(*arguments: object) -> Any:
         if len(arguments) != len(parameters):
-            raise TypeError(f"{name}({', '.join(parameters)}) takes {len(parameters)}, not {len(arguments)} arguments")
+            raise TypeError(
+                f"{name}({', '.join(parameters)}) takes {len(parameters)}, "
+                f"not {len(arguments)} arguments"
+            )
         return channel.call(name, *map(for_referee, arguments))
 
     call.__name__ = call.__qualname__ = name

@@ -1,4 +1,4 @@
-"""The messages between this process and the referee. Each is its length in four bytes, and then its content."""
+"""Messages to and from the referee. Each is its length in four bytes, and then its content."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ class Channel:
     """The referee speaks first, and each side then waits for the other."""
 
     def __init__(self, say_where: Callable[[], None]) -> None:
-        """`say_where` is called when the referee has stopped the player, and wants to know where it was."""
+        """`say_where` is called when the referee has stopped the player, and asks where it was."""
         self._say_where = say_where
         self._input = os.fdopen(os.dup(0), "rb")
         self._output = os.dup(1)
@@ -53,7 +53,7 @@ class Channel:
             return self._ask(function, arguments)
 
     def log(self, line: str) -> None:
-        """Never waits for another speaker, since a finaliser may print in the middle of a message."""
+        """It waits for no other speaker, since a finaliser may print during a message."""
         self._unsent_lines.append(line)
         if self._turn_to_speak.acquire(blocking=False):
             try:

@@ -22,13 +22,18 @@ Window = tuple[int, int, int, int]
 
 
 def find_class(names: dict[str, Any]) -> Any:
-    """The class that PLAYER_CLASS names, or else `Player`. There is none in a file that tries neither style."""
+    """The class that PLAYER_CLASS names, or else `Player`. A file may have neither."""
     wanted = names.get("PLAYER_CLASS", "Player")
     if callable(names.get(wanted)):
         return names[wanted]
-    movers = [name for name, value in names.items() if isinstance(value, type) and hasattr(value, "move")]
+    movers = [
+        name for name, value in names.items() if isinstance(value, type) and hasattr(value, "move")
+    ]
     if movers:
-        hint = f'to play `{movers[0]}`, give FILE.py:{movers[0]}, or add PLAYER_CLASS = "{movers[0]}" to the file'
+        hint = (
+            f"to play `{movers[0]}`, give FILE.py:{movers[0]}, "
+            f'or add PLAYER_CLASS = "{movers[0]}" to the file'
+        )
     elif "PLAYER_CLASS" in names:
         hint = "no class in the file has a method `move`"
     else:
@@ -57,7 +62,9 @@ class CoursePlayer:
         )
         if not hasattr(self._player, "move"):
             message = f"the class `{type(self._player).__name__}` has no method `move`"
-            raise faults.LoadError(message, "add `def move(self, current_percept):`, which returns a direction")
+            raise faults.LoadError(
+                message, "add `def move(self, current_percept):`, which returns a direction"
+            )
 
     def step(self) -> int:
         """As in the course, a mistake only spends the turn."""
@@ -78,21 +85,33 @@ class CoursePlayer:
     def notice(self) -> str | None:
         if not self._lost_turns:
             return None
-        count = f"`move` raised or gave no valid answer on {self._lost_turns} of {self._turns} turns"
+        count = (
+            f"`move` raised or gave no valid answer on {self._lost_turns} of {self._turns} turns"
+        )
         return f"{count}, which were spent waiting; the first was {self._first_loss}"
 
     def _report_exception(self, error: Exception) -> str:
         fault = faults.of_exception(error, self._launch)
-        frames = [f"\n  {frame['function']} at {self._place(frame)}" for frame in fault.get("stack", [])]
+        frames = [
+            f"\n  {frame['function']} at {self._place(frame)}" for frame in fault.get("stack", [])
+        ]
         print(fault["message"] + "".join(frames))
         place = f", at {self._place(fault)}" if "file" in fault else ""
         return f"on turn {self._api.turn()}{place}: {fault['message']}"
 
     def _place(self, frame: dict[str, Any]) -> str:
-        return f"line {frame['line']}" if frame["file"] == "main.py" else f"{frame['file']}:{frame['line']}"
+        return (
+            f"line {frame['line']}"
+            if frame["file"] == "main.py"
+            else f"{frame['file']}:{frame['line']}"
+        )
 
     def _report_answer(self, answer: object) -> str:
-        shown = repr(answer) if answer is None or type(answer) is int else f"a value of type {type(answer).__name__}"
+        shown = (
+            repr(answer)
+            if answer is None or type(answer) is int
+            else f"a value of type {type(answer).__name__}"
+        )
         return f"on turn {self._api.turn()}: it returned {shown}, not an int from -1 to 3"
 
     def _percept(self) -> Any:
@@ -104,13 +123,16 @@ class CoursePlayer:
         is_end_visible = api.target_visible()
         end_x, end_y = (api.target_dx(), api.target_dy()) if is_end_visible else (None, None)
         maze_state = self._order.maze_state(states)
-        return self._percept_class(maze_state, is_end_visible, end_x, end_y, api.start_dx(), api.start_dy())
+        return self._percept_class(
+            maze_state, is_end_visible, end_x, end_y, api.start_dx(), api.start_dy()
+        )
 
 
 class DoorOrder:
-    """The seen doors of a window in the course's order, which holds until an edge of the maze changes the window.
+    """The seen doors of a window, in the course's order.
 
-    Cells come breadth first from the walker's. Neighbours, and each cell's doors, come in the order of the directions.
+    Cells come breadth first from the walker's. Neighbours, and each cell's doors, come in the
+    order of the directions. The order holds until an edge of the maze changes the window.
     """
 
     def __init__(self, window: Window, states: bytes) -> None:
@@ -122,7 +144,9 @@ class DoorOrder:
         while waiting:
             dx, dy = waiting.popleft()
             first = ((dy - top) * width + dx - left) * 4
-            doors += [(dx, dy, side, first + side) for side in range(4) if states[first + side] != UNSEEN]
+            doors += [
+                (dx, dy, side, first + side) for side in range(4) if states[first + side] != UNSEEN
+            ]
             for step_x, step_y in NEIGHBOURS:
                 x, y = cell = dx + step_x, dy + step_y
                 if cell not in met and 0 <= x - left < width and 0 <= y - top < height:
@@ -143,7 +167,7 @@ def make_rng(seed: int) -> object:
 
 
 def make_logger() -> logging.Logger:
-    """A player may lower the logger's level for a file of its own, which must not fill the game's log."""
+    """A player may lower the logger's level for its own file, which must not fill the log."""
     handler = logging.StreamHandler(sys.stdout)
     handler.setLevel(logging.INFO)
     logger = logging.getLogger("player")

@@ -27,9 +27,17 @@ class LoadError(Exception):
 def of_exception(error: BaseException, launch: Launch) -> dict[str, Any]:
     frames = list(traceback.walk_tb(error.__traceback__))
     fault = at_frames(reversed(frames), launch)
-    fault.update(kind=kind_of(error), message=message_of(error, launch)[:MOST_MESSAGE], hint=hint_for(error, launch))
+    fault.update(
+        kind=kind_of(error),
+        message=message_of(error, launch)[:MOST_MESSAGE],
+        hint=hint_for(error, launch),
+    )
     if isinstance(error, SyntaxError) and error.filename and os.path.exists(error.filename):
-        fault.update(file=shown_file(error.filename, launch), line=error.lineno, column=max(error.offset or 1, 1))
+        fault.update(
+            file=shown_file(error.filename, launch),
+            line=error.lineno,
+            column=max(error.offset or 1, 1),
+        )
     return fault
 
 
@@ -53,11 +61,17 @@ def at_frames(innermost_first: Iterable[tuple[FrameType, int]], launch: Launch) 
     return {"file": shown_file(own[1], launch), "line": own[2], "stack": stack}
 
 
-def players_frames(frames: Iterable[tuple[FrameType, int]], launch: Launch) -> Iterator[tuple[str, str, int]]:
+def players_frames(
+    frames: Iterable[tuple[FrameType, int]], launch: Launch
+) -> Iterator[tuple[str, str, int]]:
     for frame, line in frames:
         code = frame.f_code
         if not code.co_filename.startswith((launch.support_folder, "<frozen")):
-            yield "(top level)" if code.co_name == "<module>" else code.co_name, code.co_filename, line
+            yield (
+                "(top level)" if code.co_name == "<module>" else code.co_name,
+                code.co_filename,
+                line,
+            )
 
 
 def is_in_library(file: str, launch: Launch) -> bool:
@@ -67,11 +81,15 @@ def is_in_library(file: str, launch: Launch) -> bool:
 
 
 def folder_holding(file: str, folders: list[str]) -> str | None:
-    return max((folder for folder in folders if file.startswith(os.path.join(folder, ""))), key=len, default=None)
+    return max(
+        (folder for folder in folders if file.startswith(os.path.join(folder, ""))),
+        key=len,
+        default=None,
+    )
 
 
 def shown_file(file: str, launch: Launch) -> str:
-    """A path from where the module is imported, since results must not tell where a contest keeps its files."""
+    """The path from where the module is imported, since results must not show staff's folders."""
     working_folder = [] if launch.is_confined else [os.getcwd()]
     for folders in ([launch.entry_folder], launch.library_path, working_folder, launch.own_path):
         if folder := folder_holding(file, folders):
@@ -106,9 +124,13 @@ def hint_for(error: BaseException, launch: Launch) -> str | None:
         return error.hint
     if isinstance(error, ModuleNotFoundError):
         if launch.is_confined:
-            return "an entry can import its own files, the packages of the contest's Python, and the contest's `path`"
+            return (
+                "an entry can import its own files, the packages of the contest's Python, "
+                "and the contest's `path`"
+            )
         return (
-            f"if it is a package, install it for {sys.executable}, or choose another Python with --python; "
+            f"if it is a package, install it for {sys.executable}, "
+            "or choose another Python with --python; "
             "a module of your own is found beside the player, or from the working folder"
         )
     if isinstance(error, NameError) and error.name:
@@ -117,9 +139,15 @@ def hint_for(error: BaseException, launch: Launch) -> str | None:
         near = difflib.get_close_matches(error.name, api.__all__, n=1, cutoff=0.75)
         return f"did you mean `{near[0]}`?" if near else None
     if isinstance(error, AttributeError) and error.obj is api.random:
-        return "`from minos import *` has a function `random`; write `import random` after it to use the module"
+        return (
+            "`from minos import *` has a function `random`; "
+            "write `import random` after it to use the module"
+        )
     if isinstance(error, EOFError):
         return "a player has no standard input"
     if isinstance(error, PermissionError) and error.errno and launch.is_confined:
-        return "in a contest, a player has no network, and no files but its own and those in its working folder"
+        return (
+            "in a contest, a player has no network, "
+            "and no files but its own and those in its working folder"
+        )
     return None

@@ -48,6 +48,8 @@ class LogSink(io.RawIOBase):
 
 def redirect(channel: Channel) -> LogSink:
     sink: Any = LogSink(channel)
-    stream = io.TextIOWrapper(sink, "utf-8", errors="backslashreplace", newline="\n", write_through=True)
+    stream = io.TextIOWrapper(
+        sink, "utf-8", errors="backslashreplace", newline="\n", write_through=True
+    )
     sys.stdout = sys.stderr = stream
     return sink  # type: ignore[no-any-return]

@@ -38,7 +38,9 @@ class Session:
 
     def obey(self, command: dict[str, Any]) -> None:
         try:
-            message = self.load(**command["load"]) if "load" in command else self.enter(command["enter"])
+            message = (
+                self.load(**command["load"]) if "load" in command else self.enter(command["enter"])
+            )
         except BaseException as error:
             # What the player holds is freed first, in case it has used all the memory.
             if isinstance(error, MemoryError):
@@ -49,7 +51,9 @@ class Session:
         self.log.end_line()
         self.channel.finish(message)
 
-    def load(self, constants: dict[str, int], functions: dict[str, list[str]], entries: list[str]) -> dict[str, Any]:
+    def load(
+        self, constants: dict[str, int], functions: dict[str, list[str]], entries: list[str]
+    ) -> dict[str, Any]:
         sys.modules["minos"] = api.make_module(self.channel, constants, functions)
         sys.path[:] = self.launch.search_path()
         environment.prepare(self.launch.seed)
@@ -60,7 +64,7 @@ class Session:
         return {"loaded": list(self.functions)}
 
     def run_main_file(self) -> dict[str, Any]:
-        """It is not run as `__main__`, so that a player may keep its own experiments under that test."""
+        """It is not run as `__main__`, so a player may keep experiments under that test."""
         path = self.launch.main_file()
         module = sys.modules["main"] = types.ModuleType("main")
         module.__file__ = sys.argv[0] = self.launch.origin or path
@@ -78,7 +82,12 @@ class Session:
 
     def enter(self, entry: str) -> dict[str, Any]:
         value = api.for_referee(self.functions[entry]())
-        return {"returned": {"value": value, "notice": self.course_player and self.course_player.notice()}}
+        return {
+            "returned": {
+                "value": value,
+                "notice": self.course_player and self.course_player.notice(),
+            }
+        }
 
     def free_memory(self, error: BaseException) -> None:
         vars(sys.modules["main"]).clear()

@@ -25,4 +25,5 @@ class TimingMazeState:
 
     def __str__(self) -> str:
         target = f"at ({self.end_x}, {self.end_y})" if self.is_end_visible else "out of sight"
-        return f"{len(self.maze_state)} doors seen, start at ({self.start_x}, {self.start_y}), target {target}"
+        start = f"({self.start_x}, {self.start_y})"
+        return f"{len(self.maze_state)} doors seen, start at {start}, target {target}"
