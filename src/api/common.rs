@@ -116,7 +116,7 @@ fn fitting(name: &str, result: u64) -> Fallible<i64> {
 }
 
 fn param<R: Role>(host: &mut Host<R>, (name, fallback): (String, Value)) -> Fallible<Value> {
-    let given = host.terms.params.get(&name).cloned();
+    let given = host.context.params.get(&name).cloned();
     let fallback_bytes = if let Value::Text(string) = &fallback {
         string.len()
     } else {

@@ -1,7 +1,7 @@
 //! What a host function can reach: the role's state, the fuel, and the services that every role has.
 
 use super::queues::Queues;
-use super::{Journal, MAY_DRAW, Meta, Monitor, Profile, Role, Shape, Terms};
+use super::{GameContext, Journal, MAY_DRAW, Meta, Monitor, Profile, Role, Shape};
 use crate::fault::{Fallible, Fault, FaultKind};
 use crate::fuel::Amount;
 use crate::seed::Stream;
@@ -27,14 +27,14 @@ pub struct Host<R> {
     /// The text of the plugin's files, by path.
     pub(super) files: Arc<BTreeMap<String, String>>,
     pub(super) queues: Queues,
-    pub(super) terms: Terms,
+    pub(super) context: GameContext,
     stream: Stream,
     purpose: &'static str,
 }
 
 impl<R: Role> Host<R> {
     /// `purpose` names the role's private random stream.
-    pub fn new(role: R, purpose: &'static str, terms: &Terms) -> Self {
+    pub fn new(role: R, purpose: &'static str, context: &GameContext) -> Self {
         Self {
             role,
             fuel: 0,
@@ -42,12 +42,12 @@ impl<R: Role> Host<R> {
             turn: 0,
             pays_for_instances: false,
             journal: Journal::default(),
-            profile: terms.profile.then(Profile::default),
+            profile: context.profile.then(Profile::default),
             hidden_fuel: None,
             files: Arc::default(),
             queues: Queues::default(),
-            terms: terms.clone(),
-            stream: Stream::new(&terms.seed, purpose),
+            context: context.clone(),
+            stream: Stream::new(&context.seed, purpose),
             purpose,
         }
     }
@@ -120,15 +120,15 @@ impl<R: Role> Host<R> {
     /// seed may be a contest's, which the role must not learn.
     pub fn foreign_seed(&self) -> u32 {
         let derived =
-            || Stream::new(&self.terms.seed, &format!("{} language", self.purpose)).bits() as u32;
-        self.terms.seed.parse().unwrap_or_else(|_| derived())
+            || Stream::new(&self.context.seed, &format!("{} language", self.purpose)).bits() as u32;
+        self.context.seed.parse().unwrap_or_else(|_| derived())
     }
 
     /// The body of `print`.
     pub fn print(&mut self, text: &str) -> Fallible<()> {
         self.charge(text.len() as u64)?;
         if let Some(kept) = self.journal.print(self.turn, text) {
-            self.terms.monitor.print(self.turn, kept);
+            self.context.monitor.print(self.turn, kept);
         }
         Ok(())
     }
@@ -144,12 +144,12 @@ impl<R: Role> Host<R> {
     }
 
     pub fn monitor(&self) -> Rc<dyn Monitor> {
-        self.terms.monitor.clone()
+        self.context.monitor.clone()
     }
 
     /// The cap on one instance's heap, in bytes.
     pub fn memory_cap(&self) -> u64 {
-        self.terms.budgets.memory.ceiling()
+        self.context.budgets.memory.ceiling()
     }
 }
 

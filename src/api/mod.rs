@@ -23,7 +23,7 @@ pub use monitor::{Monitor, TimeCredit, Unwatched};
 pub use plugin::{Language, Plugin, PluginId};
 pub use profile::{FuelByPlace, Place, Profile};
 pub use python_setup::{Confinement, PythonLimits, PythonSetup};
-pub use seat::{Call, Entrant, Params, Seat, Terms};
+pub use seat::{Call, Entrant, GameContext, Params, Seat};
 pub use value::{Arg, Args, Kind, Output, Reader, Value, Words};
 
 use crate::fault::{Fallible, Fault};
@@ -35,7 +35,7 @@ pub const LOOKUP: u32 = 10;
 /// What a plugin plays as. The type is the state that its host functions see.
 pub trait Role: Sized + 'static {
     /// The functions that the plugin defines.
-    const ENTRIES: &'static [Entry];
+    const ENTRIES: &'static [EntryPoint];
     /// For each permission bit, what a caller needs. [`MAY_DRAW`] is the same bit in every role.
     const PERMISSIONS: &'static [(u32, &'static str)];
 
@@ -161,7 +161,7 @@ impl Meta {
 
 /// A function that the plugin defines and the host calls.
 #[derive(Clone, Copy)]
-pub struct Entry {
+pub struct EntryPoint {
     /// Its position in [`Role::ENTRIES`].
     pub index: usize,
     pub name: &'static str,
@@ -181,12 +181,12 @@ pub trait Program<R: Role> {
 
 /// One running instance. It spends from [`Host::fuel`], and is never called again after a fault.
 pub trait Agent<R: Role> {
-    fn defines(&mut self, entry: &Entry) -> bool;
+    fn defines(&mut self, entry: &EntryPoint) -> bool;
 
-    fn call(&mut self, host: &mut Host<R>, entry: &Entry) -> Fallible<Value>;
+    fn call(&mut self, host: &mut Host<R>, entry: &EntryPoint) -> Fallible<Value>;
 
     /// Runs source text, which sees the variables that `entry` would.
-    fn evaluate(&mut self, _host: &mut Host<R>, _entry: &Entry, _source: &str) -> Evaluation {
+    fn evaluate(&mut self, _host: &mut Host<R>, _entry: &EntryPoint, _source: &str) -> Evaluation {
         Evaluation::Mistake(cannot_evaluate())
     }
 

@@ -139,9 +139,8 @@ impl Plugin {
 
     /// Keeps its name and hash, and takes the content of a plugin with the same hash, or none.
     pub(crate) fn take_content(&mut self, twin: Option<&Self>) {
-        (self.sources, self.module) = twin
-            .map(|twin| (twin.sources.clone(), twin.module.clone()))
-            .unwrap_or_default();
+        self.sources = twin.map(|twin| twin.sources.clone()).unwrap_or_default();
+        self.module = twin.map(|twin| twin.module.clone()).unwrap_or_default();
     }
 
     pub(crate) fn main_source(&self) -> &str {

@@ -2,8 +2,8 @@
 
 use super::monitor::Lasting;
 use super::{
-    Agent, Entry, Evaluation, Host, Language, Monitor, Pause, Plugin, Program, Role, TimeCredit,
-    Value,
+    Agent, EntryPoint, Evaluation, Host, Language, Monitor, Pause, Plugin, Program, Role,
+    TimeCredit, Value,
 };
 use crate::account::Account;
 use crate::fault::{Fallible, Fault, FaultKind};
@@ -19,7 +19,7 @@ pub type Params = BTreeMap<String, String>;
 
 /// What every seat of a game has in common.
 #[derive(Clone)]
-pub struct Terms {
+pub struct GameContext {
     pub seed: String,
     pub budgets: Budgets,
     pub params: Params,
@@ -27,8 +27,8 @@ pub struct Terms {
     pub monitor: Rc<dyn Monitor>,
 }
 
-impl Terms {
-    /// Makes them for a game that is not profiled.
+impl GameContext {
+    /// Makes one for a game that is not profiled.
     pub fn new(seed: &str, budgets: Budgets, params: &Params, monitor: Rc<dyn Monitor>) -> Self {
         Self {
             seed: seed.to_owned(),
@@ -69,9 +69,9 @@ pub struct Seat<R: Role> {
 impl<R: Role> Seat<R> {
     pub fn new(entrant: Entrant<R>, mut host: Host<R>, remembers: bool) -> Self {
         host.pays_for_instances = !remembers;
-        let account = Account::new(host.terms.budgets, remembers);
+        let account = Account::new(host.context.budgets, remembers);
         Self {
-            has_breakpoint: host.terms.monitor.has_breakpoint(),
+            has_breakpoint: host.context.monitor.has_breakpoint(),
             host,
             agent: None,
             time_credit: TimeCredit::default(),
@@ -88,7 +88,7 @@ impl<R: Role> Seat<R> {
     }
 
     /// Plays the pre-game: runs the top-level code, checks that `required` is defined, and calls `optional` if that is.
-    pub fn prepare(&mut self, optional: Option<&Entry>, required: &Entry) -> Call {
+    pub fn prepare(&mut self, optional: Option<&EntryPoint>, required: &EntryPoint) -> Call {
         let budget = self.account.budgets().setup_fuel;
         let call = self.metered(budget, budget, true, |seat| {
             let mut agent = seat.start()?;
@@ -99,7 +99,7 @@ impl<R: Role> Seat<R> {
             let answer = wanted.map_or(Ok(Value::Nothing), |entry| {
                 agent.call(&mut seat.host, entry)
             });
-            let monitor = &seat.host.terms.monitor;
+            let monitor = &seat.host.context.monitor;
             seat.agent = seat.remembers.then(|| Lasting::new(agent, monitor));
             answer
         });
@@ -108,7 +108,7 @@ impl<R: Role> Seat<R> {
     }
 
     #[inline]
-    pub fn take_turn(&mut self, entry: &Entry) -> Call {
+    pub fn take_turn(&mut self, entry: &EntryPoint) -> Call {
         if self.has_breakpoint {
             self.pause(entry);
         }
@@ -128,7 +128,7 @@ impl<R: Role> Seat<R> {
     }
 
     #[cold]
-    fn pause(&mut self, entry: &Entry) {
+    fn pause(&mut self, entry: &EntryPoint) {
         let pause = Pause {
             turn: self.host.turn,
             plugin: self.entrant.plugin.id.clone(),
@@ -139,13 +139,13 @@ impl<R: Role> Seat<R> {
     }
 
     /// Evaluates source text under the limits of a turn's call. A role without memory gets one instance for all such text.
-    fn evaluate(&mut self, entry: &Entry, source: &str) -> Evaluation {
+    fn evaluate(&mut self, entry: &EntryPoint, source: &str) -> Evaluation {
         let budgets = self.account.budgets();
         let mut evaluation = Evaluation::Value(String::new());
         let call = self.metered(budgets.step_fuel, budgets.step_limit(), false, |seat| {
             let mut agent = match seat.agent.take() {
                 Some(agent) => agent,
-                None => Lasting::new(seat.start()?, &seat.host.terms.monitor),
+                None => Lasting::new(seat.start()?, &seat.host.context.monitor),
             };
             evaluation = agent.evaluate(&mut seat.host, entry, source);
             seat.agent = Some(agent);
@@ -177,7 +177,7 @@ impl<R: Role> Seat<R> {
     }
 
     /// Blames what a function did as a whole, and points at the function's first line.
-    pub fn blame_entry(&self, mut fault: Box<Fault>, entry: &Entry) -> Box<Fault> {
+    pub fn blame_entry(&self, mut fault: Box<Fault>, entry: &EntryPoint) -> Box<Fault> {
         let defines = |line: &str| {
             let words: Vec<_> = text::words(line).collect();
             matches!(words[..], ["function" | "fn" | "def", name, ..] | [name, "function", ..] if name == entry.name)
@@ -196,7 +196,7 @@ impl<R: Role> Seat<R> {
     pub fn blame_answer(
         &self,
         fault: impl FnOnce(&str) -> Box<Fault>,
-        entry: &Entry,
+        entry: &EntryPoint,
     ) -> Box<Fault> {
         let Some((file, line)) = self
             .agent
@@ -244,14 +244,14 @@ impl<R: Role> Seat<R> {
         self.host.fuel = granted;
         self.host.hidden_fuel = shown.get().map(|shown| granted - shown as i64);
 
-        let entered = self.host.terms.monitor.enter(
+        let entered = self.host.context.monitor.enter(
             self.entrant.plugin.language(),
             allowed,
             self.time_credit,
         );
         let mut answer = entered.and_then(|()| work(self));
         let fuel = (granted - self.host.fuel.max(0)) as u64;
-        self.host.terms.monitor.leave(fuel, &mut self.time_credit);
+        self.host.context.monitor.leave(fuel, &mut self.time_credit);
         if self.host.fuel < 0 {
             let mut fault = answer.err().unwrap_or_else(Fault::out_of_fuel);
             // The hint of an error that the overrun caused would mislead.
@@ -290,7 +290,7 @@ impl<R: Role> Seat<R> {
     }
 }
 
-fn missing(entry: &Entry, plugin: &Plugin) -> Box<Fault> {
+fn missing(entry: &EntryPoint, plugin: &Plugin) -> Box<Fault> {
     let name = entry.name;
     let example = match plugin.language() {
         Language::Lua => format!("add `function {name}() … end` (not `local`)"),

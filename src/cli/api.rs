@@ -101,7 +101,7 @@ pub fn run(args: Args) -> Result<Status> {
 fn catalog(game: Game) -> Catalog {
     match game {
         Game::Timing => Catalog::of::<timing::Walker>(),
-        Game::Dynalab => Catalog::of::<dynalab::Player>(),
+        Game::Dynalab => Catalog::of::<dynalab::RunnerOrKeeper>(),
         Game::Designer => Catalog::of::<timing::Designer>(),
     }
 }

@@ -120,7 +120,8 @@ impl MazeFlags {
             .tell_max_frequency
             .or(self.max_frequency)
             .unwrap_or(game.rules.max_frequency);
-        (game.rules.radius, game.rules.max_turns) = (self.radius, self.max_turns);
+        game.rules.radius = self.radius;
+        game.rules.max_turns = self.max_turns;
         if let Some(path) = &self.maze {
             game.maze
                 .check_periods(game.rules.max_frequency)

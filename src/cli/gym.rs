@@ -3,7 +3,7 @@
 use super::advice;
 use super::flags::{BudgetFlags, MazeFlags, ParamFlags, RuleFlags};
 use super::terminal::Status;
-use crate::referee::gym::{self, Environment, Labyrinths, Walks};
+use crate::referee::gym::{self, Environment, LabyrinthEpisodes, WalkEpisodes};
 use crate::referee::{Duel, Player};
 use anyhow::Result;
 
@@ -30,7 +30,7 @@ pub enum Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let environment: Box<dyn Environment> = match args {
-        Args::Timing { maze } => Box::new(Walks {
+        Args::Timing { maze } => Box::new(WalkEpisodes {
             game: maze.game(gym::agent())?,
             random_map: maze.maze.is_none().then(|| maze.random_map()),
         }),
@@ -46,7 +46,7 @@ pub fn run(args: Args) -> Result<Status> {
             duel.budgets = budgets.over(settings.budgets);
             duel.params = params.values();
             advice::before_play([&duel.players[1].keeper].into_iter(), &duel.params);
-            Box::new(Labyrinths { duel })
+            Box::new(LabyrinthEpisodes { duel })
         }
     };
     gym::serve(environment)?;

@@ -75,11 +75,10 @@ pub fn run(args: Args) -> Result<Status> {
         .chain(&args.maze.maze);
     watch::once_or_on_save(args.output.watch, inputs.cloned().collect(), |worker| {
         let mut game = args.maze.game(Plugin::load(&strategy)?)?;
-        (game.budgets, game.params) = (
-            args.budgets.over(args.course.budgets()),
-            args.params.values(),
-        );
-        (game.rules.helpers, game.profile) = (!args.no_help, args.output.profile);
+        game.budgets = args.budgets.over(args.course.budgets());
+        game.params = args.params.values();
+        game.rules.helpers = !args.no_help;
+        game.profile = args.output.profile;
         for (turn, path) in &args.swap {
             ensure!(
                 game.swaps.iter().all(|(taken, _)| taken != turn),

@@ -8,7 +8,7 @@ use super::standings::{Conclusion, ReportFlags, Waiting};
 use super::terminal::{self, Status};
 use crate::contest::slurm::{self, ArrayRequest, Cluster};
 use crate::contest::{
-    Backlog, Contest, Draft, Field, Pool, Publish, PythonTerms, Results, Rulebook, Shard, Sitting,
+    Backlog, Contest, Draft, Field, Pool, Publish, PythonAccess, Results, Rulebook, Shard, Sitting,
     SittingOptions, is_guessable, twins,
 };
 use crate::setting::read;
@@ -137,7 +137,7 @@ pub fn run(args: Args) -> Result<Status> {
     }
     if args.shard.is_none() {
         warn_of_rules(&contest.rules);
-        if let Some(warning) = contest.python.as_ref().and_then(PythonTerms::warning) {
+        if let Some(warning) = contest.python.as_ref().and_then(PythonAccess::warning) {
             terminal::warn(&warning);
         }
     }

@@ -2,7 +2,7 @@
 //! the rules and the entries, and its tables against its games.
 
 use super::draft::Draft;
-use super::format::Record;
+use super::format::AnyRecord;
 use super::inspection::inspect;
 use super::manifest::{Entry, Manifest, Rejected};
 use super::pool::Pool;
@@ -364,14 +364,14 @@ impl Audit<'_> {
         Ok(again.outcome == game.summary.outcome && again.digest == game.summary.digest)
     }
 
-    fn is_same_game(&self, fixture: &Fixture, game: &StoredGame, again: &dyn Record) -> bool {
+    fn is_same_game(&self, fixture: &Fixture, game: &StoredGame, again: &dyn AnyRecord) -> bool {
         let record = game.record(fixture).unwrap_or_default();
         let summary = again.summary();
         if self.has_same_engine() {
             return summary == game.summary
                 && record.is_none_or(|record| json_of(&*record) == json_of(again));
         }
-        let has_same_moves = |record: Box<dyn Record>| {
+        let has_same_moves = |record: Box<dyn AnyRecord>| {
             (0..fixture.cast.len()).all(|role| record.moves(role) == again.moves(role))
         };
         summary.outcome == game.summary.outcome && record.is_some_and(has_same_moves)

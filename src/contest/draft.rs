@@ -5,7 +5,7 @@ use super::edition::Edition;
 use super::entries::{EntryList, Field, Intake};
 use super::format::{FormatDraft, GameKind};
 use super::manifest::{Entry, Manifest, Publish};
-use super::python::{self, PrivatePlaces, PythonTable, PythonTerms};
+use super::python::{self, PrivatePlaces, PythonAccess, PythonTable};
 use super::rulebook::Rulebook;
 use super::schedule::{Contest, Seeds};
 use crate::error::Error;
@@ -121,8 +121,8 @@ impl Draft {
         Ok(intake)
     }
 
-    /// Lets the field's Python play, if the contest takes any, and says on what terms.
-    pub fn admit_python(&self, rules: &Rulebook, field: &mut Field) -> Option<PythonTerms> {
+    /// Lets the field's Python play, if the contest takes any, and says what it may reach.
+    pub fn admit_python(&self, rules: &Rulebook, field: &mut Field) -> Option<PythonAccess> {
         let table = match (&self.python, &self.file) {
             (Some(table), _) => table.clone(),
             (None, None) if field.players.iter().any(Player::is_timed) => {
@@ -136,12 +136,12 @@ impl Draft {
             rules,
             entries: field.files.values().flatten().collect(),
         };
-        let terms = PythonTerms::new(&table, self.folder(), places);
+        let access = PythonAccess::new(&table, self.folder(), places);
         for player in &mut field.players {
             let own = field.files.get(&player.name).map_or(&[][..], Vec::as_slice);
-            terms.admit(player, own);
+            access.admit(player, own);
         }
-        Some(terms)
+        Some(access)
     }
 
     pub fn field(&self) -> Result<Field, Error> {

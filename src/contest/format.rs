@@ -233,10 +233,10 @@ pub trait Stage: Send + Sync {
         conditions: &Conditions,
         plugins: &[&Plugin],
         worker: &mut Worker,
-    ) -> Result<Box<dyn Record>, Error>;
+    ) -> Result<Box<dyn AnyRecord>, Error>;
 
-    /// The inverse of [`Record::write_json`].
-    fn read(&self, setting: usize, json: &[u8]) -> serde_json::Result<Box<dyn Record>>;
+    /// The inverse of [`AnyRecord::write_json`].
+    fn read(&self, setting: usize, json: &[u8]) -> serde_json::Result<Box<dyn AnyRecord>>;
 
     /// Takes what a sound game of the round tells of the stage, to save working that out again.
     fn learn_from(&self, _summary: &Summary) {}
@@ -249,7 +249,7 @@ pub trait Stage: Send + Sync {
         conditions: &Conditions,
         plugins: &[&Plugin],
         worker: &mut Worker,
-    ) -> Result<Box<dyn Record>, Error> {
+    ) -> Result<Box<dyn AnyRecord>, Error> {
         let first = self.play_once(setting, conditions, plugins, worker)?;
         if first.summary().is_repeatable() {
             Ok(first)
@@ -263,8 +263,8 @@ pub trait Stage: Send + Sync {
 /// pointer.
 pub type JsonWriter<'a, 'b> = &'a mut io::BufWriter<&'b mut dyn io::Write>;
 
-/// All that happened in one game.
-pub trait Record: Send {
+/// All that happened in one game, of whichever kind.
+pub trait AnyRecord: Send {
     fn summary(&self) -> Summary;
 
     fn spending(&self, role: usize) -> Spending;

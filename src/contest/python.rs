@@ -102,7 +102,7 @@ impl PythonTable {
 
 /// How one contest runs its Python entries.
 #[derive(Clone)]
-pub struct PythonTerms {
+pub struct PythonAccess {
     setup: PythonSetup,
     /// The contest file, the maps and the results, each with what it is.
     secrets: Vec<(&'static str, PathBuf)>,
@@ -116,7 +116,7 @@ pub struct PrivatePlaces<'a> {
     pub entries: Vec<&'a PathBuf>,
 }
 
-impl PythonTerms {
+impl PythonAccess {
     /// The table's paths are relative to `folder`.
     pub fn new(table: &PythonTable, folder: &Path, places: PrivatePlaces) -> Self {
         let maps = places.rules.format.private_files();

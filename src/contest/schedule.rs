@@ -1,10 +1,10 @@
 //! A contest's games: who plays each, on which seed, and under which key it is stored.
 
-use super::format::{GameKind, GameRow, Record, Stage};
+use super::format::{AnyRecord, GameKind, GameRow, Stage};
 use super::frozen;
 use super::manifest::{Entry, Manifest};
 use super::numbering::{Numbering, Slot};
-use super::python::PythonTerms;
+use super::python::PythonAccess;
 use super::rulebook::Rulebook;
 use super::summary::Summary;
 use crate::api::Plugin;
@@ -35,7 +35,7 @@ pub struct Contest {
     /// Entries that are left out of the numbering, because some of their games are not played yet.
     pub(crate) unfinished: Vec<Unfinished>,
     /// There are none unless an entry is in Python.
-    pub(crate) python: Option<PythonTerms>,
+    pub(crate) python: Option<PythonAccess>,
     seeds: Seeds,
     /// The code of each entry, in their order. A contest that was read from a store has none.
     players: Vec<Player>,
@@ -253,7 +253,7 @@ impl Contest {
         &self,
         fixture: &Fixture,
         worker: &mut Worker,
-    ) -> Result<Box<dyn Record>, Error> {
+    ) -> Result<Box<dyn AnyRecord>, Error> {
         fixture.round.stage.play(
             fixture.setting,
             &self.rules.conditions,
@@ -263,7 +263,7 @@ impl Contest {
     }
 
     /// Drops the logs and the local variables of a fault, unless they are to be published.
-    pub(crate) fn as_published(&self, mut record: Box<dyn Record>) -> Box<dyn Record> {
+    pub(crate) fn as_published(&self, mut record: Box<dyn AnyRecord>) -> Box<dyn AnyRecord> {
         if !self.manifest.publish.logs {
             record
                 .journals()
@@ -280,7 +280,7 @@ impl Contest {
         record
     }
 
-    pub(crate) fn replay(&self, fixture: &Fixture, record: Box<dyn Record>) -> Replay {
+    pub(crate) fn replay(&self, fixture: &Fixture, record: Box<dyn AnyRecord>) -> Replay {
         let players = fixture
             .cast
             .iter()

@@ -27,7 +27,7 @@ pub struct Line {
     /// Its position among the contest's entries, which indexes measures and grids. A rejected or unfinished entry has
     /// none.
     pub entry: Option<usize>,
-    pub tally: Tally,
+    pub tally: GameCounts,
     /// Whether it is Python, whose fuel is a measure of time.
     pub is_timed: bool,
     /// Why it failed to load, or has no figures yet.
@@ -37,7 +37,7 @@ pub struct Line {
 }
 
 #[derive(Clone, Default)]
-pub struct Tally {
+pub struct GameCounts {
     /// Its games in the first role, less those in which a rival gave it nothing to play.
     pub games: usize,
     pub arrived: usize,
@@ -63,7 +63,7 @@ impl Standings {
     /// Ranks a contest. The store must have every game, and each must be sound.
     pub fn new(contest: &Contest, store: &Store) -> Result<Self, Error> {
         let format = &contest.rules.format;
-        let mut tallies = vec![Tally::default(); contest.numbering.entries];
+        let mut tallies = vec![GameCounts::default(); contest.numbering.entries];
         let mut marks = Vec::with_capacity(contest.game_count());
         let mut not_repeatable = Vec::new();
         for fixture in contest.all_fixtures() {
@@ -111,7 +111,7 @@ impl Standings {
     }
 }
 
-fn count(tallies: &mut [Tally], fixture: &Fixture, summary: &Summary, edition: Edition) {
+fn count(tallies: &mut [GameCounts], fixture: &Fixture, summary: &Summary, edition: Edition) {
     let is_load_fault = |fault: &Fault| {
         fault.kind == FaultKind::Load && (edition == Edition::First || fault.turn == 0)
     };
@@ -140,7 +140,7 @@ fn count(tallies: &mut [Tally], fixture: &Fixture, summary: &Summary, edition: E
 }
 
 /// Makes a line for each entry, best first. Those with no figure share the last rank.
-fn ranked_lines(contest: &Contest, measure: &Measure, tallies: Vec<Tally>) -> Vec<Line> {
+fn ranked_lines(contest: &Contest, measure: &Measure, tallies: Vec<GameCounts>) -> Vec<Line> {
     let last = measure.figures.iter().flatten().count() + 1;
     let played = contest
         .manifest
@@ -162,7 +162,7 @@ fn ranked_lines(contest: &Contest, measure: &Measure, tallies: Vec<Tally>) -> Ve
         name: name.clone(),
         entry: None,
         is_timed: false,
-        tally: Tally::default(),
+        tally: GameCounts::default(),
         reason: Some(reason),
         note: Some(note),
     };
@@ -185,7 +185,7 @@ fn ranked_lines(contest: &Contest, measure: &Measure, tallies: Vec<Tally>) -> Ve
     lines
 }
 
-impl Tally {
+impl GameCounts {
     /// The roles that did not load, as `runner and keeper`, and the first one's cause.
     fn unloaded(&self, kind: &GameKind) -> Option<(String, String)> {
         let roles: Vec<_> = self

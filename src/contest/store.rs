@@ -4,7 +4,7 @@
 //! The journal is the rollback kind, so a store at rest is one file that can be read from anywhere.
 
 use super::edition::Edition;
-use super::format::{GameKind, Record};
+use super::format::{AnyRecord, GameKind};
 use super::layout;
 use super::manifest::Manifest;
 use super::rulebook::Rulebook;
@@ -242,7 +242,7 @@ impl Store {
         &self,
         contest: &Contest,
         fixture: &Fixture,
-    ) -> Result<Option<Box<dyn Record>>, Error> {
+    ) -> Result<Option<Box<dyn AnyRecord>>, Error> {
         let record = match self.look_up(&contest.key(fixture), contest.kind())? {
             Lookup::Missing => Err("it is not in the store".to_owned()),
             Lookup::Damaged(cause) => Err(cause),

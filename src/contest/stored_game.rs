@@ -1,6 +1,6 @@
 //! One game as a row of the store. Whatever is packed here can be unpacked here.
 
-use super::format::{GameKind, Record};
+use super::format::{AnyRecord, GameKind};
 use super::schedule::Fixture;
 use super::summary::Summary;
 use crate::error::Error;
@@ -22,7 +22,7 @@ pub struct StoredGame {
 }
 
 impl StoredGame {
-    pub fn new(record: &dyn Record) -> Result<Self, Error> {
+    pub fn new(record: &dyn AnyRecord) -> Result<Self, Error> {
         Ok(Self {
             summary: record.summary(),
             packed_record: json_of(record).map_or(Ok(Vec::new()), pack)?,
@@ -70,7 +70,7 @@ impl StoredGame {
     }
 
     /// Unpacks the record, if it was kept. An error says what is damaged.
-    pub fn record(&self, fixture: &Fixture) -> Result<Option<Box<dyn Record>>, String> {
+    pub fn record(&self, fixture: &Fixture) -> Result<Option<Box<dyn AnyRecord>>, String> {
         if !self.has_record() {
             return Ok(None);
         }
@@ -113,7 +113,7 @@ fn column<T: FromSql>(row: &rusqlite::Row, index: usize) -> Result<T, String> {
 }
 
 /// A record as JSON, unless that is longer than [`MAX_RECORD_BYTES`].
-pub fn json_of(record: &dyn Record) -> Option<Vec<u8>> {
+pub fn json_of(record: &dyn AnyRecord) -> Option<Vec<u8>> {
     let mut json = Capped(Vec::new());
     let mut writer = BufWriter::new(&mut json as &mut dyn Write);
     record.write_json(&mut writer).ok()?;

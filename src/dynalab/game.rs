@@ -2,9 +2,11 @@
 
 use super::grid;
 use super::labyrinth::{IllegalGrid, Labyrinth, Outcome, Turn};
-use super::player::{INITIATE, Player, SETUP, STEP, TRANSFORM};
+use super::player::{INITIATE, RunnerOrKeeper, SETUP, STEP, TRANSFORM};
 use super::rules::{Grant, Rules};
-use crate::api::{Call, Entrant, Entry, Host, Journal, Monitor, Profile, Seat, Terms, Value};
+use crate::api::{
+    Call, Entrant, EntryPoint, GameContext, Host, Journal, Monitor, Profile, Seat, Value,
+};
 use crate::fault::{Fallible, Fault, FaultKind};
 use crate::seed;
 use serde::{Deserialize, Serialize};
@@ -82,23 +84,23 @@ impl Record {
 /// Plays one labyrinth under checked rules. The profiles are the runner's and the keeper's.
 pub fn play(
     rules: &Rules,
-    terms: &Terms,
-    runner: Entrant<Player>,
-    keeper: Entrant<Player>,
+    context: &GameContext,
+    runner: Entrant<RunnerOrKeeper>,
+    keeper: Entrant<RunnerOrKeeper>,
 ) -> (Record, [Option<Profile>; 2]) {
     let mut labyrinth = Labyrinth::new(rules);
     let seat = |entrant, purpose, remembers| {
         Seat::new(
             entrant,
-            Host::new(Player::new(&labyrinth), purpose, terms),
+            Host::new(RunnerOrKeeper::new(&labyrinth), purpose, context),
             remembers,
         )
     };
-    let mut runner = Participant::new(seat(runner, "runner", rules.runner_memory), 0, terms);
+    let mut runner = Participant::new(seat(runner, "runner", rules.runner_memory), 0, context);
     let mut keeper = Participant::new(
         seat(keeper, "keeper", rules.keeper_may(Grant::Memory)),
         1,
-        terms,
+        context,
     );
 
     let initiated = keeper.initiate(&mut labyrinth);
@@ -168,7 +170,7 @@ fn run(
     (Outcome::TurnLimit, None)
 }
 
-fn illegal_grid(cause: IllegalGrid, culprit: &Entry) -> Box<Fault> {
+fn illegal_grid(cause: IllegalGrid, culprit: &EntryPoint) -> Box<Fault> {
     let (left, hint) = match cause {
         IllegalGrid::NoPath => (
             "no path from the start to the exit".to_owned(),
@@ -189,7 +191,7 @@ fn illegal_grid(cause: IllegalGrid, culprit: &Entry) -> Box<Fault> {
 /// A role, and the answer that it is waiting to give while it pays off an overdraft. A runner's answer is a list of
 /// directions, and a keeper's a list of cells.
 struct Participant<T> {
-    seat: Seat<Player>,
+    seat: Seat<RunnerOrKeeper>,
     /// The role's number: 0 for the runner, and 1 for the keeper.
     role: usize,
     monitor: Rc<dyn Monitor>,
@@ -201,11 +203,11 @@ struct Participant<T> {
 }
 
 impl<T> Participant<T> {
-    fn new(seat: Seat<Player>, role: usize, terms: &Terms) -> Self {
+    fn new(seat: Seat<RunnerOrKeeper>, role: usize, context: &GameContext) -> Self {
         Self {
             seat,
             role,
-            monitor: terms.monitor.clone(),
+            monitor: context.monitor.clone(),
             setup_fuel: 0,
 
             answer: Vec::new(),
@@ -225,7 +227,7 @@ impl<T> Participant<T> {
         number: u32,
         fuel: &mut u64,
         idle: &mut bool,
-        call: impl FnOnce(&mut Seat<Player>) -> (Call, Vec<T>),
+        call: impl FnOnce(&mut Seat<RunnerOrKeeper>) -> (Call, Vec<T>),
     ) -> Fallible<Vec<T>> {
         self.monitor.note_role(self.role);
         self.seat.host.turn = number;
@@ -247,8 +249,8 @@ impl<T> Participant<T> {
 impl Participant<u8> {
     fn setup(&mut self, labyrinth: &Labyrinth) -> Fallible<()> {
         self.monitor.note_role(self.role);
-        self.seat.host.role = Player::new(labyrinth);
-        self.seat.host.denied = Player::denied_to_runner(&labyrinth.rules);
+        self.seat.host.role = RunnerOrKeeper::new(labyrinth);
+        self.seat.host.denied = RunnerOrKeeper::denied_to_runner(&labyrinth.rules);
         let call = self
             .seat
             .prepare(labyrinth.rules.runner_memory.then_some(&SETUP), &STEP);
@@ -274,9 +276,9 @@ impl Participant<u32> {
     fn initiate(&mut self, labyrinth: &mut Labyrinth) -> Fallible<()> {
         self.monitor.note_role(self.role);
         self.seat.host.role.begin_edit(labyrinth, 0);
-        self.seat.host.denied = Player::denied_to_keeper(&labyrinth.rules, true);
+        self.seat.host.denied = RunnerOrKeeper::denied_to_keeper(&labyrinth.rules, true);
         let call = self.seat.prepare(Some(&INITIATE), &TRANSFORM);
-        self.seat.host.denied = Player::denied_to_keeper(&labyrinth.rules, false);
+        self.seat.host.denied = RunnerOrKeeper::denied_to_keeper(&labyrinth.rules, false);
         self.prepared(call)?;
         labyrinth
             .initiate(&self.seat.host.role.walls)

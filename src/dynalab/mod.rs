@@ -14,7 +14,7 @@ pub use audit::audit;
 pub use game::{Record, play};
 pub use grid::{Geometry, changed_cells};
 pub use labyrinth::{Labyrinth, Outcome, Turn};
-pub use player::Player;
+pub use player::RunnerOrKeeper;
 pub use rules::{OnMiss, Order, PRESET, PRESETS, Rules, Scoring};
 pub use rules_file::RulesFile;
 pub use standings::{Standing, standings};

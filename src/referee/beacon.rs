@@ -58,7 +58,7 @@ impl Page {
 
 /// Sent before each job.
 #[derive(Serialize, Deserialize)]
-pub struct Order {
+pub struct JobHeader {
     pub tag: u8,
     /// Send what the plugins print as they print it.
     pub stream: bool,
@@ -85,7 +85,7 @@ pub struct Breakpoint {
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum Report {
+pub enum WorkerMessage {
     /// What this system lacks to confine the worker.
     MissingWalls(String),
     /// A metered wasm module follows. The parent answers with a frame that holds its code, or nothing.

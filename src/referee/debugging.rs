@@ -3,7 +3,7 @@
 //! Both play the game again, which gives the same game. A game that has been stopped is never resumed, so nothing that
 //! is evaluated in it can change a result.
 
-use super::beacon::{Breakpoint, Inspection, Report};
+use super::beacon::{Breakpoint, Inspection, WorkerMessage};
 use super::games::Job;
 use super::worker::{Printer, Process};
 use crate::api::{Evaluation, Language, Pause, Plugin};
@@ -26,7 +26,7 @@ impl PausedGame {
     ) -> Result<Option<Self>, Error> {
         let mut process = Process::inspecting(job, Inspection::Break(breakpoint.clone()))?;
         Ok(match process.next_answer(print) {
-            Ok(Report::Paused(pause)) => Some(Self { pause, process }),
+            Ok(WorkerMessage::Paused(pause)) => Some(Self { pause, process }),
             _ => None,
         })
     }
@@ -35,7 +35,7 @@ impl PausedGame {
     pub fn evaluate(&mut self, source: &str, print: Printer) -> Evaluation {
         let sent = self.process.send(&source);
         match sent.and_then(|()| self.process.next_answer(print)) {
-            Ok(Report::Evaluated(evaluation)) => evaluation,
+            Ok(WorkerMessage::Evaluated(evaluation)) => evaluation,
             _ => Evaluation::Fatal(Fault::new(FaultKind::Crash, "the worker process died")),
         }
     }

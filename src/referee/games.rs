@@ -2,7 +2,7 @@
 
 use super::in_process::run_in_process;
 use super::stand_in;
-use crate::api::{Entrant, Monitor, Params, Plugin, Profile, Role, Terms};
+use crate::api::{Entrant, GameContext, Monitor, Params, Plugin, Profile, Role};
 use crate::error::Error;
 use crate::fault::Fallible;
 use crate::fuel::Budgets;
@@ -34,11 +34,11 @@ pub trait Job: Clone + Serialize + DeserializeOwned + Sync {
     }
 }
 
-pub(super) fn enter<R: Role>(plugin: &Plugin, terms: &Terms) -> Entrant<R> {
-    let monitor = &*terms.monitor;
+pub(super) fn enter<R: Role>(plugin: &Plugin, context: &GameContext) -> Entrant<R> {
+    let monitor = &*context.monitor;
     let program = monitor
         .enter_compiler()
-        .and_then(|()| runtime::compile(plugin, terms.profile, monitor));
+        .and_then(|()| runtime::compile(plugin, context.profile, monitor));
     monitor.leave_compiler();
     Entrant {
         plugin: plugin.clone(),
@@ -107,10 +107,10 @@ impl TimingGame {
             .chain(self.swaps.iter().map(|(turn, plugin)| (*turn, plugin)))
     }
 
-    pub(crate) fn terms(&self, monitor: Rc<dyn Monitor>) -> Terms {
-        Terms {
+    pub(crate) fn context(&self, monitor: Rc<dyn Monitor>) -> GameContext {
+        GameContext {
             profile: self.profile,
-            ..Terms::new(&self.seed, self.budgets, &self.params, monitor)
+            ..GameContext::new(&self.seed, self.budgets, &self.params, monitor)
         }
     }
 
@@ -140,17 +140,17 @@ impl Job for TimingGame {
     type Output = (timing::Record, Option<Profile>);
 
     fn run(&self, monitor: Rc<dyn Monitor>) -> Self::Output {
-        let terms = self.terms(monitor);
-        let first = enter(&self.walker, &terms);
+        let context = self.context(monitor);
+        let first = enter(&self.walker, &context);
         let swaps = self
             .swaps
             .iter()
             .map(|(turn, plugin)| Swap {
                 turn: *turn,
-                entrant: enter(plugin, &terms),
+                entrant: enter(plugin, &context),
             })
             .collect();
-        timing::play(self.maze.clone(), self.rules, &terms, first, swaps)
+        timing::play(self.maze.clone(), self.rules, &context, first, swaps)
     }
 
     fn plugins(&self) -> Vec<&Plugin> {
@@ -191,17 +191,17 @@ impl LabyrinthGame {
     pub fn run_with(
         &self,
         monitor: Rc<dyn Monitor>,
-        runner: impl FnOnce(&Terms) -> Entrant<dynalab::Player>,
+        runner: impl FnOnce(&GameContext) -> Entrant<dynalab::RunnerOrKeeper>,
     ) -> <Self as Job>::Output {
-        let terms = Terms {
+        let context = GameContext {
             profile: self.profile,
-            ..Terms::new(&self.seed, self.budgets, &self.params, monitor)
+            ..GameContext::new(&self.seed, self.budgets, &self.params, monitor)
         };
         dynalab::play(
             &self.rules,
-            &terms,
-            runner(&terms),
-            enter_labyrinth(&self.keeper, &terms),
+            &context,
+            runner(&context),
+            enter_labyrinth(&self.keeper, &context),
         )
     }
 }
@@ -212,7 +212,7 @@ impl Job for LabyrinthGame {
     type Output = (dynalab::Record, [Option<Profile>; 2]);
 
     fn run(&self, monitor: Rc<dyn Monitor>) -> Self::Output {
-        self.run_with(monitor, |terms| enter_labyrinth(&self.runner, terms))
+        self.run_with(monitor, |context| enter_labyrinth(&self.runner, context))
     }
 
     fn plugins(&self) -> Vec<&Plugin> {
@@ -224,8 +224,8 @@ impl Job for LabyrinthGame {
     }
 }
 
-fn enter_labyrinth(plugin: &Plugin, terms: &Terms) -> Entrant<dynalab::Player> {
-    stand_in::entrant(plugin).unwrap_or_else(|| enter(plugin, terms))
+fn enter_labyrinth(plugin: &Plugin, context: &GameContext) -> Entrant<dynalab::RunnerOrKeeper> {
+    stand_in::entrant(plugin).unwrap_or_else(|| enter(plugin, context))
 }
 
 /// A map made by a script.
@@ -244,12 +244,12 @@ impl Job for DesignJob {
     type Output = Fallible<Maze>;
 
     fn run(&self, monitor: Rc<dyn Monitor>) -> Self::Output {
-        let terms = Terms::new(&self.seed, self.budgets, &self.params, monitor);
+        let context = GameContext::new(&self.seed, self.budgets, &self.params, monitor);
         timing::design(
             self.size,
             self.max_frequency,
-            &terms,
-            enter(&self.designer, &terms),
+            &context,
+            enter(&self.designer, &context),
         )
     }
 

@@ -1,6 +1,6 @@
 //! A person in a plugin's seat.
 
-use crate::api::{Agent, Entrant, Entry, Host, Language, Plugin, Program, Role, Value};
+use crate::api::{Agent, Entrant, EntryPoint, Host, Language, Plugin, Program, Role, Value};
 use crate::fault::{Fallible, Fault};
 use std::rc::Rc;
 
@@ -27,11 +27,11 @@ impl<R: Role, F: Fn(&mut Host<R>) -> Option<Value> + 'static> Program<R> for Per
 }
 
 impl<R: Role, F: Fn(&mut Host<R>) -> Option<Value>> Agent<R> for Person<F> {
-    fn defines(&mut self, entry: &Entry) -> bool {
+    fn defines(&mut self, entry: &EntryPoint) -> bool {
         entry.name == "step"
     }
 
-    fn call(&mut self, host: &mut Host<R>, _: &Entry) -> Fallible<Value> {
+    fn call(&mut self, host: &mut Host<R>, _: &EntryPoint) -> Fallible<Value> {
         self.0(host).ok_or_else(|| Fault::error("the player gave up"))
     }
 }

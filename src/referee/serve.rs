@@ -1,6 +1,6 @@
 //! The worker's side: one thread plays, one waits for the parent to go, and one watches the clock.
 
-use super::beacon::{self, Inspection, Order, Page, Report};
+use super::beacon::{self, Inspection, JobHeader, Page, WorkerMessage};
 use super::code_cache::CompileJob;
 use super::confinement;
 use super::games::{DesignJob, Job, LabyrinthGame, TimingGame, deep_thread};
@@ -62,7 +62,7 @@ fn serve() -> io::Result<()> {
             });
             let missing: Vec<_> = walls.into_iter().filter_map(Result::err).collect();
             if !missing.is_empty() {
-                parent.report(&Report::MissingWalls(missing.join(" and ")), &[])?;
+                parent.report(&WorkerMessage::MissingWalls(missing.join(" and ")), &[])?;
             }
             play_all(&parent)
         };
@@ -107,22 +107,22 @@ impl Parent {
     }
 
     /// `attachment` is the frame that this kind of report announces, if it does.
-    fn report(&self, report: &Report, attachment: &[u8]) -> io::Result<()> {
+    fn report(&self, report: &WorkerMessage, attachment: &[u8]) -> io::Result<()> {
         beacon::send(&mut &self.output, &[&beacon::encode(report)?, attachment])
     }
 }
 
 fn play_all(parent: &Rc<Parent>) -> io::Result<()> {
     let cache = &mut WorkerCache::default();
-    while let Ok(order) = parent.receive() {
+    while let Ok(header) = parent.receive() {
         let monitor = Rc::new(Watched {
-            order: beacon::decode(&order)?,
+            header: beacon::decode(&header)?,
             parent: parent.clone(),
             watchdog: Watchdog::new(&CLOCK),
             calls_skipped: Cell::new(0),
         });
         let job = &parent.receive()?;
-        match monitor.order.tag {
+        match monitor.header.tag {
             TimingGame::TAG => perform::<TimingGame>(monitor, job, cache),
             LabyrinthGame::TAG => perform::<LabyrinthGame>(monitor, job, cache),
             DesignJob::TAG => perform::<DesignJob>(monitor, job, cache),
@@ -141,13 +141,15 @@ fn perform<J: Job>(monitor: Rc<Watched>, job: &[u8], cache: &mut WorkerCache) ->
     let output = beacon::encode(&output)?;
     monitor.parent.page.beacon().note_cpu_time();
     let retire =
-        monitor.order.recovery.abandons_instances || runtime::leaked_bytes() > MOST_LEAKED_BYTES;
-    monitor.parent.report(&Report::Done { retire }, &output)
+        monitor.header.recovery.abandons_instances || runtime::leaked_bytes() > MOST_LEAKED_BYTES;
+    monitor
+        .parent
+        .report(&WorkerMessage::Done { retire }, &output)
 }
 
 /// The monitor of one job.
 struct Watched {
-    order: Order,
+    header: JobHeader,
     parent: Rc<Parent>,
     watchdog: Watchdog<'static>,
     /// How many calls have gone by since the turn of the breakpoint.
@@ -160,7 +162,7 @@ impl Watched {
         let calls = &self.parent.page.beacon().calls;
         let call = calls.load(Relaxed) + 1;
         calls.store(call, Release);
-        self.order.recovery.check(call)
+        self.header.recovery.check(call)
     }
 
     /// Answers the parent's expressions until it goes.
@@ -169,10 +171,11 @@ impl Watched {
         pause: Pause,
         evaluate: &mut dyn FnMut(&str) -> Evaluation,
     ) -> io::Result<()> {
-        self.parent.report(&Report::Paused(pause), &[])?;
+        self.parent.report(&WorkerMessage::Paused(pause), &[])?;
         loop {
             let evaluation = evaluate(beacon::decode(&self.parent.receive()?)?);
-            self.parent.report(&Report::Evaluated(evaluation), &[])?;
+            self.parent
+                .report(&WorkerMessage::Evaluated(evaluation), &[])?;
         }
     }
 }
@@ -200,7 +203,7 @@ impl Monitor for Watched {
     }
 
     fn machine_code(&self, settings: u64, module: &[u8]) -> Option<Vec<u8>> {
-        let request = Report::WantsMachineCode { settings };
+        let request = WorkerMessage::WantsMachineCode { settings };
         self.parent.report(&request, &beacon::frame(module)).ok()?;
         self.parent.receive().ok().filter(|code| !code.is_empty())
     }
@@ -208,7 +211,7 @@ impl Monitor for Watched {
     fn ask_about_python(&self, request: &[u8]) -> Option<Vec<u8>> {
         let sent = self
             .parent
-            .report(&Report::AsksAboutPython, &beacon::frame(request));
+            .report(&WorkerMessage::AsksAboutPython, &beacon::frame(request));
         Some(
             sent.and_then(|()| self.parent.receive())
                 .unwrap_or_default(),
@@ -216,7 +219,7 @@ impl Monitor for Watched {
     }
 
     fn discard(&self, instance: Box<dyn Any>) {
-        if self.order.recovery.abandons_instances {
+        if self.header.recovery.abandons_instances {
             return std::mem::forget(instance);
         }
         let freeing = &self.parent.page.beacon().freeing;
@@ -233,11 +236,11 @@ impl Monitor for Watched {
     }
 
     fn has_breakpoint(&self) -> bool {
-        matches!(self.order.inspection, Some(Inspection::Break(_)))
+        matches!(self.header.inspection, Some(Inspection::Break(_)))
     }
 
     fn pause(&self, pause: Pause, evaluate: &mut dyn FnMut(&str) -> Evaluation) {
-        if let Some(Inspection::Break(breakpoint)) = &self.order.inspection
+        if let Some(Inspection::Break(breakpoint)) = &self.header.inspection
             && pause.turn >= breakpoint.turn
             && breakpoint.plugins.contains(&pause.plugin.hash)
         {
@@ -250,17 +253,19 @@ impl Monitor for Watched {
     }
 
     fn expected_fault(&self) -> Option<&Fault> {
-        match &self.order.inspection {
+        match &self.header.inspection {
             Some(Inspection::Locals(fault)) => Some(fault),
             _ => None,
         }
     }
 
     fn print(&self, turn: u32, text: &str) {
-        if self.order.stream {
+        if self.header.stream {
             let text = text.to_owned();
             // If the parent has gone, the other thread is already ending the process.
-            self.parent.report(&Report::Print { turn, text }, &[]).ok();
+            self.parent
+                .report(&WorkerMessage::Print { turn, text }, &[])
+                .ok();
         }
     }
 }

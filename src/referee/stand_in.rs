@@ -4,10 +4,10 @@
 //! recorded game to the last digit. It travels to a worker as a plugin whose only file is its moves.
 
 use crate::api::{
-    Agent, Args, Binder, Body, Bulk, Entrant, Entry, Host, Kind, Language, Meta, Output, Plugin,
-    Program, Reader, Role, Value,
+    Agent, Args, Binder, Body, Bulk, Entrant, EntryPoint, Host, Kind, Language, Meta, Output,
+    Plugin, Program, Reader, Role, Value,
 };
-use crate::dynalab::{Outcome, Player, Record, Turn};
+use crate::dynalab::{Outcome, Record, RunnerOrKeeper, Turn};
 use crate::error::Error;
 use crate::fault::{Fallible, Fault};
 use serde::{Deserialize, Serialize};
@@ -99,7 +99,7 @@ impl RecordedCall {
 }
 
 /// There is none unless the plugin is a stand-in.
-pub(super) fn entrant(plugin: &Plugin) -> Option<Entrant<Player>> {
+pub(super) fn entrant(plugin: &Plugin) -> Option<Entrant<RunnerOrKeeper>> {
     let json = plugin.sources().get(MOVES_FILE);
     let json = json.filter(|_| plugin.language() == Language::Human)?;
     let Moves { function, calls } = serde_json::from_str(json).ok()?;
@@ -107,7 +107,7 @@ pub(super) fn entrant(plugin: &Plugin) -> Option<Entrant<Player>> {
         name: &function,
         found: None,
     };
-    Player::declare(&mut finder);
+    RunnerOrKeeper::declare(&mut finder);
     let stand_in = StandIn {
         make_move: finder.found?,
         calls: calls.into(),
@@ -118,7 +118,7 @@ pub(super) fn entrant(plugin: &Plugin) -> Option<Entrant<Player>> {
     })
 }
 
-type MakeMove = Rc<dyn Fn(&mut Host<Player>, u32) -> Fallible<()>>;
+type MakeMove = Rc<dyn Fn(&mut Host<RunnerOrKeeper>, u32) -> Fallible<()>>;
 
 #[derive(Clone)]
 struct StandIn {
@@ -126,9 +126,9 @@ struct StandIn {
     calls: Rc<[RecordedCall]>,
 }
 
-impl Program<Player> for StandIn {
+impl Program<RunnerOrKeeper> for StandIn {
     /// The pre-game's fuel is spent here, since a runner without memory is not called before the game.
-    fn start(&self, host: &mut Host<Player>) -> Fallible<Box<dyn Agent<Player>>> {
+    fn start(&self, host: &mut Host<RunnerOrKeeper>) -> Fallible<Box<dyn Agent<RunnerOrKeeper>>> {
         if host.turn == 0 {
             self.repeat_call(host)?;
         }
@@ -136,12 +136,12 @@ impl Program<Player> for StandIn {
     }
 }
 
-impl Agent<Player> for StandIn {
-    fn defines(&mut self, _: &Entry) -> bool {
+impl Agent<RunnerOrKeeper> for StandIn {
+    fn defines(&mut self, _: &EntryPoint) -> bool {
         true
     }
 
-    fn call(&mut self, host: &mut Host<Player>, _: &Entry) -> Fallible<Value> {
+    fn call(&mut self, host: &mut Host<RunnerOrKeeper>, _: &EntryPoint) -> Fallible<Value> {
         if host.turn > 0 {
             self.repeat_call(host)?;
         }
@@ -151,7 +151,7 @@ impl Agent<Player> for StandIn {
 
 impl StandIn {
     /// Past the end of the record, it does nothing.
-    fn repeat_call(&self, host: &mut Host<Player>) -> Fallible<()> {
+    fn repeat_call(&self, host: &mut Host<RunnerOrKeeper>) -> Fallible<()> {
         let Some(call) = self.calls.get(host.turn as usize) else {
             return Ok(());
         };
@@ -169,10 +169,10 @@ struct FunctionFinder<'a> {
     found: Option<MakeMove>,
 }
 
-impl Binder<Player> for FunctionFinder<'_> {
+impl Binder<RunnerOrKeeper> for FunctionFinder<'_> {
     fn constant(&mut self, _: &'static str, _: i32, _: &'static str) {}
 
-    fn function<A: Args, T: Output>(&mut self, meta: Meta, body: impl Body<Player, A, T>) {
+    fn function<A: Args, T: Output>(&mut self, meta: Meta, body: impl Body<RunnerOrKeeper, A, T>) {
         if meta.name() == self.name {
             self.found = Some(Rc::new(move |host, number| {
                 body(host, A::read(&mut Argument(number), &meta)?).map(drop)
@@ -180,7 +180,7 @@ impl Binder<Player> for FunctionFinder<'_> {
         }
     }
 
-    fn bulk(&mut self, _: Meta, _: Bulk<Player>) {}
+    fn bulk(&mut self, _: Meta, _: Bulk<RunnerOrKeeper>) {}
 }
 
 struct Argument(u32);

@@ -2,7 +2,7 @@
 
 use super::games::{Job, LabyrinthGame, TimingGame, enter};
 use crate::api::{
-    Agent, Entrant, Entry, Evaluation, Host, Language, Monitor, Plugin, Program, Role, Value,
+    Agent, Entrant, EntryPoint, Evaluation, Host, Language, Monitor, Plugin, Program, Role, Value,
 };
 use crate::fault::{Fallible, Fault};
 use crate::runtime::script_functions;
@@ -67,15 +67,16 @@ impl Job for TestJob {
     fn run(&self, monitor: Rc<dyn Monitor>) -> Self::Output {
         match &self.bed {
             TestBed::Timing(game) => {
-                let terms = game.terms(monitor);
-                let entrant = self.entrant(enter(&game.walker, &terms));
+                let context = game.context(monitor);
+                let entrant = self.entrant(enter(&game.walker, &context));
                 let (record, _) =
-                    timing::play(game.maze.clone(), game.rules, &terms, entrant, Vec::new());
+                    timing::play(game.maze.clone(), game.rules, &context, entrant, Vec::new());
                 record.fault
             }
             TestBed::Dynalab(game) => {
-                let (record, _) =
-                    game.run_with(monitor, |terms| self.entrant(enter(&game.runner, terms)));
+                let (record, _) = game.run_with(monitor, |context| {
+                    self.entrant(enter(&game.runner, context))
+                });
                 record.fault
             }
         }
@@ -133,11 +134,11 @@ struct TestAgent<R> {
 }
 
 impl<R: Role> Agent<R> for TestAgent<R> {
-    fn defines(&mut self, entry: &Entry) -> bool {
+    fn defines(&mut self, entry: &EntryPoint) -> bool {
         entry.name == "step"
     }
 
-    fn call(&mut self, host: &mut Host<R>, entry: &Entry) -> Fallible<Value> {
+    fn call(&mut self, host: &mut Host<R>, entry: &EntryPoint) -> Fallible<Value> {
         must_succeed(self.instance.evaluate(host, entry, &self.call))?;
         Ok(Value::Int(timing::WAIT.into()))
     }

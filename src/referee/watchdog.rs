@@ -93,7 +93,7 @@ impl Clock {
 
 /// The call that is running.
 #[derive(Clone, Copy)]
-struct Call {
+struct RunningCall {
     language: Language,
     /// `None` if its fuel is unlimited, and so is its time.
     fuel_granted: Option<u64>,
@@ -104,7 +104,7 @@ struct Call {
 /// The playing thread's side of the clock.
 pub struct Watchdog<'a> {
     clock: &'a Clock,
-    call: Cell<Option<Call>>,
+    call: Cell<Option<RunningCall>>,
 }
 
 impl<'a> Watchdog<'a> {
@@ -122,7 +122,7 @@ impl<'a> Watchdog<'a> {
             return Err(Fault::new(FaultKind::Watchdog, TOO_SLOW));
         }
         let now = self.clock.sampled.load(Relaxed);
-        let call = Call {
+        let call = RunningCall {
             language,
             fuel_granted: fuel.get(),
             credit_runs_out: credit.0.saturating_add(now + PER_CALL),

@@ -1,6 +1,6 @@
 //! The parent's side of a worker process.
 
-use super::beacon::{self, Inspection, Order, PAGE_BYTES, Page, Report};
+use super::beacon::{self, Inspection, JobHeader, PAGE_BYTES, Page, WorkerMessage};
 use super::code_cache::{self, CompileJob};
 use super::confinement;
 use super::games::Job;
@@ -79,7 +79,7 @@ impl Worker {
         job: &J,
         mut print: Option<Printer>,
     ) -> Result<J::Output, Error> {
-        let mut order = Order {
+        let mut header = JobHeader {
             tag: J::TAG,
             stream: print.is_some(),
             recovery: Recovery::default(),
@@ -112,7 +112,7 @@ impl Worker {
                 .stopwatch
                 .start(time_left.map(|left| cpu_time_before.saturating_add(left)));
             python.limit_time(time_left.unwrap_or(Duration::MAX));
-            let answer = process.exchange::<J>(&order, &job, &mut print_new, &mut python);
+            let answer = process.exchange::<J>(&header, &job, &mut print_new, &mut python);
             let beacon = process.page.beacon();
             let time = beacon.cpu_time().saturating_sub(cpu_time_before) + python.time();
             self.last_cpu_time += time;
@@ -132,7 +132,7 @@ impl Worker {
                 Err(Breakdown::WorkerDied) => {}
             }
             let death = process.post_mortem();
-            unexplained_deaths += usize::from(!order.recovery.learn_from(&death));
+            unexplained_deaths += usize::from(!header.recovery.learn_from(&death));
             if unexplained_deaths == MOST_UNEXPLAINED_DEATHS {
                 return Err(failed(io::Error::other(death.message)));
             }
@@ -214,14 +214,14 @@ impl Process {
 
     /// A new process that has been sent this job.
     pub(super) fn inspecting<J: Job>(job: &J, inspection: Inspection) -> Result<Self, Error> {
-        let order = Order {
+        let header = JobHeader {
             tag: J::TAG,
             stream: true,
             recovery: Recovery::default(),
             inspection: Some(inspection),
         };
         let mut process = Self::start(None).map_err(failed)?;
-        process.send(&order).map_err(failed)?;
+        process.send(&header).map_err(failed)?;
         process.send(job).map_err(failed)?;
         Ok(process)
     }
@@ -232,13 +232,13 @@ impl Process {
 
     fn exchange<J: Job>(
         &mut self,
-        order: &Order,
+        header: &JobHeader,
         job: &[u8],
         print: Printer,
         python: &mut PythonProcesses,
     ) -> Result<(J::Output, bool), Breakdown> {
         self.page.beacon().calls.store(0, Relaxed);
-        beacon::send(&mut self.input, &[&beacon::encode(order)?, job])?;
+        beacon::send(&mut self.input, &[&beacon::encode(header)?, job])?;
         self.await_output::<J>(print, python)
     }
 
@@ -251,8 +251,8 @@ impl Process {
         self.is_compiling = J::TAG == CompileJob::TAG;
         let retire = loop {
             match self.next_answer(print)? {
-                Report::Done { retire } => break retire,
-                Report::AsksAboutPython => {
+                WorkerMessage::Done { retire } => break retire,
+                WorkerMessage::AsksAboutPython => {
                     let request = beacon::receive(&mut self.output)?;
                     let reply = python.serve(&request).map_err(Breakdown::Python)?;
                     beacon::send(&mut self.input, &[&beacon::frame(&reply)])?;
@@ -264,15 +264,15 @@ impl Process {
     }
 
     /// Serves the worker until it reports something that only the caller can deal with.
-    pub(super) fn next_answer(&mut self, print: Printer) -> io::Result<Report> {
+    pub(super) fn next_answer(&mut self, print: Printer) -> io::Result<WorkerMessage> {
         loop {
             match beacon::decode(&beacon::receive(&mut self.output)?)? {
-                Report::Print { turn, text } => print(turn, &text),
-                Report::MissingWalls(missing) => confinement::note_missing_walls(&missing),
-                Report::WantsMachineCode { .. } if self.is_compiling => {
+                WorkerMessage::Print { turn, text } => print(turn, &text),
+                WorkerMessage::MissingWalls(missing) => confinement::note_missing_walls(&missing),
+                WorkerMessage::WantsMachineCode { .. } if self.is_compiling => {
                     return Err(io::ErrorKind::InvalidData.into());
                 }
-                Report::WantsMachineCode { settings } => self.send_machine_code(settings)?,
+                WorkerMessage::WantsMachineCode { settings } => self.send_machine_code(settings)?,
                 answer => return Ok(answer),
             }
         }

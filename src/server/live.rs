@@ -14,7 +14,7 @@ use super::register::{Register, TeamStatus};
 use super::settings::{Joining, LiveSettings};
 use super::{clock, names, roster, tokens};
 use crate::api::PythonSetup;
-use crate::contest::{Contest, Draft, Field, PythonTerms, Rulebook, is_guessable};
+use crate::contest::{Contest, Draft, Field, PythonAccess, Rulebook, is_guessable};
 use crate::error::Error;
 use crate::referee::{Player, files};
 use crate::seed;
@@ -53,7 +53,7 @@ impl Live {
         problems: ProblemLog,
     ) -> Result<Self, Error> {
         let plan = Plan::read(file, folder)?;
-        if let Some(warning) = plan.python.as_ref().and_then(PythonTerms::warning) {
+        if let Some(warning) = plan.python.as_ref().and_then(PythonAccess::warning) {
             problems.report(warning);
         }
         if is_guessable(&plan.secret) {
@@ -134,7 +134,7 @@ struct Plan {
     ladder: Contest,
     house: Vec<Player>,
     roster: Vec<String>,
-    python: Option<PythonTerms>,
+    python: Option<PythonAccess>,
 }
 
 impl Plan {
@@ -182,7 +182,7 @@ impl Plan {
     }
 
     fn python_setup(&self) -> Option<Arc<PythonSetup>> {
-        self.python.as_ref().map(PythonTerms::setup)
+        self.python.as_ref().map(PythonAccess::setup)
     }
 
     fn house_names(&self) -> Vec<String> {

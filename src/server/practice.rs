@@ -6,7 +6,7 @@ use super::refusal::Refusal;
 use super::secrecy::{self, Side};
 use super::upload::Upload;
 use crate::api::PythonSetup;
-use crate::contest::{GameKind, Pool, Record, Rulebook, Summary, Trial};
+use crate::contest::{AnyRecord, GameKind, Pool, Rulebook, Summary, Trial};
 use crate::error::Error;
 use crate::practice::Arena;
 use crate::practice::check::Usage;
@@ -235,7 +235,7 @@ struct PracticeGame {
 }
 
 impl PracticeGame {
-    fn play(&self, arena: &Arena, worker: &mut Worker) -> Result<Box<dyn Record>, Error> {
+    fn play(&self, arena: &Arena, worker: &mut Worker) -> Result<Box<dyn AnyRecord>, Error> {
         let round = arena.sparring.round(&self.trial);
         let stage = arena.rules.format.clone().stage(round, &self.trial.seed);
         let players = self.players.iter().enumerate();
@@ -248,7 +248,7 @@ impl PracticeGame {
         )
     }
 
-    fn answer(&self, rules: &Rulebook, record: Box<dyn Record>) -> Result<Value, Error> {
+    fn answer(&self, rules: &Rulebook, record: Box<dyn AnyRecord>) -> Result<Value, Error> {
         let kind = rules.kind();
         let summary = record.summary();
         let own_roles = (0..self.sides.len()).filter(|&role| self.sides[role] == Side::Own);

@@ -6,7 +6,7 @@
 
 use super::register::RoleFault;
 use crate::api::Journal;
-use crate::contest::{GameKind, Record, Rulebook, Summary};
+use crate::contest::{AnyRecord, GameKind, Rulebook, Summary};
 use crate::error::Error;
 use crate::fault::Fault;
 use crate::referee::Player;
@@ -51,7 +51,7 @@ pub fn outcome(kind: &GameKind, summary: &Summary, sides: &[Side], is_revealed: 
 /// The keys `log` and `replay`, for a game that may be watched. Of others' roles, only the moves and the fuel are left.
 pub fn watched(
     rules: &Rulebook,
-    mut record: Box<dyn Record>,
+    mut record: Box<dyn AnyRecord>,
     players: &[Player],
     sides: &[Side],
 ) -> Result<Value, Error> {

@@ -3,7 +3,7 @@
 use super::addresses;
 use super::upkeep::{self, GAME_FILES};
 use crate::contest::layout::{MAP_SCRIPT, VIEWER_PAGE, VIEWER_SCRIPT};
-use crate::contest::{Contest, Fixture, Record, Store};
+use crate::contest::{AnyRecord, Contest, Fixture, Store};
 use crate::error::Error;
 use crate::referee::files;
 use crate::referee::output::OutputKind;
@@ -52,7 +52,7 @@ pub fn stored_record(
     contest: &Contest,
     store: &Store,
     fixture: &Fixture,
-) -> Result<Option<Box<dyn Record>>, Error> {
+) -> Result<Option<Box<dyn AnyRecord>>, Error> {
     let summary = store.summary(&contest.key(fixture), contest.kind())?;
     fixture.round.stage.learn_from(&summary);
     store.record(contest, fixture)
@@ -91,7 +91,7 @@ impl GameFolder {
         contest: &Contest,
         fixture: &Fixture,
         map: &RoundMap,
-        record: Box<dyn Record>,
+        record: Box<dyn AnyRecord>,
         links: &[Link],
     ) -> Result<(), Error> {
         let replay = contest.replay(fixture, record);

@@ -10,7 +10,7 @@ use super::highlights::{Highlights, RepeatedFault};
 use super::templates::Templates;
 use crate::api::{Journal, LogLine};
 use crate::contest::layout::{self, GAME_LOG, SITE_PAGE};
-use crate::contest::{Contest, Fixture, Line, Pool, Record, Standings, Store};
+use crate::contest::{AnyRecord, Contest, Fixture, Line, Pool, Standings, Store};
 use crate::error::Error;
 use crate::referee::{Worker, files};
 use crate::sync::lock;
@@ -156,14 +156,14 @@ impl Packets<'_> {
         role: usize,
         fixture: &Fixture,
         map: &RoundMap,
-        again: &mut dyn Record,
+        again: &mut dyn AnyRecord,
     ) -> Result<(), Error> {
         let contest = self.contest;
         let journal = std::mem::take(again.journals().swap_remove(role));
         let stored = game_pages::stored_record(contest, self.store, fixture)?;
         let first = self.store.summary(&contest.key(fixture), contest.kind())?;
         let second = again.summary();
-        let has_same_moves = |stored: &dyn Record| {
+        let has_same_moves = |stored: &dyn AnyRecord| {
             (0..fixture.cast.len()).all(|role| stored.moves(role) == again.moves(role))
         };
         let is_same_game = first.outcome == second.outcome

@@ -53,7 +53,7 @@ fn figure(measure: &Measure, line: &Line) -> Value {
 }
 
 #[derive(Serialize)]
-struct Cell {
+struct TableCell {
     value: String,
     shade: u8,
     /// Wins, draws and losses.
@@ -109,7 +109,7 @@ fn grid(grid: &Grid, lines: &[&Line]) -> Option<Value> {
     }))
 }
 
-fn cell(grid: &Grid, line: &Line, column: usize) -> Option<Cell> {
+fn cell(grid: &Grid, line: &Line, column: usize) -> Option<TableCell> {
     let value = line.cell(grid, column)?;
     let [worst, best] = grid.scale;
     let races = grid
@@ -118,7 +118,7 @@ fn cell(grid: &Grid, line: &Line, column: usize) -> Option<Cell> {
         .zip(line.entry)
         .map(|(races, entry)| races[entry][column]);
     let merit = (value - worst) / (best - worst);
-    Some(Cell {
+    Some(TableCell {
         value: format!("{value:.0$}", grid.decimals),
         shade: (merit * SHADES).clamp(0.0, SHADES - 1.0) as u8,
         races: races.map(|[wins, draws, losses]| format!("{wins}–{draws}–{losses}")),

@@ -3,12 +3,12 @@
 use super::maze::{Cell, Direction, MAX_PERIOD, Maze, Size, door_name};
 use super::random::RandomMap;
 use super::walker::declare_directions;
-use crate::api::{Binder, Entrant, Entry, Host, LOOKUP, Meta, Role, Seat, Terms};
+use crate::api::{Binder, Entrant, EntryPoint, GameContext, Host, LOOKUP, Meta, Role, Seat};
 use crate::fault::{Fallible, Fault};
 use crate::seed::Stream;
 use crate::text;
 
-const DESIGN: Entry = Entry {
+const DESIGN: EntryPoint = EntryPoint {
     index: 0,
     name: "design",
     doc: "Edits a map whose inner doors all have period 1.",
@@ -27,7 +27,7 @@ pub struct Designer {
 pub fn design(
     size: Size,
     max_frequency: Option<u32>,
-    terms: &Terms,
+    context: &GameContext,
     entrant: Entrant<Designer>,
 ) -> Fallible<Maze> {
     let mut maze = Maze::shut(
@@ -42,7 +42,7 @@ pub fn design(
         maze,
         ceiling: max_frequency.unwrap_or(MAX_PERIOD),
     };
-    let mut seat = Seat::new(entrant, Host::new(designer, "designer", terms), true);
+    let mut seat = Seat::new(entrant, Host::new(designer, "designer", context), true);
     seat.prepare(Some(&DESIGN), &DESIGN).answer?;
     let mut maze = seat.host.role.maze;
     maze.max_frequency = max_frequency
@@ -86,7 +86,7 @@ impl Designer {
 }
 
 impl Role for Designer {
-    const ENTRIES: &'static [Entry] = &[DESIGN];
+    const ENTRIES: &'static [EntryPoint] = &[DESIGN];
     const PERMISSIONS: &'static [(u32, &'static str)] = &[];
 
     fn declare(api: &mut impl Binder<Self>) {

@@ -5,7 +5,7 @@ use super::maze::{Direction, Maze};
 use super::record::{FAULTED, OVERDRAFT, Outcome, Record, attempt};
 use super::rules::Rules;
 use super::walker::{HELPERS, SETUP, STEP, WAIT, Walker};
-use crate::api::{Entrant, Host, Profile, Seat, Terms, Value};
+use crate::api::{Entrant, GameContext, Host, Profile, Seat, Value};
 use crate::fault::{Fallible, Fault, FaultKind};
 use crate::text;
 use std::sync::Arc;
@@ -20,11 +20,11 @@ pub struct Swap {
 pub fn play(
     maze: Arc<Maze>,
     rules: Rules,
-    terms: &Terms,
+    context: &GameContext,
     first: Entrant<Walker>,
     swaps: Vec<Swap>,
 ) -> (Record, Option<Profile>) {
-    let mut host = Host::new(Walker::new(maze, rules), "walker", terms);
+    let mut host = Host::new(Walker::new(maze, rules), "walker", context);
     host.denied = if rules.helpers { 0 } else { HELPERS };
     let mut game = WalkInProgress {
         seat: Seat::new(first, host, true),

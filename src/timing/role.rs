@@ -2,10 +2,10 @@
 
 use super::helpers;
 use super::walker::{self, HELPERS, SETUP, STEP, Walker};
-use crate::api::{Binder, Entry, Role};
+use crate::api::{Binder, EntryPoint, Role};
 
 impl Role for Walker {
-    const ENTRIES: &'static [Entry] = &[SETUP, STEP];
+    const ENTRIES: &'static [EntryPoint] = &[SETUP, STEP];
     const PERMISSIONS: &'static [(u32, &'static str)] =
         &[(HELPERS, "the helpers, which --no-help turns off")];
 

@@ -4,8 +4,8 @@
 use super::maze::Cell;
 use super::*;
 use crate::api::{
-    Agent, Args, Binder, Body, Bulk, Entrant, Entry, Host, Kind, Language, Meta, Output, Plugin,
-    Program, Reader, Role, Terms, Unwatched, Value,
+    Agent, Args, Binder, Body, Bulk, Entrant, EntryPoint, GameContext, Host, Kind, Language, Meta,
+    Output, Plugin, Program, Reader, Role, Unwatched, Value,
 };
 use crate::fault::Fallible;
 use crate::fuel::{Amount, Budgets};
@@ -78,11 +78,11 @@ impl Program<Walker> for Native {
 }
 
 impl Agent<Walker> for Native {
-    fn defines(&mut self, entry: &Entry) -> bool {
+    fn defines(&mut self, entry: &EntryPoint) -> bool {
         entry.name == "step"
     }
 
-    fn call(&mut self, host: &mut Host<Walker>, _: &Entry) -> Fallible<Value> {
+    fn call(&mut self, host: &mut Host<Walker>, _: &EntryPoint) -> Fallible<Value> {
         Ok(Value::Int(self.1.borrow_mut()(&self.0, host)))
     }
 }
@@ -100,7 +100,7 @@ fn walk(
         total_fuel: Amount::UNLIMITED,
         ..Budgets::default()
     };
-    let terms = Terms {
+    let context = GameContext {
         seed: "0".into(),
         budgets,
         params: [].into(),
@@ -118,7 +118,7 @@ fn walk(
         max_turns: turns,
         ..Rules::for_maze(maze)
     };
-    play(maze.clone().into(), rules, &terms, entrant, Vec::new()).0
+    play(maze.clone().into(), rules, &context, entrant, Vec::new()).0
 }
 
 fn random(width: u32, height: u32, max_frequency: u32, seed: u32) -> Maze {

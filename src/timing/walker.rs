@@ -5,18 +5,19 @@ use super::maze::{Cell, Direction, Maze};
 use super::notebook::Notebook;
 use super::rules::Rules;
 use crate::api::{
-    AnswerTable, Arg, Binder, Bulk, Entry, Host, Kind, LOOKUP, Meta, Reader, Role, Shape, Value,
+    AnswerTable, Arg, Binder, Bulk, EntryPoint, Host, Kind, LOOKUP, Meta, Reader, Role, Shape,
+    Value,
 };
 use crate::fault::{Fallible, Fault};
 use std::sync::Arc;
 
 pub const WAIT: i32 = -1;
-pub const SETUP: Entry = Entry {
+pub const SETUP: EntryPoint = EntryPoint {
     index: 0,
     name: "setup",
     doc: "Optional. Runs once before turn 1, when nothing is visible.",
 };
-pub const STEP: Entry = Entry {
+pub const STEP: EntryPoint = EntryPoint {
     index: 1,
     name: "step",
     doc: "Runs every turn, and returns a direction or WAIT.",

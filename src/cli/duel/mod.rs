@@ -73,8 +73,10 @@ pub fn run(args: Args) -> Result<Status> {
                 .map(|spec| Player::load(spec))
                 .collect::<Result<_, _>>()?,
         );
-        (duel.rules, duel.budgets) = (settings.rules, args.budgets.over(settings.budgets));
-        (duel.params, duel.profile) = (args.params.values(), args.output.profile);
+        duel.rules = settings.rules;
+        duel.budgets = args.budgets.over(settings.budgets);
+        duel.params = args.params.values();
+        duel.profile = args.output.profile;
         duel.seeds = (0..args.seeds)
             .map(|index| seed::nth(&args.seed, index))
             .collect();
@@ -182,7 +184,12 @@ fn conclude(
     if output.json {
         let labyrinths: Vec<_> = replay.labyrinths.iter().map(to_json).collect();
         let scoring = replay.scoring();
-        let mut object = json!({"labyrinths": labyrinths, "standings": replay.standings, "scoring": scoring, "timed": replay.is_timed()});
+        let mut object = json!({
+            "labyrinths": labyrinths,
+            "standings": replay.standings,
+            "scoring": scoring,
+            "timed": replay.is_timed(),
+        });
         if output.profile {
             let labelled = reports
                 .iter()

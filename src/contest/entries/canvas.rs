@@ -1,6 +1,6 @@
 //! Canvas's export: a flat list of files, each named `NAME_[LATE_]USER_FILE_original`, where `USER` and `FILE` are ids.
 
-use super::submission::{Owner, Submission, Why, no_strategy_among};
+use super::submission::{HandIn, Owner, Why, no_strategy_among};
 use crate::api::Language;
 use crate::referee::files::MAX_SOURCE_BYTES;
 use crate::referee::intake::{self, Node};
@@ -74,7 +74,7 @@ struct CanvasFile {
 }
 
 /// The latest strategy among one owner's files: a zip, a lone script, or a main file and the modules that came with it.
-pub fn latest(owner: Owner, mut files: Vec<(CanvasName, Node)>) -> Submission {
+pub fn latest(owner: Owner, mut files: Vec<(CanvasName, Node)>) -> HandIn {
     files.sort_by_key(|(name, node)| (Reverse(name.file_id), node.path.clone()));
     let quoted = quoted_in_scripts(&files);
     let uploads: Vec<_> = files
@@ -105,7 +105,7 @@ pub fn latest(owner: Owner, mut files: Vec<(CanvasName, Node)>) -> Submission {
             None if may_be_strategy(node) => Why::Superseded.of(&node.path),
             None => Why::Unused.of(&node.path),
         });
-    Submission {
+    HandIn {
         content: match &used[..] {
             [] => Err(no_strategy_among(
                 uploads.iter().map(|upload| &*upload.node.name),

@@ -2,7 +2,7 @@
 
 use super::canvas::{self, CanvasName};
 use super::moodle::{self, MoodleName};
-use super::submission::{LeftOut, Submission, Why};
+use super::submission::{HandIn, LeftOut, Why};
 use crate::error::Error;
 use crate::referee::intake::{self, Junk, Node};
 use std::collections::BTreeMap;
@@ -72,7 +72,7 @@ fn unwrapped(node: &Node) -> Result<Vec<Node>, Error> {
 }
 
 /// One submission for each owner, and one for each other file or folder that is not junk.
-pub fn sort_out(nodes: Vec<Node>, left_out: &mut Vec<LeftOut>) -> Vec<Submission> {
+pub fn sort_out(nodes: Vec<Node>, left_out: &mut Vec<LeftOut>) -> Vec<HandIn> {
     let mut submissions = Vec::new();
     let mut on_canvas: BTreeMap<_, Vec<_>> = BTreeMap::new();
     let mut on_moodle: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -87,7 +87,7 @@ pub fn sort_out(nodes: Vec<Node>, left_out: &mut Vec<LeftOut>) -> Vec<Submission
                 .or_default()
                 .push((name, node)),
             (None, Some(junk)) => left_out.push(Why::Junk(junk).of(&node.path)),
-            (None, None) => submissions.push(Submission::of_file(node)),
+            (None, None) => submissions.push(HandIn::of_file(node)),
         }
     }
     submissions.extend(

@@ -2,7 +2,7 @@
 
 use super::export;
 use super::reading::{Found, Reader};
-use super::submission::{LeftOut, Submission, Why};
+use super::submission::{HandIn, LeftOut, Why};
 use crate::contest::edition::Edition;
 use crate::contest::layout;
 use crate::error::Error;
@@ -12,7 +12,7 @@ use std::collections::HashSet;
 
 #[derive(Default)]
 pub struct Listing {
-    pub submissions: Vec<Submission>,
+    pub submissions: Vec<HandIn>,
     /// Built-ins and pairs, which need no more reading.
     pub found: Vec<Found>,
     pub left_out: Vec<LeftOut>,
@@ -73,14 +73,14 @@ impl Listing {
         self.left_out
             .extend(own.map(|node| Why::ContestsOwn.of(&node.path)));
         self.submissions
-            .extend(outright.into_iter().map(|node| Submission {
+            .extend(outright.into_iter().map(|node| HandIn {
                 is_named_outright: true,
-                ..Submission::of_file(node)
+                ..HandIn::of_file(node)
             }));
         self.submissions.extend(match reader.edition {
             Edition::First => {
                 listed.retain(|node| node.junk() != Some(Junk::Hidden));
-                listed.into_iter().map(Submission::of_file).collect()
+                listed.into_iter().map(HandIn::of_file).collect()
             }
             _ => export::sort_out(listed, &mut self.left_out),
         });

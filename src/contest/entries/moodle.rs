@@ -2,7 +2,7 @@
 //!
 //! It holds only the latest attempt, and `ID` is the owner's, so nothing in it says which of two files is newer.
 
-use super::submission::{Owner, Submission, Why, no_strategy_among};
+use super::submission::{HandIn, Owner, Why, no_strategy_among};
 use crate::referee::intake::Node;
 use std::collections::HashSet;
 
@@ -33,7 +33,7 @@ impl MoodleName {
 }
 
 /// All that one owner uploaded, as one folder.
-pub fn together(owner: Owner, files: Vec<(MoodleName, Node)>) -> Submission {
+pub fn together(owner: Owner, files: Vec<(MoodleName, Node)>) -> HandIn {
     let (uploads, others): (Vec<_>, Vec<_>) = files
         .into_iter()
         .partition(|(name, _)| name.plugin == "file");
@@ -58,7 +58,7 @@ pub fn together(owner: Owner, files: Vec<(MoodleName, Node)>) -> Submission {
         [only] if only.is_folder() => Ok(only.clone()),
         _ => Ok(Node::gathered(&owner.name, uploads.clone())),
     };
-    Submission {
+    HandIn {
         owner: Some(owner),
         content,
         used: uploads.into_iter().map(|node| node.path).collect(),

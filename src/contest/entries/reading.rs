@@ -1,6 +1,6 @@
 //! From a submission to a player, or to the reason why it is none.
 
-use super::submission::{LeftOut, Owner, Submission};
+use super::submission::{HandIn, LeftOut, Owner};
 use crate::api::Plugin;
 use crate::contest::edition::Edition;
 use crate::error::Error;
@@ -76,8 +76,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn read(&self, submission: Submission) -> Found {
-        let Submission {
+    pub fn read(&self, submission: HandIn) -> Found {
+        let HandIn {
             owner,
             content,
             used,
@@ -162,9 +162,9 @@ impl<'a> Reader<'a> {
                 name: name.to_owned(),
                 id: String::new(),
             };
-            return Ok(self.read(Submission {
+            return Ok(self.read(HandIn {
                 owner: Some(owner),
-                ..Submission::of_file(node)
+                ..HandIn::of_file(node)
             }));
         }
         let found = self

@@ -3,7 +3,7 @@
 use crate::referee::intake::{Junk, Node};
 use std::path::{Path, PathBuf};
 
-pub struct Submission {
+pub struct HandIn {
     /// The person or team, if an export names one. Otherwise the entry is named by its file.
     pub owner: Option<Owner>,
     /// What to read, or why there is nothing.
@@ -17,7 +17,7 @@ pub struct Submission {
     pub is_named_outright: bool,
 }
 
-impl Submission {
+impl HandIn {
     pub fn of_file(node: Node) -> Self {
         Self {
             owner: None,

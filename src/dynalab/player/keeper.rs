@@ -1,7 +1,7 @@
 //! What only a keeper may call.
 
 use super::state::{
-    KEEPER, PATH, POSITION, Player, SEARCH_PRICE, SET_WALL, fact, pay_for_searches, within,
+    KEEPER, PATH, POSITION, RunnerOrKeeper, SEARCH_PRICE, SET_WALL, fact, pay_for_searches, within,
 };
 use crate::api::{Binder, Host, LOOKUP, Meta};
 use crate::dynalab::grid::{self, START};
@@ -9,7 +9,7 @@ use crate::dynalab::labyrinth::Labyrinth;
 use crate::dynalab::rules::Grant;
 use crate::fault::Fallible;
 
-impl Player {
+impl RunnerOrKeeper {
     /// Gives the keeper a fresh copy of the grid to edit; turn 0 is the pre-game.
     pub(in crate::dynalab) fn begin_edit(&mut self, labyrinth: &mut Labyrinth, turn: u32) {
         self.look(labyrinth, turn);
@@ -44,7 +44,7 @@ impl Player {
     }
 }
 
-fn exit_path_exists(host: &mut Host<Player>, (): ()) -> Fallible<bool> {
+fn exit_path_exists(host: &mut Host<RunnerOrKeeper>, (): ()) -> Fallible<bool> {
     pay_for_searches(host, 1)?;
     let keeper = &host.role;
     let exit = keeper.geometry.exit();
@@ -55,12 +55,12 @@ const fn keeper(signature: &'static str, doc: &'static str) -> Meta {
     Meta::new(signature, LOOKUP, doc).needs(KEEPER)
 }
 
-pub(super) fn declare(api: &mut impl Binder<Player>) {
+pub(super) fn declare(api: &mut impl Binder<RunnerOrKeeper>) {
     api.section("Keeper");
     let doc = "Makes a wall of an open cell, or opens a wall. The start and the exit never change.";
     api.function(
         keeper("switch_wall(cell)", doc),
-        |Host { role, .. }: &mut Host<Player>, (cell,)| {
+        |Host { role, .. }: &mut Host<RunnerOrKeeper>, (cell,)| {
             let cell = role.cell(cell)?;
             role.set_wall(cell, !role.walls[cell as usize]);
             Ok(())
@@ -72,7 +72,7 @@ pub(super) fn declare(api: &mut impl Binder<Player>) {
     ] {
         api.function(
             keeper(signature, doc).needs(SET_WALL),
-            move |Host { role, .. }: &mut Host<Player>, (cell,)| {
+            move |Host { role, .. }: &mut Host<RunnerOrKeeper>, (cell,)| {
                 role.set_wall(role.cell(cell)?, wall);
                 Ok(())
             },
@@ -82,9 +82,12 @@ pub(super) fn declare(api: &mut impl Binder<Player>) {
         "was_wall(cell)",
         "Whether a cell was a wall as this call began.",
     );
-    api.function(meta, |Host { role, .. }: &mut Host<Player>, (cell,)| {
-        Ok(role.before[role.cell(cell)? as usize])
-    });
+    api.function(
+        meta,
+        |Host { role, .. }: &mut Host<RunnerOrKeeper>, (cell,)| {
+            Ok(role.before[role.cell(cell)? as usize])
+        },
+    );
     let meta = keeper(
         "exit_path_exists()",
         "Whether open cells join the start and the exit.",
@@ -94,7 +97,7 @@ pub(super) fn declare(api: &mut impl Binder<Player>) {
         "If no path joins the start and the exit, opens the walls on the path that has fewest.";
     api.function(
         keeper("fill_holes()", doc).plus("one search, or three if it mends"),
-        |host: &mut Host<Player>, ()| {
+        |host: &mut Host<RunnerOrKeeper>, ()| {
             if !exit_path_exists(host, ())? {
                 pay_for_searches(host, 2)?;
                 for cell in host.role.geometry.holes(&host.role.walls) {
@@ -108,7 +111,7 @@ pub(super) fn declare(api: &mut impl Binder<Player>) {
                2^31 - 1 if there is no limit.";
     api.function(
         keeper("changes_left()", doc),
-        |Host { role, .. }: &mut Host<Player>, ()| {
+        |Host { role, .. }: &mut Host<RunnerOrKeeper>, ()| {
             let left = role.allowance.ceiling() as i64 - i64::from(role.changed);
             Ok(i32::try_from(left).unwrap_or(i32::MAX))
         },
@@ -126,8 +129,11 @@ pub(super) fn declare(api: &mut impl Binder<Player>) {
         player.runner_path.len() as u32
     });
     let meta = keeper("runner_path(index)", "One of those cells, counting from 0.").needs(PATH);
-    api.function(meta, |Host { role, .. }: &mut Host<Player>, (index,)| {
-        let index = within("path index", index, role.runner_path.len() as u32)?;
-        Ok(role.runner_path[index as usize] as i32)
-    });
+    api.function(
+        meta,
+        |Host { role, .. }: &mut Host<RunnerOrKeeper>, (index,)| {
+            let index = within("path index", index, role.runner_path.len() as u32)?;
+            Ok(role.runner_path[index as usize] as i32)
+        },
+    );
 }

@@ -7,34 +7,34 @@ mod runner;
 mod shared;
 mod state;
 
-pub use state::Player;
+pub use state::RunnerOrKeeper;
 
-use crate::api::{Binder, Entry, MAY_DRAW, Role};
+use crate::api::{Binder, EntryPoint, MAY_DRAW, Role};
 use state::{HELPERS, KEEPER, PATH, POSITION, RUNNER, RUNNER_MEMORY, SET_WALL, TURN};
 
-pub const SETUP: Entry = Entry {
+pub const SETUP: EntryPoint = EntryPoint {
     index: 0,
     name: "setup",
     doc: "Runner, optional. Runs once, and sees the first grid.",
 };
-pub const STEP: Entry = Entry {
+pub const STEP: EntryPoint = EntryPoint {
     index: 1,
     name: "step",
     doc: "A runner commits each turn's route in `step`, with route_add.",
 };
-pub const INITIATE: Entry = Entry {
+pub const INITIATE: EntryPoint = EntryPoint {
     index: 2,
     name: "initiate",
     doc: "Keeper, optional. Builds the first grid from an open one.",
 };
-pub const TRANSFORM: Entry = Entry {
+pub const TRANSFORM: EntryPoint = EntryPoint {
     index: 3,
     name: "transform",
     doc: "A keeper moves the walls in `transform`, and builds the first grid in `initiate`.",
 };
 
-impl Role for Player {
-    const ENTRIES: &'static [Entry] = &[SETUP, STEP, INITIATE, TRANSFORM];
+impl Role for RunnerOrKeeper {
+    const ENTRIES: &'static [EntryPoint] = &[SETUP, STEP, INITIATE, TRANSFORM];
     const PERMISSIONS: &'static [(u32, &'static str)] = &[
         (RUNNER, "the runner's role"),
         (KEEPER, "the keeper's role"),

@@ -1,14 +1,14 @@
 //! What only a runner may call.
 
 use super::state::{
-    HELPERS, Player, RUNNER, RUNNER_MEMORY, SEARCH_PRICE, fact, pay_for_searches, within,
+    HELPERS, RUNNER, RUNNER_MEMORY, RunnerOrKeeper, SEARCH_PRICE, fact, pay_for_searches, within,
 };
 use crate::api::{Binder, Host, LOOKUP, Meta};
 use crate::dynalab::grid::{START, UNREACHED};
 use crate::dynalab::labyrinth::Labyrinth;
 use crate::fault::Fallible;
 
-impl Player {
+impl RunnerOrKeeper {
     /// Shows the runner a new turn, also one on which it idles.
     pub(in crate::dynalab) fn begin_step(&mut self, labyrinth: &Labyrinth, turn: u32) {
         self.look(labyrinth, turn);
@@ -52,7 +52,7 @@ impl Player {
 }
 
 /// The predicted grid, to edit. Copying it is paid for here.
-fn edit_prediction(host: &mut Host<Player>) -> Fallible<&mut [bool]> {
+fn edit_prediction(host: &mut Host<RunnerOrKeeper>) -> Fallible<&mut [bool]> {
     if host.role.predicted.is_empty() {
         host.charge(host.role.walls.len() as u64 / 16)?;
         host.role.predicted.extend_from_slice(&host.role.walls);
@@ -64,7 +64,7 @@ const fn helper(signature: &'static str, doc: &'static str) -> Meta {
     Meta::new(signature, LOOKUP, doc).needs(RUNNER | HELPERS)
 }
 
-pub(super) fn declare(api: &mut impl Binder<Player>) {
+pub(super) fn declare(api: &mut impl Binder<RunnerOrKeeper>) {
     api.section("Runner");
     fact(
         api,
@@ -78,7 +78,7 @@ pub(super) fn declare(api: &mut impl Binder<Player>) {
     );
     api.function(
         meta.needs(RUNNER),
-        |Host { role, .. }: &mut Host<Player>, (direction,)| {
+        |Host { role, .. }: &mut Host<RunnerOrKeeper>, (direction,)| {
             role.extend_route(&[role.direction(direction)?]);
             Ok(())
         },
@@ -88,7 +88,7 @@ pub(super) fn declare(api: &mut impl Binder<Player>) {
     let doc = "Adds a shortest walk between two cells on the present grid to the route. Returns its length, or -1.";
     api.function(
         helper("route_shortest(a, b)", doc).plus(SEARCH_PRICE),
-        |host: &mut Host<Player>, (from, to)| {
+        |host: &mut Host<RunnerOrKeeper>, (from, to)| {
             pay_for_searches(host, 1)?;
             host.role.add_shortest(false, from, to)
         },
@@ -96,7 +96,7 @@ pub(super) fn declare(api: &mut impl Binder<Player>) {
     let doc = "Whether a cell was a wall that many turns ago, from 0 (now) to turn() - 1.";
     api.function(
         helper("past_wall(ago, cell)", doc).needs(RUNNER_MEMORY),
-        |Host { role, .. }: &mut Host<Player>, (ago, cell)| {
+        |Host { role, .. }: &mut Host<RunnerOrKeeper>, (ago, cell)| {
             let ago = within("`ago`", ago, role.turn.max(1))?;
             let cell = role.cell(cell)? as usize;
             Ok(match ago {
@@ -108,11 +108,11 @@ pub(super) fn declare(api: &mut impl Binder<Player>) {
     declare_prediction(api);
 }
 
-fn declare_prediction(api: &mut impl Binder<Player>) {
+fn declare_prediction(api: &mut impl Binder<RunnerOrKeeper>) {
     let doc = "Sets a cell of your predicted grid, which begins each call as the present one.";
     api.function(
         helper("predict_wall(cell, wall)", doc).plus("1 for 16 cells, at first"),
-        |host: &mut Host<Player>, (cell, wall): (_, bool)| {
+        |host: &mut Host<RunnerOrKeeper>, (cell, wall): (_, bool)| {
             let cell = host.role.cell(cell)?;
             let wall = wall && !host.role.is_fixed(cell);
             edit_prediction(host)?[cell as usize] = wall;
@@ -122,7 +122,7 @@ fn declare_prediction(api: &mut impl Binder<Player>) {
     let doc = "Mends the predicted grid as a keeper's fill_holes would.";
     api.function(
         helper("predict_fill_holes()", doc).plus("two searches"),
-        |host: &mut Host<Player>, ()| {
+        |host: &mut Host<RunnerOrKeeper>, ()| {
             pay_for_searches(host, 2)?;
             let holes = host.role.geometry.holes(host.role.prediction());
             let walls = edit_prediction(host)?;
@@ -136,16 +136,19 @@ fn declare_prediction(api: &mut impl Binder<Player>) {
         "predicted_wall(cell)",
         "Whether a cell of the predicted grid is a wall.",
     );
-    api.function(meta, |Host { role, .. }: &mut Host<Player>, (cell,)| {
-        Ok(role.prediction()[role.cell(cell)? as usize])
-    });
+    api.function(
+        meta,
+        |Host { role, .. }: &mut Host<RunnerOrKeeper>, (cell,)| {
+            Ok(role.prediction()[role.cell(cell)? as usize])
+        },
+    );
     let meta = helper(
         "predicted_distance(a, b)",
         "The steps of a shortest walk on the predicted grid, or -1.",
     );
     api.function(
         meta.plus(SEARCH_PRICE),
-        |host: &mut Host<Player>, (from, to)| {
+        |host: &mut Host<RunnerOrKeeper>, (from, to)| {
             pay_for_searches(host, 1)?;
             host.role.distance(host.role.prediction(), from, to)
         },
@@ -153,9 +156,9 @@ fn declare_prediction(api: &mut impl Binder<Player>) {
     let doc = "Where you would stand on the predicted grid, after any bump; -1 if it has no path from start to exit.";
     api.function(
         helper("predicted_position()", doc).plus("two searches"),
-        |host: &mut Host<Player>, ()| {
+        |host: &mut Host<RunnerOrKeeper>, ()| {
             pay_for_searches(host, 2)?;
-            let Player {
+            let RunnerOrKeeper {
                 geometry, position, ..
             } = &host.role;
             let to_exit = geometry.distances(host.role.prediction(), geometry.exit());
@@ -172,7 +175,7 @@ fn declare_prediction(api: &mut impl Binder<Player>) {
     );
     api.function(
         meta.plus(SEARCH_PRICE),
-        |host: &mut Host<Player>, (from, to)| {
+        |host: &mut Host<RunnerOrKeeper>, (from, to)| {
             pay_for_searches(host, 1)?;
             host.role.add_shortest(true, from, to)
         },

@@ -1,12 +1,12 @@
 //! What both a runner and a keeper may call.
 
 use super::state::{
-    HELPERS, Player, RUNNER_MEMORY, SEARCH_PRICE, TURN, fact, pay_for_searches, within,
+    HELPERS, RUNNER_MEMORY, RunnerOrKeeper, SEARCH_PRICE, TURN, fact, pay_for_searches, within,
 };
 use crate::api::{Binder, Bulk, Host, LOOKUP, Meta, Shape};
 use crate::dynalab::rules::{OnMiss, Order};
 
-pub(super) fn declare_grid(api: &mut impl Binder<Player>) {
+pub(super) fn declare_grid(api: &mut impl Binder<RunnerOrKeeper>) {
     api.section("The grid");
     fact(
         api,
@@ -38,7 +38,7 @@ pub(super) fn declare_grid(api: &mut impl Binder<Player>) {
         LOOKUP,
         "Whether the runner walks before the walls move.",
     );
-    api.function(meta, |host: &mut Host<Player>, ()| {
+    api.function(meta, |host: &mut Host<RunnerOrKeeper>, ()| {
         Ok(host.role.rules.order == Order::WalkFirst)
     });
     let meta = Meta::new(
@@ -46,7 +46,7 @@ pub(super) fn declare_grid(api: &mut impl Binder<Player>) {
         LOOKUP,
         "Whether a runner that has not escaped goes back to the start after each turn.",
     );
-    api.function(meta, |host: &mut Host<Player>, ()| {
+    api.function(meta, |host: &mut Host<RunnerOrKeeper>, ()| {
         Ok(host.role.rules.on_miss == OnMiss::Restart)
     });
     let meta = Meta::new("turn()", LOOKUP, "The turn, from 1; 0 in the pre-game.")
@@ -59,7 +59,7 @@ pub(super) fn declare_grid(api: &mut impl Binder<Player>) {
     );
     api.function(
         meta,
-        |Host { role, .. }: &mut Host<Player>, (cell, axis)| {
+        |Host { role, .. }: &mut Host<RunnerOrKeeper>, (cell, axis)| {
             let cell = role.cell(cell)?;
             let axis = within("axis", axis, role.geometry.dimensions)?;
             Ok(role.geometry.coord(cell, axis) as i32)
@@ -72,7 +72,7 @@ pub(super) fn declare_grid(api: &mut impl Binder<Player>) {
     );
     api.function(
         meta,
-        |Host { role, .. }: &mut Host<Player>, (cell, direction)| {
+        |Host { role, .. }: &mut Host<RunnerOrKeeper>, (cell, direction)| {
             Ok(role
                 .geometry
                 .neighbor(role.cell(cell)?, role.direction(direction)?)
@@ -84,15 +84,18 @@ pub(super) fn declare_grid(api: &mut impl Binder<Player>) {
         LOOKUP,
         "Whether a cell is a wall; for a keeper, in the copy that it is editing.",
     );
-    api.function(meta, |Host { role, .. }: &mut Host<Player>, (cell,)| {
-        Ok(role.walls[role.cell(cell)? as usize])
-    });
-    let measure = |host: &mut Host<Player>| {
+    api.function(
+        meta,
+        |Host { role, .. }: &mut Host<RunnerOrKeeper>, (cell,)| {
+            Ok(role.walls[role.cell(cell)? as usize])
+        },
+    );
+    let measure = |host: &mut Host<RunnerOrKeeper>| {
         let cells = host.role.walls.len();
         host.charge(cells as u64 / 2)?;
         Ok(cells)
     };
-    let fill = |player: &Player, out: &mut [u8]| {
+    let fill = |player: &RunnerOrKeeper, out: &mut [u8]| {
         for (byte, &wall) in out.iter_mut().zip(&player.walls) {
             *byte = wall.into();
         }
@@ -111,44 +114,50 @@ pub(super) fn declare_grid(api: &mut impl Binder<Player>) {
     };
     api.function(
         search("path_exists(a, b)", "Whether open cells join two cells."),
-        |host: &mut Host<Player>, (from, to)| {
+        |host: &mut Host<RunnerOrKeeper>, (from, to)| {
             pay_for_searches(host, 1)?;
             Ok(host.role.distance(&host.role.walls, from, to)? >= 0)
         },
     );
     api.function(
         search("distance(a, b)", "The steps of a shortest walk, or -1."),
-        |host: &mut Host<Player>, (from, to)| {
+        |host: &mut Host<RunnerOrKeeper>, (from, to)| {
             pay_for_searches(host, 1)?;
             host.role.distance(&host.role.walls, from, to)
         },
     );
 }
 
-pub(super) fn declare_drawing(api: &mut impl Binder<Player>) {
+pub(super) fn declare_drawing(api: &mut impl Binder<RunnerOrKeeper>) {
     api.section("Drawing for the viewer");
-    let place = |player: &Player, cell| player.cell(cell).map(|_| [cell, 0]);
+    let place = |player: &RunnerOrKeeper, cell| player.cell(cell).map(|_| [cell, 0]);
     let meta = Meta::new(
         "draw_mark(cell, colour)",
         30,
         "Marks a cell on this turn. Colours are 0 to 7.",
     );
-    api.function(meta, move |host: &mut Host<Player>, (cell, colour)| {
-        host.draw(Shape::Mark {
-            at: place(&host.role, cell)?,
-            colour,
-        })
-    });
+    api.function(
+        meta,
+        move |host: &mut Host<RunnerOrKeeper>, (cell, colour)| {
+            host.draw(Shape::Mark {
+                at: place(&host.role, cell)?,
+                colour,
+            })
+        },
+    );
     let meta = Meta::new(
         "draw_line(a, b, colour)",
         30,
         "Draws a line between two cells on this turn.",
     );
-    api.function(meta, move |host: &mut Host<Player>, (from, to, colour)| {
-        host.draw(Shape::Line {
-            from: place(&host.role, from)?,
-            to: place(&host.role, to)?,
-            colour,
-        })
-    });
+    api.function(
+        meta,
+        move |host: &mut Host<RunnerOrKeeper>, (from, to, colour)| {
+            host.draw(Shape::Line {
+                from: place(&host.role, from)?,
+                to: place(&host.role, to)?,
+                colour,
+            })
+        },
+    );
 }

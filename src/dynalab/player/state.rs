@@ -22,7 +22,7 @@ pub(super) const PATH: u32 = 1 << 8;
 pub(super) const SEARCH_PRICE: &str = "2 × dimensions for each cell of the grid";
 
 /// What one role can see and has done during a call.
-pub struct Player {
+pub struct RunnerOrKeeper {
     pub(super) rules: Rules,
     pub(super) geometry: Rc<Geometry>,
     /// The runner's view, or the keeper's copy to edit.
@@ -45,7 +45,7 @@ pub struct Player {
     pub(super) runner_path: Vec<u32>,
 }
 
-impl Player {
+impl RunnerOrKeeper {
     pub(in crate::dynalab) fn new(labyrinth: &Labyrinth) -> Self {
         Self {
             rules: labyrinth.rules.clone(),
@@ -153,14 +153,18 @@ pub(super) fn within(what: &str, value: i32, count: u32) -> Fallible<u32> {
 }
 
 /// Pays for this many searches of the whole grid.
-pub(super) fn pay_for_searches(host: &mut Host<Player>, searches: u64) -> Fallible<()> {
+pub(super) fn pay_for_searches(host: &mut Host<RunnerOrKeeper>, searches: u64) -> Fallible<()> {
     let geometry = &host.role.geometry;
     host.charge(searches * u64::from(geometry.cell_count()) * u64::from(geometry.direction_count()))
 }
 
 /// Declares a function of no arguments that looks something up.
-pub(super) fn fact(api: &mut impl Binder<Player>, meta: Meta, read: fn(&Player) -> u32) {
-    api.function(meta, move |host: &mut Host<Player>, ()| {
+pub(super) fn fact(
+    api: &mut impl Binder<RunnerOrKeeper>,
+    meta: Meta,
+    read: fn(&RunnerOrKeeper) -> u32,
+) {
+    api.function(meta, move |host: &mut Host<RunnerOrKeeper>, ()| {
         Ok(read(&host.role) as i32)
     });
 }

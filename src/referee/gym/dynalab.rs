@@ -1,6 +1,6 @@
 //! The agent as Dynalab's runner.
 
-use super::{Environment, Episode, Link, seat_agent};
+use super::{AgentLink, Environment, Episode, seat_agent};
 use crate::api::{Host, Unwatched, Value};
 use crate::dynalab;
 use crate::referee::Duel;
@@ -8,12 +8,12 @@ use crate::replay::LabyrinthReplay;
 use serde_json::{Value as Json, json};
 use std::rc::Rc;
 
-pub struct Labyrinths {
+pub struct LabyrinthEpisodes {
     /// Its players are the agent and then the rival. Its rules must have been checked.
     pub duel: Duel,
 }
 
-impl Environment for Labyrinths {
+impl Environment for LabyrinthEpisodes {
     fn describe(&self) -> Json {
         let rules = &self.duel.rules;
         json!({
@@ -25,9 +25,9 @@ impl Environment for Labyrinths {
         })
     }
 
-    fn play(&self, seed: String, link: Rc<Link>) -> Episode {
+    fn play(&self, seed: String, link: Rc<AgentLink>) -> Episode {
         let direction_count = 2 * self.duel.rules.dimensions;
-        let runner = seat_agent(move |host: &mut Host<dynalab::Player>| {
+        let runner = seat_agent(move |host: &mut Host<dynalab::RunnerOrKeeper>| {
             let walls = host.role.walls().iter().copied();
             let mut route = link.ask(&observe(host.turn, host.role.position(), walls))?;
             // An action has a fixed length, so it pads its route with a code that is no direction.

@@ -23,14 +23,14 @@ pub enum Request {
 }
 
 /// The engine's way to the agent.
-pub struct Link {
+pub struct AgentLink {
     input: RefCell<Box<dyn Read>>,
     output: File,
     /// A request that came in place of a move. It is served once the game has ended.
     interruption: RefCell<Option<Request>>,
 }
 
-impl Link {
+impl AgentLink {
     pub(super) fn new(input: impl Read + 'static, output: File) -> Self {
         Self {
             input: RefCell::new(Box::new(input)),

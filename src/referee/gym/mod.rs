@@ -6,8 +6,8 @@ mod dynalab;
 mod link;
 mod timing;
 
-pub use dynalab::Labyrinths;
-pub use timing::Walks;
+pub use dynalab::LabyrinthEpisodes;
+pub use timing::WalkEpisodes;
 
 use super::games::deep_thread;
 use super::output::REPLAY;
@@ -15,7 +15,7 @@ use super::{beacon, person, serve};
 use crate::api::{Entrant, Host, Language, Plugin, Role, Value};
 use crate::error::Error;
 use crate::replay::Replay;
-use link::{Link, Request};
+use link::{AgentLink, Request};
 use serde_json::{Value as Json, json};
 use std::io;
 use std::path::Path;
@@ -32,7 +32,7 @@ pub trait Environment: Send {
     fn describe(&self) -> Json;
 
     /// Plays one episode, asking `link` for every move.
-    fn play(&self, seed: String, link: Rc<Link>) -> Episode;
+    fn play(&self, seed: String, link: Rc<AgentLink>) -> Episode;
 }
 
 /// A game that is over.
@@ -56,14 +56,14 @@ pub fn serve(environment: Box<dyn Environment>) -> Result<(), Error> {
             process::exit(0);
         })?;
         deep_thread()
-            .spawn(move || answer_all(&*environment, &Rc::new(Link::new(input, output))))?
+            .spawn(move || answer_all(&*environment, &Rc::new(AgentLink::new(input, output))))?
             .join()
             .map_err(|_| io::Error::other("the game's thread panicked"))
     };
     attempt().map_err(|error| Error::new(format!("cannot run the environment: {error}")))
 }
 
-fn answer_all(environment: &dyn Environment, link: &Rc<Link>) {
+fn answer_all(environment: &dyn Environment, link: &Rc<AgentLink>) {
     link.reply(&environment.describe(), &[]);
     let mut last_replay = None;
     loop {

@@ -1,6 +1,6 @@
 //! The agent as the Timing maze's walker.
 
-use super::{Environment, Episode, Link, seat_agent};
+use super::{AgentLink, Environment, Episode, seat_agent};
 use crate::api::{Host, Unwatched, Value};
 use crate::referee::TimingGame;
 use crate::timing::{self, DoorState, RandomMap, View, Walker};
@@ -9,14 +9,14 @@ use std::rc::Rc;
 
 const DOORS_PER_CELL: usize = 4;
 
-pub struct Walks {
+pub struct WalkEpisodes {
     /// A checked game, whose walker is the agent.
     pub game: TimingGame,
     /// Without this, every episode is on the game's own map.
     pub random_map: Option<RandomMap>,
 }
 
-impl Walks {
+impl WalkEpisodes {
     /// The farthest row or column in which a door can be seen. No radius sees beyond the maze.
     fn reach(&self) -> i32 {
         let maze = &self.game.maze;
@@ -24,7 +24,7 @@ impl Walks {
     }
 }
 
-impl Environment for Walks {
+impl Environment for WalkEpisodes {
     fn describe(&self) -> Json {
         json!({
             "reach": self.reach(),
@@ -35,7 +35,7 @@ impl Environment for Walks {
         })
     }
 
-    fn play(&self, seed: String, link: Rc<Link>) -> Episode {
+    fn play(&self, seed: String, link: Rc<AgentLink>) -> Episode {
         let (mut game, reach) = (self.game.clone(), self.reach());
         if let Some(random_map) = &self.random_map {
             game.maze = random_map.draw(&seed).0.into();
@@ -46,8 +46,8 @@ impl Environment for Walks {
             let code = directions.first().map_or(timing::WAIT, |&code| code.into());
             Some(Value::Int(code.into()))
         });
-        let terms = game.terms(Rc::new(Unwatched));
-        let (record, _) = timing::play(game.maze.clone(), game.rules, &terms, walker, Vec::new());
+        let context = game.context(Rc::new(Unwatched));
+        let (record, _) = timing::play(game.maze.clone(), game.rules, &context, walker, Vec::new());
 
         let next_turn = record.turns() + 1;
         let last_view = View::new(&game.maze, record.position, next_turn, game.rules.radius);

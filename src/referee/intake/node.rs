@@ -23,11 +23,11 @@ pub struct Node {
     pub name: String,
     /// How messages name it. It may lead through a zip, as `class.zip/ann/main.lua` does.
     pub path: PathBuf,
-    place: Place,
+    backing: Backing,
 }
 
 #[derive(Clone)]
-enum Place {
+enum Backing {
     File(PathBuf),
     Folder {
         path: PathBuf,
@@ -72,18 +72,18 @@ impl Node {
             None => fs::canonicalize(path).unwrap_or_default(),
         };
         let name = named.file_name().unwrap_or_default().to_string_lossy();
-        let place = if path.is_dir() {
-            Place::Folder {
+        let backing = if path.is_dir() {
+            Backing::Folder {
                 path: path.to_owned(),
                 fence: None,
             }
         } else {
-            Place::File(path.to_owned())
+            Backing::File(path.to_owned())
         };
         Self {
             name: name.into_owned(),
             path: path.to_owned(),
-            place,
+            backing,
         }
     }
 
@@ -91,7 +91,7 @@ impl Node {
         Self {
             name: name.to_owned(),
             path: name.into(),
-            place: Place::Bytes(bytes.into()),
+            backing: Backing::Bytes(bytes.into()),
         }
     }
 
@@ -100,7 +100,7 @@ impl Node {
         Self {
             name: name.to_owned(),
             path: name.into(),
-            place: Place::Gathered(files),
+            backing: Backing::Gathered(files),
         }
     }
 
@@ -110,31 +110,31 @@ impl Node {
 
     /// Forbids reading it if it is a pipe or a device, which might never end.
     pub fn unless_endless(mut self) -> Self {
-        if let Place::File(path) = &self.place
+        if let Backing::File(path) = &self.backing
             && fs::metadata(path).is_ok_and(|found| !found.is_file())
         {
-            self.place = Place::Forbidden("this is not a file or a folder");
+            self.backing = Backing::Forbidden("this is not a file or a folder");
         }
         self
     }
 
     /// Refuses what may not be read.
     pub fn check_allowed(&self) -> Result<(), Error> {
-        match self.place {
-            Place::Forbidden(reason) => Err(Error::in_file(&self.path, reason)),
+        match self.backing {
+            Backing::Forbidden(reason) => Err(Error::in_file(&self.path, reason)),
             _ => Ok(()),
         }
     }
 
     pub fn is_folder(&self) -> bool {
         matches!(
-            self.place,
-            Place::Folder { .. } | Place::ZippedFolder(..) | Place::Gathered(_)
+            self.backing,
+            Backing::Folder { .. } | Backing::ZippedFolder(..) | Backing::Gathered(_)
         )
     }
 
     pub fn is_file(&self) -> bool {
-        !self.is_folder() && !matches!(self.place, Place::Forbidden(_))
+        !self.is_folder() && !matches!(self.backing, Backing::Forbidden(_))
     }
 
     pub fn has_suffix(&self, suffix: &str) -> bool {
@@ -167,9 +167,9 @@ impl Node {
     }
 
     pub fn junk(&self) -> Option<Junk> {
-        let holds = |name: &str| match &self.place {
-            Place::Folder { path, .. } => path.join(name).exists(),
-            Place::ZippedFolder(archive, prefix) => archive.has(&format!("{prefix}{name}")),
+        let holds = |name: &str| match &self.backing {
+            Backing::Folder { path, .. } => path.join(name).exists(),
+            Backing::ZippedFolder(archive, prefix) => archive.has(&format!("{prefix}{name}")),
             _ => false,
         };
         match Junk::by_name(&self.name, self.is_folder()) {
@@ -188,37 +188,37 @@ impl Node {
 
     /// How much reading it would inflate.
     pub fn zipped_size(&self) -> u64 {
-        match self.place {
-            Place::ZippedFile(_, member) => member.size,
+        match self.backing {
+            Backing::ZippedFile(_, member) => member.size,
             _ => 0,
         }
     }
 
     /// What a folder holds, in order of name. A zip must be [opened](Self::opened) first.
     pub fn children(&self) -> Result<Vec<Self>, Error> {
-        let places = match &self.place {
-            Place::Folder { path, fence } => list_folder(path, fence.clone())
+        let backings = match &self.backing {
+            Backing::Folder { path, fence } => list_folder(path, fence.clone())
                 .map_err(|error| files::io_error(&self.path, &error))?,
-            Place::ZippedFolder(archive, prefix) => list_zipped(archive, prefix),
-            Place::Gathered(files) => files
+            Backing::ZippedFolder(archive, prefix) => list_zipped(archive, prefix),
+            Backing::Gathered(files) => files
                 .iter()
-                .map(|file| (file.name.clone(), file.place.clone()))
+                .map(|file| (file.name.clone(), file.backing.clone()))
                 .collect(),
             _ => Vec::new(),
         };
-        let child = |(name, place): (String, Place)| Self {
+        let child = |(name, backing): (String, Backing)| Self {
             path: self.path.join(&name),
             name,
-            place,
+            backing,
         };
-        let mut children: Vec<_> = places.into_iter().map(child).collect();
+        let mut children: Vec<_> = backings.into_iter().map(child).collect();
         children.sort_by(|one, other| one.name.cmp(&other.name));
         Ok(children)
     }
 
     /// [`Self::children`] of a folder of many submissions, in which staff may have put links to anywhere.
     pub fn separate_children(&self) -> Result<Vec<Self>, Error> {
-        let Place::Folder { path, .. } = &self.place else {
+        let Backing::Folder { path, .. } = &self.backing else {
             return self.children();
         };
         let entries = fs::read_dir(path).map_err(|error| files::io_error(path, &error))?;
@@ -243,12 +243,14 @@ impl Node {
 
     /// A file's content. One that is over `limit` bytes is refused before any of it is read.
     pub fn read(&self, limit: u64) -> Result<Vec<u8>, Error> {
-        let read = match &self.place {
-            Place::File(path) => files::read(path, limit),
-            Place::ZippedFile(archive, member) if member.size <= limit => archive.inflate(*member),
-            Place::Bytes(bytes) if bytes.len() as u64 <= limit => Ok(bytes.to_vec()),
-            Place::ZippedFile(..) | Place::Bytes(_) => Err(files::too_large(&self.path, limit)),
-            Place::Forbidden(reason) => Err(Error::new(reason)),
+        let read = match &self.backing {
+            Backing::File(path) => files::read(path, limit),
+            Backing::ZippedFile(archive, member) if member.size <= limit => {
+                archive.inflate(*member)
+            }
+            Backing::Bytes(bytes) if bytes.len() as u64 <= limit => Ok(bytes.to_vec()),
+            Backing::ZippedFile(..) | Backing::Bytes(_) => Err(files::too_large(&self.path, limit)),
+            Backing::Forbidden(reason) => Err(Error::new(reason)),
             _ => Err(Error::new("this is a folder, not a file")),
         };
         read.map_err(|error| error.about(&self.path))
@@ -256,20 +258,20 @@ impl Node {
 
     /// A zip as the folder that it holds, or anything else as it is.
     pub fn opened(&self) -> Result<Self, Error> {
-        let source: Box<dyn Source> = match &self.place {
+        let source: Box<dyn Source> = match &self.backing {
             _ if !self.is_zip() => return Ok(self.clone()),
-            Place::File(path) => {
+            Backing::File(path) => {
                 let file = File::open(path).map_err(|error| files::io_error(&self.path, &error))?;
                 Box::new(BufReader::new(file))
             }
-            Place::Bytes(bytes) => Box::new(Cursor::new(bytes.clone())),
+            Backing::Bytes(bytes) => Box::new(Cursor::new(bytes.clone())),
             _ => Box::new(Cursor::new(self.read(MAX_INNER_ZIP_BYTES)?)),
         };
         let archive = Archive::open(source).map_err(|error| error.about(&self.path))?;
         let folder = Self {
             name: self.stem().to_owned(),
             path: self.path.clone(),
-            place: Place::ZippedFolder(archive.into(), String::new()),
+            backing: Backing::ZippedFolder(archive.into(), String::new()),
         };
         folder.check_zip_limits().map(|()| folder)
     }
@@ -292,7 +294,7 @@ impl Node {
     }
 }
 
-fn list_folder(folder: &Path, fence: Option<Rc<Path>>) -> std::io::Result<Vec<(String, Place)>> {
+fn list_folder(folder: &Path, fence: Option<Rc<Path>>) -> std::io::Result<Vec<(String, Backing)>> {
     let fence = match fence {
         Some(fence) => fence,
         None => fs::canonicalize(folder)?.into(),
@@ -303,24 +305,24 @@ fn list_folder(folder: &Path, fence: Option<Rc<Path>>) -> std::io::Result<Vec<(S
     let listed = fs::read_dir(folder)?.flatten().map(|entry| {
         let path = entry.path();
         let place = match entry.file_type() {
-            Ok(kind) if kind.is_dir() => Place::Folder {
+            Ok(kind) if kind.is_dir() => Backing::Folder {
                 path,
                 fence: Some(fence.clone()),
             },
-            Ok(kind) if kind.is_file() || is_inside(&path) => Place::File(path),
-            _ => Place::Forbidden(NOT_INSIDE),
+            Ok(kind) if kind.is_file() || is_inside(&path) => Backing::File(path),
+            _ => Backing::Forbidden(NOT_INSIDE),
         };
         (entry.file_name().to_string_lossy().into_owned(), place)
     });
     Ok(listed.collect())
 }
 
-fn list_zipped(archive: &Rc<Archive>, prefix: &str) -> Vec<(String, Place)> {
+fn list_zipped(archive: &Rc<Archive>, prefix: &str) -> Vec<(String, Backing)> {
     let listed = archive.list(prefix).into_iter().map(|(name, member)| {
         let place = match member {
-            Some(member) if member.is_link => Place::Forbidden("a zip may not hold a link"),
-            Some(member) => Place::ZippedFile(archive.clone(), member),
-            None => Place::ZippedFolder(archive.clone(), format!("{prefix}{name}/")),
+            Some(member) if member.is_link => Backing::Forbidden("a zip may not hold a link"),
+            Some(member) => Backing::ZippedFile(archive.clone(), member),
+            None => Backing::ZippedFolder(archive.clone(), format!("{prefix}{name}/")),
         };
         (name.to_owned(), place)
     });

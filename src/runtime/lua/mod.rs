@@ -16,7 +16,7 @@ mod show;
 mod trace;
 
 use super::{TOP_LEVEL, per_thread};
-use crate::api::{Agent, Entry, Evaluation, Host, Plugin, Program, Role, Value};
+use crate::api::{Agent, EntryPoint, Evaluation, Host, Plugin, Program, Role, Value};
 use crate::fault::{Fallible, Fault, FaultKind};
 use binder::Bindings;
 use meter::{Heap, Sandbox, meter};
@@ -134,7 +134,7 @@ impl<R: Role> Instance<R> {
     }
 
     /// Pushes the global of that name, without metamethods, and gives its type.
-    fn push_entry(&self, entry: &Entry) -> c_int {
+    fn push_entry(&self, entry: &EntryPoint) -> c_int {
         // SAFETY: the slots were filled in `new`; a raw read cannot raise.
         unsafe {
             ffi::lua_pushvalue(self.state, FIRST_ENTRY_NAME_SLOT + entry.index as c_int);
@@ -195,19 +195,19 @@ impl<R: Role> Instance<R> {
 }
 
 impl<R: Role> Agent<R> for Instance<R> {
-    fn defines(&mut self, entry: &Entry) -> bool {
+    fn defines(&mut self, entry: &EntryPoint) -> bool {
         let found = self.push_entry(entry);
         // SAFETY: one value was just pushed.
         unsafe { ffi::lua_pop(self.state, 1) };
         found == ffi::LUA_TFUNCTION
     }
 
-    fn call(&mut self, host: &mut Host<R>, entry: &Entry) -> Fallible<Value> {
+    fn call(&mut self, host: &mut Host<R>, entry: &EntryPoint) -> Fallible<Value> {
         self.push_entry(entry);
         self.run(host, entry.name, 0)
     }
 
-    fn evaluate(&mut self, host: &mut Host<R>, entry: &Entry, source: &str) -> Evaluation {
+    fn evaluate(&mut self, host: &mut Host<R>, entry: &EntryPoint, source: &str) -> Evaluation {
         self.sandbox.prompt.replace(source.to_owned());
         // SAFETY: the stack has room, and neither push allocates.
         unsafe {

@@ -4,7 +4,7 @@ use super::binder::Bindings;
 use super::messages::{self, GuestMessage};
 use super::processes::Processes;
 use super::requests::{Reply, Request};
-use crate::api::{Agent, Entry, Host, Monitor, Place, Plugin, Program, Role, Value};
+use crate::api::{Agent, EntryPoint, Host, Monitor, Place, Plugin, Program, Role, Value};
 use crate::fault::{Fallible, Fault, FaultKind};
 use crate::runtime::per_thread;
 use crate::text;
@@ -170,11 +170,11 @@ fn with_place(fault: Box<Fault>, last_message: &[u8]) -> Box<Fault> {
 }
 
 impl<R: Role> Agent<R> for Instance<R> {
-    fn defines(&mut self, entry: &Entry) -> bool {
+    fn defines(&mut self, entry: &EntryPoint) -> bool {
         self.defined.iter().any(|name| name == entry.name)
     }
 
-    fn call(&mut self, host: &mut Host<R>, entry: &Entry) -> Fallible<Value> {
+    fn call(&mut self, host: &mut Host<R>, entry: &EntryPoint) -> Fallible<Value> {
         match self.converse(host, messages::enter(entry.name))? {
             GuestMessage::Returned { value, notice } => {
                 if let Some(notice) = notice {

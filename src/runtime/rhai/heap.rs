@@ -29,7 +29,7 @@ const NARROW_GROUP_BYTES: usize = 8;
 /// Where groups are this wide, tables are aligned to them, and nothing else of Rhai's is.
 const WIDE_GROUP_BYTES: usize = 16;
 
-thread_local!(static COUNTING: Cell<*const Ledger> = const { Cell::new(ptr::null()) });
+thread_local!(static COUNTING: Cell<*const HeapUse> = const { Cell::new(ptr::null()) });
 
 /// The system allocator, plus the counting that Rhai plugins need. A program that plays them must install it:
 ///
@@ -40,7 +40,7 @@ thread_local!(static COUNTING: Cell<*const Ledger> = const { Cell::new(ptr::null
 pub struct CountingAllocator;
 
 #[derive(Default)]
-pub struct Ledger {
+pub struct HeapUse {
     /// Bytes held, as far as they count against the cap.
     pub live: Cell<i64>,
     /// Bytes held in blocks that could be function caches.
@@ -54,7 +54,7 @@ pub struct Ledger {
     string_counts: [Cell<u32>; 32],
 }
 
-impl Ledger {
+impl HeapUse {
     /// Counts this thread's allocations here until the guard is dropped.
     #[inline]
     pub fn count(&self) -> Counting<'_> {
@@ -119,8 +119,8 @@ pub fn caches() -> Caches {
 }
 
 pub struct Counting<'a> {
-    previous: *const Ledger,
-    _ledger: Option<&'a Ledger>,
+    previous: *const HeapUse,
+    _ledger: Option<&'a HeapUse>,
 }
 
 /// Stops counting until the guard is dropped, for the host's own work.
@@ -140,17 +140,17 @@ impl Drop for Counting<'_> {
 }
 
 pub fn allocator_is_installed() -> bool {
-    let ledger = Ledger::default();
-    let _counting = ledger.count();
+    let heap_use = HeapUse::default();
+    let _counting = heap_use.count();
     drop(std::hint::black_box(Box::new(0u64)));
-    std::hint::black_box(&ledger).fresh.get() > 0
+    std::hint::black_box(&heap_use).fresh.get() > 0
 }
 
 #[inline]
 fn record(size: usize, align: usize, change: i32) {
-    // SAFETY: a `Counting` guard borrows the ledger for as long as the pointer is set.
-    if let Some(ledger) = unsafe { COUNTING.get().as_ref() } {
-        ledger.record(size, align, change);
+    // SAFETY: a `Counting` guard borrows the `HeapUse` for as long as the pointer is set.
+    if let Some(heap_use) = unsafe { COUNTING.get().as_ref() } {
+        heap_use.record(size, align, change);
     }
 }
 

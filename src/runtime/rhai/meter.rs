@@ -1,6 +1,6 @@
 //! The meter of one Rhai instance.
 
-use super::heap::{self, LONG_STRING_BYTES, Ledger};
+use super::heap::{self, HeapUse, LONG_STRING_BYTES};
 use super::profiler::Profiler;
 use super::unit::Unit;
 use crate::api::{Host, Monitor, Role};
@@ -26,13 +26,13 @@ thread_local!(static RUNNING: Cell<*const InstanceMeter> = const { Cell::new(ptr
 
 #[derive(Default)]
 pub struct InstanceMeter {
-    pub ledger: Ledger,
+    pub heap_use: HeapUse,
     pub fuel: Cell<i64>,
     /// Operations take the slow way once the fuel is below this, which is never negative.
     next_report: Cell<i64>,
     monitor: Option<Rc<dyn Monitor>>,
     memory_cap: i64,
-    /// The longest string or name in the source, which the ledger does not see.
+    /// The longest string or name in the source, which `HeapUse` does not see.
     longest_literal: Cell<usize>,
     pub profiler: Option<RefCell<Profiler>>,
     /// `try` cannot clear this.
@@ -68,7 +68,7 @@ impl InstanceMeter {
     pub fn admit(&self, file: &str, unit: &Unit) {
         self.longest_literal
             .update(|longest| longest.max(unit.longest_literal));
-        self.ledger.needs_a_look.set(true);
+        self.heap_use.needs_a_look.set(true);
         if let Some(profiler) = &self.profiler {
             let _paused = heap::pause();
             profiler.borrow_mut().add_file(file, &unit.ast);
@@ -83,11 +83,11 @@ impl InstanceMeter {
         self.host.set(ptr::from_mut(host).cast());
         let outer = RUNNING.replace(self);
         let result = {
-            let _counting = self.ledger.count();
+            let _counting = self.heap_use.count();
             script()
         };
         RUNNING.set(outer);
-        self.settle(self.ledger.fresh.take());
+        self.settle(self.heap_use.fresh.take());
         host.fuel = self
             .stop
             .borrow()
@@ -131,7 +131,7 @@ impl InstanceMeter {
     pub fn tick(&self) -> Option<Dynamic> {
         let fuel = self.fuel.get() - 1;
         self.fuel.set(fuel);
-        if fuel >= self.next_report.get() && !self.ledger.needs_a_look.get() {
+        if fuel >= self.next_report.get() && !self.heap_use.needs_a_look.get() {
             None
         } else {
             self.slow_tick()
@@ -140,9 +140,9 @@ impl InstanceMeter {
 
     #[inline(never)]
     fn slow_tick(&self) -> Option<Dynamic> {
-        let fresh = self.ledger.fresh.take();
+        let fresh = self.heap_use.fresh.take();
         let surcharge = self.string_surcharge();
-        self.ledger.needs_a_look.set(surcharge > 0);
+        self.heap_use.needs_a_look.set(surcharge > 0);
         if self.stop.borrow().is_none() {
             self.fuel.set(self.fuel.get() - surcharge as i64);
             self.settle(fresh);
@@ -177,7 +177,7 @@ impl InstanceMeter {
     /// What each operation pays extra while a long string is held.
     pub fn string_surcharge(&self) -> u64 {
         let longest = self
-            .ledger
+            .heap_use
             .string_sizes
             .get()
             .checked_ilog2()
@@ -187,7 +187,7 @@ impl InstanceMeter {
 
     #[inline]
     fn settle(&self, fresh: u64) {
-        let live = self.ledger.live.get();
+        let live = self.heap_use.live.get();
         if live > self.memory_cap {
             return self.stop_with(|| Fault::out_of_memory(live as u64, self.memory_cap as u64));
         }
@@ -253,7 +253,7 @@ impl InstanceMeter {
     /// Pays in advance for a library function that would do `fuel` of work and allocate `bytes`.
     pub fn prepay(&self, fuel: u64, bytes: u64) -> RhaiResult<()> {
         self.check()?;
-        let wanted = (self.ledger.live.get().max(0) as u64).saturating_add(bytes);
+        let wanted = (self.heap_use.live.get().max(0) as u64).saturating_add(bytes);
         if wanted > self.memory_cap as u64 {
             return Err(self.halt(Fault::out_of_memory(wanted, self.memory_cap as u64)));
         }

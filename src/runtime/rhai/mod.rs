@@ -25,7 +25,9 @@ pub use heap::CountingAllocator;
 
 use super::extent::Extent;
 use super::{TOP_LEVEL, per_thread};
-use crate::api::{Agent, Entry, Evaluation, Host, Monitor, PRINT, Plugin, Program, Role, Value};
+use crate::api::{
+    Agent, EntryPoint, Evaluation, Host, Monitor, PRINT, Plugin, Program, Role, Value,
+};
 use crate::fault::{Fallible, Fault, FaultKind};
 use binder::Bindings;
 use meter::InstanceMeter;
@@ -58,7 +60,7 @@ pub fn compile<R: Role>(plugin: &Plugin, monitor: &dyn Monitor) -> Fallible<Box<
     }
     let files = Rc::new(Files::new(plugin, monitor.expected_fault())?);
     let main = files.main.clone();
-    let entry = |entry: &Entry| {
+    let entry = |entry: &EntryPoint| {
         main.ast
             .iter_fn_def()
             .find(|function| function.name == entry.name && function.params.is_empty())
@@ -115,7 +117,7 @@ impl<R: Role> Script<R> {
     fn instance(self: &Rc<Self>, host: &Host<R>) -> Instance<R> {
         let meter = Rc::new(InstanceMeter::new(host));
         meter.admit(MAIN, &self.files.main);
-        meter.ledger.live.set(self.leaked.get());
+        meter.heap_use.live.set(self.leaked.get());
         let engine = self.engine(&meter);
         let mut state = engine.new_global_runtime_state();
         state.lib.push(self.files.main.ast.shared_lib().clone());
@@ -185,7 +187,7 @@ impl<R: Role> Script<R> {
 enum Task {
     TopLevel,
     /// The block is the body of the function with this name.
-    Entry(&'static str),
+    EntryPoint(&'static str),
     Prompt,
 }
 
@@ -212,7 +214,7 @@ impl Machine {
             reason = "Rhai marks its less stable hooks this way; the version is pinned"
         )]
         let result =
-            context.eval_expression_tree_raw(&block.into(), matches!(task, Task::Entry(_)));
+            context.eval_expression_tree_raw(&block.into(), matches!(task, Task::EntryPoint(_)));
         self.scope.clear();
         self.returned_at = Position::NONE;
         let answer = result.or_else(|error| match *error {
@@ -271,7 +273,7 @@ impl<R: Role> Instance<R> {
             (Ok(Err(error)), stop) => {
                 let name = match task {
                     Task::TopLevel => TOP_LEVEL,
-                    Task::Entry(name) => name,
+                    Task::EntryPoint(name) => name,
                     Task::Prompt => trace::PROMPT,
                 };
                 trace::fault_from(error, stop, name, &self.script.bindings, &self.script.files)
@@ -294,19 +296,19 @@ impl<R: Role> Instance<R> {
 }
 
 impl<R: Role> Agent<R> for Instance<R> {
-    fn defines(&mut self, entry: &Entry) -> bool {
+    fn defines(&mut self, entry: &EntryPoint) -> bool {
         self.script.entries[entry.index].is_some()
     }
 
-    fn call(&mut self, host: &mut Host<R>, entry: &Entry) -> Fallible<Value> {
+    fn call(&mut self, host: &mut Host<R>, entry: &EntryPoint) -> Fallible<Value> {
         let script = self.script.clone();
         match &script.entries[entry.index] {
-            Some(body) => self.run(host, body, Task::Entry(entry.name)),
+            Some(body) => self.run(host, body, Task::EntryPoint(entry.name)),
             None => Ok(Value::Nothing),
         }
     }
 
-    fn evaluate(&mut self, host: &mut Host<R>, _entry: &Entry, source: &str) -> Evaluation {
+    fn evaluate(&mut self, host: &mut Host<R>, _entry: &EntryPoint, source: &str) -> Evaluation {
         let typed = match Unit::compile(engine::strict_engine(), trace::PROMPT, source) {
             Ok(unit) => unit.ast,
             Err(fault) => return Evaluation::Mistake(fault),
@@ -336,10 +338,10 @@ impl<R: Role> Agent<R> for Instance<R> {
 
 impl<R> Drop for Instance<R> {
     fn drop(&mut self) {
-        let counting = self.meter.ledger.count();
+        let counting = self.meter.heap_use.count();
         self.machine = None;
         drop(counting);
-        let left_behind = (self.meter.ledger.all_held() - self.script.leaked.get()).max(0);
+        let left_behind = (self.meter.heap_use.all_held() - self.script.leaked.get()).max(0);
         let leaked = left_behind / LEAK_BLOCK_BYTES * LEAK_BLOCK_BYTES;
         self.script.leaked.set(self.script.leaked.get() + leaked);
         LEAKED_BYTES.set(LEAKED_BYTES.get() + leaked as u64);

@@ -6,7 +6,7 @@ use super::guest::Guest;
 use super::meter;
 use super::shortage::{self, unloadable};
 use super::unit::Unit;
-use crate::api::{Agent, AnswerTable, Entry, Host, Meta, Program, Role, Value};
+use crate::api::{Agent, AnswerTable, EntryPoint, Host, Meta, Program, Role, Value};
 use crate::fault::{Fallible, Fault, Frame};
 use std::rc::Rc;
 use wasmtime::{InstancePre, Store, Trap, TypedFunc};
@@ -123,11 +123,11 @@ struct Instance<R: 'static> {
 }
 
 impl<R: Role> Agent<R> for Instance<R> {
-    fn defines(&mut self, entry: &Entry) -> bool {
+    fn defines(&mut self, entry: &EntryPoint) -> bool {
         !matches!(self.entries[entry.index], Export::Missing)
     }
 
-    fn call(&mut self, host: &mut Host<R>, entry: &Entry) -> Fallible<Value> {
+    fn call(&mut self, host: &mut Host<R>, entry: &EntryPoint) -> Fallible<Value> {
         if let Some(writer) = &mut self.table_writer {
             writer.before_call(host, self.store.data().counter, &mut self.store);
         }

@@ -1,6 +1,6 @@
 //! What a module may hold. Compiling is not metered, so a module that would take long or much memory is refused.
 
-use super::meter::Shape;
+use super::meter::FunctionShape;
 use super::outline::Outline;
 use wasmtime::{Result, ensure};
 
@@ -55,8 +55,8 @@ pub fn check_sizes(outline: &Outline) -> Result<()> {
 }
 
 /// These limits are checked before the module is compiled. There is a shape for each function that is not imported.
-pub fn check_shapes(outline: &Outline, shapes: &[Shape]) -> Result<()> {
-    let check = |measure: fn(&Shape) -> u64, limit: u64, what: &str| {
+pub fn check_shapes(outline: &Outline, shapes: &[FunctionShape]) -> Result<()> {
+    let check = |measure: fn(&FunctionShape) -> u64, limit: u64, what: &str| {
         for ((function, _), count) in outline.functions().zip(shapes.iter().map(measure)) {
             ensure!(
                 count <= limit,
@@ -66,7 +66,7 @@ pub fn check_shapes(outline: &Outline, shapes: &[Shape]) -> Result<()> {
         }
         Ok(())
     };
-    let check_with_total = |measure: fn(&Shape) -> u64, limit: u64, what: &str| {
+    let check_with_total = |measure: fn(&FunctionShape) -> u64, limit: u64, what: &str| {
         check(measure, limit, what)?;
         let total: u64 = shapes.iter().map(measure).sum();
         let limit = FULL_FUNCTIONS * limit;
@@ -87,7 +87,7 @@ pub fn check_shapes(outline: &Outline, shapes: &[Shape]) -> Result<()> {
         "indirect calls and table instructions",
     )?;
     check_with_total(
-        Shape::values_across_branches,
+        FunctionShape::values_across_branches,
         MAX_VALUES_ACROSS_BRANCHES,
         "locals times branches",
     )

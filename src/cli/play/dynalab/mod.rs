@@ -71,7 +71,7 @@ pub fn run(args: Args) -> Result<Status> {
     let keeper = duel.players[1].keeper.clone();
     let scene = EscapeScene::new(&duel.rules, &keeper, is_secret);
     let play = move |link: SeatLink<EscapeScene>| {
-        let runner = person::entrant(move |host: &mut Host<dynalab::Player>| {
+        let runner = person::entrant(move |host: &mut Host<dynalab::RunnerOrKeeper>| {
             let route = link.ask(host.role.walls().to_vec())?;
             host.role.extend_route(&route);
             Some(Value::Nothing)

@@ -54,8 +54,8 @@ pub fn run(args: Args) -> Result<Status> {
                 side.map_or(timing::WAIT.into(), |side| side as i64),
             ))
         });
-        let terms = game.terms(Rc::new(Unwatched));
-        let (record, _) = timing::play(game.maze.clone(), game.rules, &terms, walker, Vec::new());
+        let context = game.context(Rc::new(Unwatched));
+        let (record, _) = timing::play(game.maze.clone(), game.rules, &context, walker, Vec::new());
         game.replay(record)
     };
     super::play(scene, &args.output, play, |replay| {

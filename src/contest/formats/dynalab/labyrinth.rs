@@ -2,7 +2,7 @@
 
 use crate::api::{Journal, Plugin};
 use crate::contest::conditions::Conditions;
-use crate::contest::format::{JsonWriter, Record, Stage};
+use crate::contest::format::{AnyRecord, JsonWriter, Stage};
 use crate::contest::summary::{Ending, NamedEnding, Spending, Summary, total_fuel};
 use crate::dynalab::scoring::Run;
 use crate::dynalab::{self, Rules, Turn};
@@ -92,7 +92,7 @@ impl Stage for SeedStage {
         conditions: &Conditions,
         plugins: &[&Plugin],
         worker: &mut Worker,
-    ) -> Result<Box<dyn Record>, Error> {
+    ) -> Result<Box<dyn AnyRecord>, Error> {
         let (record, _) = worker.run(&self.labyrinth_game(conditions, plugins))?;
         Ok(Box::new(PlayedLabyrinth {
             record,
@@ -100,7 +100,7 @@ impl Stage for SeedStage {
         }))
     }
 
-    fn read(&self, _setting: usize, json: &[u8]) -> serde_json::Result<Box<dyn Record>> {
+    fn read(&self, _setting: usize, json: &[u8]) -> serde_json::Result<Box<dyn AnyRecord>> {
         let record = serde_json::from_slice(json)?;
         Ok(Box::new(PlayedLabyrinth {
             record,
@@ -131,7 +131,7 @@ impl PlayedLabyrinth {
     }
 }
 
-impl Record for PlayedLabyrinth {
+impl AnyRecord for PlayedLabyrinth {
     fn summary(&self) -> Summary {
         Summary {
             outcome: match self.record.outcome {

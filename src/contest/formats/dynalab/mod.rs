@@ -40,7 +40,7 @@ pub static KIND: GameKind = GameKind {
     outcomes: &labyrinth::OUTCOMES,
     rounds: "seeds",
     settings: DynalabPlan::all_names,
-    catalog: Catalog::of::<dynalab::Player>,
+    catalog: Catalog::of::<dynalab::RunnerOrKeeper>,
     starters: &[
         (
             Language::Lua,

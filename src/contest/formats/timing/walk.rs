@@ -3,7 +3,7 @@
 use super::plan::{MapSource, TimingPlan};
 use crate::api::{Journal, Plugin, PluginId};
 use crate::contest::conditions::Conditions;
-use crate::contest::format::{JsonWriter, Record, Stage};
+use crate::contest::format::{AnyRecord, JsonWriter, Stage};
 use crate::contest::summary::{Ending, NamedEnding, Spending, Summary, total_fuel};
 use crate::error::Error;
 use crate::fault::Fault;
@@ -76,7 +76,7 @@ impl MapStage {
         game
     }
 
-    fn walk(&self, setting: usize, record: timing::Record) -> Box<dyn Record> {
+    fn walk(&self, setting: usize, record: timing::Record) -> Box<dyn AnyRecord> {
         let map = self.maze().clone();
         let par = *self.par.get_or_init(|| map.par());
         let rules = self.plan.rules(self.round, setting);
@@ -105,13 +105,13 @@ impl Stage for MapStage {
         conditions: &Conditions,
         plugins: &[&Plugin],
         worker: &mut Worker,
-    ) -> Result<Box<dyn Record>, Error> {
+    ) -> Result<Box<dyn AnyRecord>, Error> {
         let game = self.timing_game(setting, conditions, plugins[0]);
         let (record, _) = worker.run(&game)?;
         Ok(self.walk(setting, record))
     }
 
-    fn read(&self, setting: usize, json: &[u8]) -> serde_json::Result<Box<dyn Record>> {
+    fn read(&self, setting: usize, json: &[u8]) -> serde_json::Result<Box<dyn AnyRecord>> {
         Ok(self.walk(setting, serde_json::from_slice(json)?))
     }
 }
@@ -124,7 +124,7 @@ struct PlayedWalk {
     seed: String,
 }
 
-impl Record for PlayedWalk {
+impl AnyRecord for PlayedWalk {
     fn summary(&self) -> Summary {
         Summary {
             outcome: match self.record.outcome {

@@ -41,7 +41,7 @@ pub fn ruleset(walls: &Walls) -> io::Result<OwnedFd> {
         .hidden
         .iter()
         .flat_map(|path| path.ancestors().skip(1));
-    let mut rules = Rules {
+    let mut rules = FileWalls {
         ruleset: empty_ruleset().map_err(io::Error::other)?,
         hidden: walls.hidden.iter().map(PathBuf::as_path).collect(),
         above_hidden: above_hidden.chain(temporary.ancestors()).collect(),
@@ -65,14 +65,14 @@ fn empty_ruleset() -> Result<RulesetCreated, RulesetError> {
         .create()
 }
 
-struct Rules<'a> {
+struct FileWalls<'a> {
     ruleset: RulesetCreated,
     hidden: HashSet<&'a Path>,
     /// The folders that hold something hidden, or other players' scratch folders, at any depth.
     above_hidden: HashSet<&'a Path>,
 }
 
-impl Rules<'_> {
+impl FileWalls<'_> {
     /// Landlock cannot take a right back, so a folder that holds something hidden is allowed piece by piece.
     fn allow_reading(&mut self, real: &Path) -> io::Result<()> {
         if real.ancestors().any(|outer| self.hidden.contains(outer)) {

@@ -8,7 +8,7 @@
 //! that room for the length of each call that may go deep. Keeping the room in a local instead costs a saved register.
 
 use super::lookup::TableLookup;
-use super::shape::Shape;
+use super::shape::FunctionShape;
 use crate::runtime::wasm::counter::{FUEL_AT, ROOM_AT};
 use std::collections::HashSet;
 use wasm_encoder::{BlockType, Encode, InstructionSink, MemArg, ValType};
@@ -67,7 +67,11 @@ impl Surroundings<'_> {
 }
 
 /// The body of a valid function, with the counting in it.
-pub fn metered(body: &FunctionBody, shape: &Shape, surroundings: Surroundings) -> Result<Vec<u8>> {
+pub fn metered(
+    body: &FunctionBody,
+    shape: &FunctionShape,
+    surroundings: Surroundings,
+) -> Result<Vec<u8>> {
     let original = |from: usize, to: usize| {
         &body.as_bytes()[from - body.range().start..to - body.range().start]
     };

@@ -1,12 +1,12 @@
 //! Finds the functions that can never go deep, so that calling them costs no counting.
 
-use super::shape::Shape;
+use super::shape::FunctionShape;
 
 /// The most that a shallow function and all that it calls may take of the stack. The machine's has room for this.
 const MAX_SHALLOW_BYTES: i64 = 1 << 20;
 
 /// Whether each function is shallow: it leads to no recursion and no indirect call, and to little stack.
-pub fn shallow_functions(shapes: &[Shape]) -> Vec<bool> {
+pub fn shallow_functions(shapes: &[FunctionShape]) -> Vec<bool> {
     let mut callers = vec![Vec::new(); shapes.len()];
     for (caller, shape) in shapes.iter().enumerate() {
         for &callee in &shape.callees {

@@ -11,7 +11,7 @@ mod shape;
 #[cfg(test)]
 mod tests;
 
-pub use shape::Shape;
+pub use shape::FunctionShape;
 
 use super::counter;
 use crate::api::Meta;
@@ -43,7 +43,7 @@ pub struct Metered {
     /// Everything of the original has the index that it had.
     pub binary: Vec<u8>,
     /// The shape of each function that had a body.
-    pub shapes: Vec<Shape>,
+    pub shapes: Vec<FunctionShape>,
     /// Whether it looks for a table of answers.
     pub reads_table: bool,
 }
@@ -111,7 +111,7 @@ struct ModuleParts<'a> {
     imported_functions: Vec<Import<'a>>,
     /// The type index and the body of each other function.
     bodies: Vec<(u32, FunctionBody<'a>)>,
-    shapes: Vec<Shape>,
+    shapes: Vec<FunctionShape>,
 }
 
 impl<'a> ModuleParts<'a> {
@@ -127,7 +127,9 @@ impl<'a> ModuleParts<'a> {
                     let type_index = function.ty;
                     let imported = parts.imported_functions.len() as u32;
                     let validator = function.into_validator(Default::default());
-                    parts.shapes.push(Shape::of(validator, &body, imported)?);
+                    parts
+                        .shapes
+                        .push(FunctionShape::of(validator, &body, imported)?);
                     parts.bodies.push((type_index, body));
                 }
                 ValidPayload::End(types) => return Ok((parts, types)),

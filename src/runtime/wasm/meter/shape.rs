@@ -9,7 +9,7 @@ const MAX_CALL_DEPTH: i64 = 100_000;
 const VECTOR_PREFIX: u8 = 0xfd;
 
 #[derive(Default)]
-pub struct Shape {
+pub struct FunctionShape {
     body_bytes: u64,
     uses_vectors: bool,
     /// The parameters count as locals.
@@ -37,7 +37,7 @@ struct Local {
     travels: bool,
 }
 
-impl Shape {
+impl FunctionShape {
     pub fn of(
         mut validator: FuncValidator<ValidatorResources>,
         body: &FunctionBody,

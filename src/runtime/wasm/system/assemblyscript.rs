@@ -1,6 +1,8 @@
 //! What AssemblyScript's standard library expects a JavaScript host to give it.
 
-use super::call::{INERT, RANDOM, Reply, SystemBody, SystemCall, SystemFunction, exit, region};
+use super::call::{
+    INERT, RANDOM, SystemBody, SystemCall, SystemFunction, SystemResult, exit, region,
+};
 use crate::api::Kind::{self, Float, Int, Nothing};
 use crate::api::{Meta, PRINT};
 use crate::fault::{Fallible, Fault};
@@ -44,14 +46,14 @@ const fn function(
     }
 }
 
-fn log(call: &mut SystemCall) -> Reply {
+fn log(call: &mut SystemCall) -> SystemResult {
     let text = string(call, call.int(0))?;
     call.host.print(&text)?;
     Ok(None)
 }
 
 /// As in JavaScript, a failed `console.assert` prints and goes on. It is the built-in `assert` that aborts.
-fn log_unless_true(call: &mut SystemCall) -> Reply {
+fn log_unless_true(call: &mut SystemCall) -> SystemResult {
     let [condition, message] = call.ints();
     if condition == 0 {
         call.host.charge(PRINT.price.into())?;
@@ -65,7 +67,7 @@ fn log_unless_true(call: &mut SystemCall) -> Reply {
 }
 
 /// Prints a message and the first so many of five numbers.
-fn trace(call: &mut SystemCall) -> Reply {
+fn trace(call: &mut SystemCall) -> SystemResult {
     let [message, count] = call.ints();
     let mut text = string(call, message)?;
     for number in call.arguments[2..].iter().take(count as usize) {
@@ -76,23 +78,23 @@ fn trace(call: &mut SystemCall) -> Reply {
     Ok(None)
 }
 
-fn whole_milliseconds(call: &mut SystemCall) -> Reply {
+fn whole_milliseconds(call: &mut SystemCall) -> SystemResult {
     let millis = call.state.clock.nanos() / 1_000_000;
     Ok(Some((millis as f64).into()))
 }
 
-fn milliseconds(call: &mut SystemCall) -> Reply {
+fn milliseconds(call: &mut SystemCall) -> SystemResult {
     let millis = call.state.clock.nanos() as f64 / 1e6;
     Ok(Some(millis.into()))
 }
 
-fn seed(call: &mut SystemCall) -> Reply {
+fn seed(call: &mut SystemCall) -> SystemResult {
     // A float holds 53 bits exactly.
     let bits = call.host.stream("Math.random")?.bits() >> 11;
     Ok(Some((bits as f64).into()))
 }
 
-fn abort(call: &mut SystemCall) -> Reply {
+fn abort(call: &mut SystemCall) -> SystemResult {
     let [message, file, line, column] = call.ints();
     // Either may be null.
     let message = string(call, message).unwrap_or_default();

@@ -20,8 +20,8 @@ pub struct SystemFunction {
     pub body: SystemBody,
 }
 
-pub type Reply = Fallible<Option<Val>>;
-pub type SystemBody = fn(&mut SystemCall) -> Reply;
+pub type SystemResult = Fallible<Option<Val>>;
+pub type SystemBody = fn(&mut SystemCall) -> SystemResult;
 
 /// The part of a [`Host`] that is the same in every role.
 pub trait Services {
@@ -85,7 +85,7 @@ pub fn region<'a>(memory: &'a mut GuestMemory, start: u32, length: u32) -> Falli
         .map_err(|cause| Fault::error(format!("an argument of a system call {cause}")))
 }
 
-pub fn exit(call: &mut SystemCall) -> Reply {
+pub fn exit(call: &mut SystemCall) -> SystemResult {
     let status = call.int(0) as i32;
     Err(Fault::error(format!("it exited with status {status}")))
 }

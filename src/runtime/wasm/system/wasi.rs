@@ -1,6 +1,8 @@
 //! WASI preview 1, for a process that has a terminal and nothing else: no arguments, environment, files or sockets.
 
-use super::call::{INERT, RANDOM, Reply, SystemBody, SystemCall, SystemFunction, exit, region};
+use super::call::{
+    INERT, RANDOM, SystemBody, SystemCall, SystemFunction, SystemResult, exit, region,
+};
 use crate::api::Kind::{self, Int, Long};
 use crate::api::{LOOKUP, Meta, PRINT};
 use crate::fault::Fallible;
@@ -96,41 +98,41 @@ const fn priced(
     }
 }
 
-fn status(code: i32) -> Reply {
+fn status(code: i32) -> SystemResult {
     Ok(Some(Val::I32(code)))
 }
 
-fn succeed(_: &mut SystemCall) -> Reply {
+fn succeed(_: &mut SystemCall) -> SystemResult {
     status(SUCCESS)
 }
 
-fn not_seekable(_: &mut SystemCall) -> Reply {
+fn not_seekable(_: &mut SystemCall) -> SystemResult {
     status(NOT_SEEKABLE)
 }
 
 /// The first argument is a descriptor, which is either the terminal's or not open.
-fn refuse(call: &mut SystemCall) -> Reply {
+fn refuse(call: &mut SystemCall) -> SystemResult {
     match call.int(0) {
         ..=STANDARD_ERROR => status(NOT_SUPPORTED),
         _ => status(BAD_DESCRIPTOR),
     }
 }
 
-fn empty_list_sizes(call: &mut SystemCall) -> Reply {
+fn empty_list_sizes(call: &mut SystemCall) -> SystemResult {
     let [count, bytes] = call.ints();
     call.write(count, &[0; 4])?;
     call.write(bytes, &[0; 4])?;
     status(SUCCESS)
 }
 
-fn clock_resolution(call: &mut SystemCall) -> Reply {
+fn clock_resolution(call: &mut SystemCall) -> SystemResult {
     const NANOS: u64 = 1;
     call.write(call.int(1), &NANOS.to_le_bytes())?;
     status(SUCCESS)
 }
 
 /// Every clock is the same one.
-fn clock_time(call: &mut SystemCall) -> Reply {
+fn clock_time(call: &mut SystemCall) -> SystemResult {
     let now = call.state.clock.nanos();
     call.write(call.int(2), &now.to_le_bytes())?;
     status(SUCCESS)
@@ -176,7 +178,7 @@ impl Subscription {
 }
 
 /// Returns at once, with the clock moved on to the first thing that was waited for.
-fn poll(call: &mut SystemCall) -> Reply {
+fn poll(call: &mut SystemCall) -> SystemResult {
     let [subscriptions, events, count, event_count] = call.ints();
     call.host.charge(u64::from(count) * u64::from(LOOKUP))?;
     let subscription = |call: &mut SystemCall, index| {
@@ -203,7 +205,7 @@ fn poll(call: &mut SystemCall) -> Reply {
     status(SUCCESS)
 }
 
-fn random_bytes(call: &mut SystemCall) -> Reply {
+fn random_bytes(call: &mut SystemCall) -> SystemResult {
     let [start, length] = call.ints();
     call.host.charge(length.into())?;
     match call.host.stream("random_get") {
@@ -219,7 +221,7 @@ fn random_bytes(call: &mut SystemCall) -> Reply {
     status(SUCCESS)
 }
 
-fn write(call: &mut SystemCall) -> Reply {
+fn write(call: &mut SystemCall) -> SystemResult {
     let [descriptor, pieces, count, written] = call.ints();
     if !matches!(descriptor, STANDARD_OUTPUT | STANDARD_ERROR) {
         return status(BAD_DESCRIPTOR);
@@ -255,7 +257,7 @@ fn log(call: &mut SystemCall, start: u32, length: u32) -> Fallible<()> {
 }
 
 /// Standard input is at its end.
-fn read(call: &mut SystemCall) -> Reply {
+fn read(call: &mut SystemCall) -> SystemResult {
     let [descriptor, _, _, bytes_read] = call.ints();
     if descriptor != STANDARD_INPUT {
         return status(BAD_DESCRIPTOR);
@@ -265,19 +267,19 @@ fn read(call: &mut SystemCall) -> Reply {
 }
 
 /// Looking like a terminal makes C flush each line, so that output lands on the right turn.
-fn descriptor_status(call: &mut SystemCall) -> Reply {
+fn descriptor_status(call: &mut SystemCall) -> SystemResult {
     let mut fdstat = [0; 24];
     fdstat[0] = CHARACTER_DEVICE;
     describe_terminal(call, &fdstat)
 }
 
-fn file_status(call: &mut SystemCall) -> Reply {
+fn file_status(call: &mut SystemCall) -> SystemResult {
     let mut filestat = [0; 64];
     filestat[16] = CHARACTER_DEVICE;
     describe_terminal(call, &filestat)
 }
 
-fn describe_terminal(call: &mut SystemCall, description: &[u8]) -> Reply {
+fn describe_terminal(call: &mut SystemCall, description: &[u8]) -> SystemResult {
     let [descriptor, address] = call.ints();
     if descriptor > STANDARD_ERROR {
         return status(BAD_DESCRIPTOR);
