@@ -1,4 +1,5 @@
-//! Builds Lua with the meter edited into it. No copy of Lua is kept here: its sources come from the `lua-src` crate.
+//! Builds Lua with the meter edited into it. No copy of Lua is kept here: its sources come from the
+//! `lua-src` crate.
 
 #[path = "src/runtime/lua/vm/edits.rs"]
 #[rustfmt::skip]
@@ -44,7 +45,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         .include(&edited)
         .opt_level(2)
         .warnings(false);
-    // Fused multiply-adds would round differently from one processor to another, and ARM's `char` has no sign.
+    // Fused multiply-adds would round differently from one processor to another, and ARM's
+    // `char` has no sign.
     build
         .flag_if_supported("-fsigned-char")
         .flag_if_supported("-ffp-contract=off")
@@ -56,7 +58,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// `lua-src` does not say where its files are, so Cargo is asked about a stub package that depends on it.
+/// `lua-src` does not say where its files are, so Cargo is asked about a stub package that
+/// depends on it.
 fn find_lua_src(out: &Path) -> Result<PathBuf, Box<dyn Error>> {
     let stub = out.join("stub");
     fs::create_dir_all(&stub)?;

@@ -46,7 +46,8 @@ impl Account {
         fuel == 0 || (!self.is_in_debt() && fuel <= limit.ceiling())
     }
 
-    /// Whether `count` pre-games could have spent this much between them. A swap brings a second one.
+    /// Whether `count` pre-games could have spent this much between them. A swap
+    /// brings a second one.
     pub fn allows_in_pre_games(&self, fuel: u64, count: usize) -> bool {
         let each = self.budgets.setup_fuel.ceiling();
         fuel <= each.saturating_mul(count as u64) && fuel <= self.total_left().ceiling()

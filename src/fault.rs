@@ -4,8 +4,8 @@ use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
 use std::fmt;
 
-/// The result of whatever a plugin can get wrong. The fault is boxed, so that the success path of a host call stays in
-/// registers.
+/// The result of whatever a plugin can get wrong. The fault is boxed, so that the success path of a
+/// host call stays in registers.
 pub(crate) type Fallible<T> = Result<T, Box<Fault>>;
 
 /// Why a plugin's game ended.
@@ -109,8 +109,8 @@ impl Frame {
     }
 }
 
-/// JSON leaves out an empty `locals`, so that a fault from version 0.1.0 is written as it was read. A worker's messages
-/// cannot leave a field out.
+/// JSON leaves out an empty `locals`, so that a fault from version 0.1.0 is written as it was read.
+/// A worker's messages cannot leave a field out.
 impl Serialize for Frame {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let has_locals = !self.locals.is_empty() || !out.is_human_readable();
@@ -149,7 +149,8 @@ impl Fault {
         Self::new(FaultKind::Error, message)
     }
 
-    /// A fuel fault with no message. The seat writes that, since it knows which budget set the limit.
+    /// A fuel fault with no message. The seat writes that, since it knows which budget
+    /// set the limit.
     pub(crate) fn out_of_fuel() -> Box<Self> {
         Self::new(FaultKind::Fuel, "")
     }

@@ -1,7 +1,7 @@
 //! A referee for maze-programming contests, with strategies in Lua, Rhai and wasm.
 //!
-//! The library loads plugins and maps, plays games in the calling process, reads and verifies replays, and runs
-//! contests in worker processes.
+//! The library loads plugins and maps, plays games in the calling process, reads and verifies
+//! replays, and runs contests in worker processes.
 //!
 //! ```
 //! use minos::{Language, Maze, Plugin, Replay, TimingGame, TimingOutcome};
@@ -17,7 +17,8 @@
 //! # Ok::<(), minos::Error>(())
 //! ```
 //!
-//! A contest is played as `minos tournament` plays it, by workers that are further processes of your program:
+//! A contest is played as `minos tournament` plays it, by workers that are further processes
+//! of your program:
 //!
 //! ```no_run
 //! #[global_allocator]
@@ -32,19 +33,22 @@
 //! }
 //! ```
 //!
-//! To play Rhai plugins, install [`CountingAllocator`]. To store or send a game, use [`Replay::to_bytes`]: what the
-//! types' `serde` implementations write on their own is not part of the interface.
+//! To play Rhai plugins, install [`CountingAllocator`]. To store or send a game, use
+//! [`Replay::to_bytes`]: what the types' `serde` implementations write on their own is not part of
+//! the interface.
 //!
 //! # Features
 //!
-//! Both are on by default, and this library's interface needs neither: `default-features = false` builds sooner.
+//! Both are on by default, and this library's interface needs neither: `default-features = false`
+//! builds sooner.
 //!
 //! | Feature | Adds |
 //! | --- | --- |
 //! | `cli` | The `minos` binary |
 //! | `server` | Its commands `serve` and `submit`, and so `cli` too |
 #![warn(missing_docs)]
-// The lower modules hold much that only the command or the server uses. The full build finds what nothing uses.
+// The lower modules hold much that only the command or the server uses. The full build finds
+// what nothing uses.
 #![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
 
 mod account;

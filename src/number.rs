@@ -30,7 +30,8 @@ const RECIPROCALS: [u64; 256] = {
     table
 };
 
-/// Whether a turn, from 1, is a multiple of a period. Dividing would be a quarter of the cost of `door()` from wasm.
+/// Whether a turn, from 1, is a multiple of a period. Dividing would be a quarter of the cost of
+/// `door()` from wasm.
 #[inline(always)]
 pub fn divides(period: u32, turn: u32) -> bool {
     match RECIPROCALS.get(period as usize) {

@@ -1,10 +1,11 @@
-//! Random streams. Each is derived by hash from the seed and a purpose, so one's draws never shift another's.
+//! Random streams. Each is derived by hash from the seed and a purpose, so one's draws never
+//! shift another's.
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-/// A seeded stream of random numbers. Only ChaCha's raw output is taken from `rand`, whose ranges and shuffles may
-/// change between versions.
+/// A seeded stream of random numbers. Only ChaCha's raw output is taken from `rand`, whose ranges
+/// and shuffles may change between versions.
 pub struct Stream(ChaCha8Rng);
 
 impl Stream {
@@ -19,7 +20,8 @@ impl Stream {
         self.0.next_u64()
     }
 
-    /// Draws evenly from `0..bound`, which must not be empty, by Lemire's method of multiplying and rejecting.
+    /// Draws evenly from `0..bound`, which must not be empty, by Lemire's method of multiplying
+    /// and rejecting.
     #[inline]
     pub fn below(&mut self, bound: u64) -> u64 {
         loop {
@@ -59,7 +61,8 @@ pub fn digest_of(parts: &[&[u8]]) -> String {
     hash_of(parts).to_hex()[..32].to_owned()
 }
 
-/// The seed of the `index`th game of a series: `7, 8, 9…` or `abc, abc-1, abc-2…`. `-s` accepts each.
+/// The seed of the `index`th game of a series: `7, 8, 9…` or `abc, abc-1, abc-2…`.
+/// `-s` accepts each.
 pub fn nth(seed: &str, index: u32) -> String {
     match seed.parse::<u64>() {
         _ if index == 0 => seed.to_owned(),

@@ -4,7 +4,8 @@ use encoding_rs::{Encoding, UTF_8, mem::decode_latin1};
 use std::borrow::Cow;
 use std::time::Duration;
 
-/// Decodes a file that a person saved: as its byte-order mark says, or else as UTF-8, or else as Latin-1.
+/// Decodes a file that a person saved: as its byte-order mark says, or else as UTF-8, or
+/// else as Latin-1.
 ///
 /// A detector will not do, since a wrong guess would change a seed, and so every game.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {

@@ -146,7 +146,8 @@ fn each_concern_stays_in_its_modules() {
     }
 }
 
-/// The files of the same top-level module that a file imports from, as paths under `src` without `.rs` or `/mod`.
+/// The files of the same top-level module that a file imports from, as paths under `src` without
+/// `.rs` or `/mod`.
 fn files_imported(own: &str, code: &str, files: &[String]) -> Vec<String> {
     let parent = own.rsplit_once('/').map_or("", |(parent, _)| parent);
     let code = code.split("#[cfg(test)]").next().unwrap();
@@ -212,7 +213,8 @@ fn no_files_of_a_game_a_runtime_or_the_upper_rows_import_each_other_in_a_circle(
         .map(|(file, code)| (file, files_imported(file, code, &files)))
         .collect();
     assert!(left.iter().map(|(_, imports)| imports.len()).sum::<usize>() > 150);
-    // Files that import none of those left are taken away. What stays is in a circle, or leads to one.
+    // Files that import none of those left are taken away. What stays is in a circle,
+    // or leads to one.
     loop {
         let before: Vec<_> = left.iter().map(|(file, _)| *file).collect();
         left.retain(|(_, imports)| imports.iter().any(|import| before.contains(&import)));

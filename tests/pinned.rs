@@ -1,7 +1,8 @@
-//! Games whose moves and fuel are pinned, so that neither tuning nor another platform can change them unseen.
+//! Games whose moves and fuel are pinned, so that neither tuning nor another platform can
+//! change them unseen.
 //!
-//! A change to `pinned.txt` that is not a shipped script's own needs a new engine version. `SNAPSHOTS=overwrite`
-//! rewrites the file.
+//! A change to `pinned.txt` that is not a shipped script's own needs a new engine version.
+//! `SNAPSHOTS=overwrite` rewrites the file.
 
 mod support;
 

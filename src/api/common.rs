@@ -23,7 +23,8 @@ const MAX_PLOT_NAME_BYTES: usize = 64;
 
 pub fn declare<R: Role>(api: &mut impl Binder<R>) {
     api.section("Basics");
-    let doc = "What this call can still spend before it borrows: negative while borrowing, 2^63 - 1 if unlimited.";
+    let doc = "What this call can still spend before it borrows: negative while borrowing, 2^63 - \
+        1 if unlimited.";
     api.function(
         Meta::new("fuel_left()", LOOKUP, doc),
         |host: &mut Host<R>, ()| {
@@ -80,7 +81,8 @@ pub fn declare<R: Role>(api: &mut impl Binder<R>) {
 
 fn declare_queues<R: Role>(api: &mut impl Binder<R>) {
     api.section("Priority queues");
-    let doc = "Adds a value to a queue. Queues are numbered 0 to 255, start empty and last between turns.";
+    let doc = "Adds a value to a queue. Queues are numbered 0 to 255, start empty and last between \
+        turns.";
     api.function(
         Meta::new("queue_push(queue, priority, value)", 30, doc),
         |host: &mut Host<R>, (queue, priority, value)| {
@@ -88,7 +90,8 @@ fn declare_queues<R: Role>(api: &mut impl Binder<R>) {
             host.queues.push(queue, priority, value, cap)
         },
     );
-    let doc = "Removes and returns the value of lowest priority, the oldest among equals. A fault if empty.";
+    let doc = "Removes and returns the value of lowest priority, the oldest among equals. A fault \
+        if empty.";
     api.function(
         Meta::new("queue_pop(queue)", 50, doc),
         |host: &mut Host<R>, (queue,)| host.queues.pop(queue),
@@ -169,8 +172,8 @@ fn read_data<R: Role>(host: &mut Host<R>, (path,): (String,)) -> Fallible<String
         let hint = match text::nearest(&path, paths()) {
             Some(near) => format!("did you mean `{near}`?"),
             None => format!(
-                "a data file is a text file of the strategy's folder that is under data/, or whose path a script spells \
-                 out in quotes. The strategy's files are {}",
+                "a data file is a text file of the strategy's folder that is under data/, or whose \
+                 path a script spells out in quotes. The strategy's files are {}",
                 text::listed(paths(), 12)
             ),
         };

@@ -1,4 +1,5 @@
-//! What a host function can reach: the role's state, the fuel, and the services that every role has.
+//! What a host function can reach: the role's state, the fuel, and the services that
+//! every role has.
 
 use super::queues::Queues;
 use super::{GameContext, Journal, MAY_DRAW, Meta, Monitor, Profile, Role, Shape};
@@ -116,8 +117,8 @@ impl<R: Role> Host<R> {
         }
     }
 
-    /// A seed for a language's own generators. A small number is itself, as in the course's simulator. Any other
-    /// seed may be a contest's, which the role must not learn.
+    /// A seed for a language's own generators. A small number is itself, as in the course's
+    /// simulator. Any other seed may be a contest's, which the role must not learn.
     pub fn foreign_seed(&self) -> u32 {
         let derived =
             || Stream::new(&self.context.seed, &format!("{} language", self.purpose)).bits() as u32;

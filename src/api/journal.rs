@@ -45,8 +45,8 @@ pub struct Drawing {
     pub shape: Shape,
 }
 
-/// Something drawn for the viewer. A place is `[x, y]` in the Timing maze, and `[cell, 0]` in Dynalab. Colours are 0 to
-/// 7.
+/// Something drawn for the viewer. A place is `[x, y]` in the Timing maze, and `[cell, 0]` in
+/// Dynalab. Colours are 0 to 7.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]

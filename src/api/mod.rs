@@ -1,7 +1,7 @@
 //! The seam between games and languages.
 //!
-//! A [`Role`] declares its functions once, to any [`Binder`]; each runtime implements the binder once and hands
-//! back a [`Program`]. A game drives it through a [`Seat`], which keeps the budgets.
+//! A [`Role`] declares its functions once, to any [`Binder`]; each runtime implements the binder
+//! once and hands back a [`Program`]. A game drives it through a [`Seat`], which keeps the budgets.
 
 mod common;
 mod debugging;
@@ -49,7 +49,8 @@ pub trait Role: Sized + 'static {
     }
 }
 
-/// Receives a role's declarations. The bodies are generic so that they inline into each runtime's native function.
+/// Receives a role's declarations. The bodies are generic so that they inline into each runtime's
+/// native function.
 pub trait Binder<R: Role> {
     /// Starts a group of declarations in the reference.
     fn section(&mut self, _title: &'static str) {}
@@ -58,8 +59,9 @@ pub trait Binder<R: Role> {
 
     fn function<A: Args, T: Output>(&mut self, meta: Meta, body: impl Body<R, A, T>);
 
-    /// A function of `N` integers that is called so often that its commonest case has a short cut. That gives the same
-    /// answer as the body, or none. Only a runtime whose own calls are quick enough to show the difference takes it.
+    /// A function of `N` integers that is called so often that its commonest case has a short cut.
+    /// That gives the same answer as the body, or none. Only a runtime whose own calls are quick
+    /// enough to show the difference takes it.
     fn with_short_cut<A: Args, const N: usize>(
         &mut self,
         meta: Meta,
@@ -69,13 +71,15 @@ pub trait Binder<R: Role> {
         self.function(meta, body);
     }
 
-    /// Offers all the answers of a function that was declared with a short cut. A role may do this for one function.
+    /// Offers all the answers of a function that was declared with a short cut. A role may do this
+    /// for one function.
     fn answer_table(&mut self, _meta: Meta, _table: AnswerTable<R>) {}
 
     /// A function that only script languages have, since it returns text. Others leave it out.
     fn script_function<A: Args>(&mut self, _meta: Meta, _body: impl Body<R, A, String>) {}
 
-    /// A function that returns many small numbers: a list in Lua, a blob in Rhai, bytes in guest memory in wasm.
+    /// A function that returns many small numbers: a list in Lua, a blob in Rhai, bytes in guest
+    /// memory in wasm.
     fn bulk(&mut self, meta: Meta, bulk: Bulk<R>);
 }
 
@@ -94,8 +98,8 @@ pub struct Bulk<R: Role> {
     pub fill: fn(&R, &mut [u8]),
 }
 
-/// The answers of a function of three integers, which do not change during a call of the plugin. A runtime may look
-/// them up instead of calling the function.
+/// The answers of a function of three integers, which do not change during a call of the plugin. A
+/// runtime may look them up instead of calling the function.
 pub struct AnswerTable<R> {
     /// Gives the values of each argument that the table covers now.
     pub ranges: fn(&R) -> [Range<i32>; 3],
@@ -112,7 +116,8 @@ impl<R> Clone for AnswerTable<R> {
     }
 }
 
-/// Everything about a host function but its body. It feeds the meter, the reference and the guest bindings.
+/// Everything about a host function but its body. It feeds the meter, the reference and the
+/// guest bindings.
 #[derive(Clone, Copy)]
 pub struct Meta {
     /// The name and parameters, as the reference shows them: `door(dx, dy, dir)`.
@@ -190,7 +195,8 @@ pub trait Agent<R: Role> {
         Evaluation::Mistake(cannot_evaluate())
     }
 
-    /// Straight after a call: the file and line that gave its answer, where the language knows them.
+    /// Straight after a call: the file and line that gave its answer, where the
+    /// language knows them.
     fn place_of_answer(&self) -> Option<(String, u32)> {
         None
     }

@@ -8,7 +8,8 @@ use std::mem::ManuallyDrop;
 use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 
-/// The nanoseconds that a role's fuel has earned and its calls have not taken. A seat only keeps it for the monitor.
+/// The nanoseconds that a role's fuel has earned and its calls have not taken. A seat only keeps it
+/// for the monitor.
 #[derive(Clone, Copy, Default)]
 pub struct TimeCredit(pub i64);
 
@@ -31,18 +32,21 @@ pub trait Monitor {
 
     fn leave_compiler(&self) {}
 
-    /// What the compiler made of a metered wasm module under these settings, if that can be had without compiling it
-    /// here. It is run unchecked, so it must come from the compiler and nowhere else.
+    /// What the compiler made of a metered wasm module under these settings, if that can be
+    /// had without compiling it here. It is run unchecked, so it must come from the compiler
+    /// and nowhere else.
     fn machine_code(&self, _settings: u64, _module: &[u8]) -> Option<Vec<u8>> {
         None
     }
 
-    /// Passes a request to whoever keeps the game's Python processes. There is no answer if that is this process.
+    /// Passes a request to whoever keeps the game's Python processes. There is no answer if that
+    /// is this process.
     fn ask_about_python(&self, _request: &[u8]) -> Option<Vec<u8>> {
         None
     }
 
-    /// Takes an instance that has made its last call. Freeing one can overflow the stack, outside any call.
+    /// Takes an instance that has made its last call. Freeing one can overflow the stack,
+    /// outside any call.
     fn discard(&self, _instance: Box<dyn Any>) {}
 
     /// The time from now on goes to this role, in a game that has several.
@@ -58,7 +62,8 @@ pub trait Monitor {
     /// Returns at once to let the call go ahead. If it evaluates anything, it must never return.
     fn pause(&self, _pause: Pause, _evaluate: &mut dyn FnMut(&str) -> Evaluation) {}
 
-    /// The fault that this game is known to end in, if it is played again to find that fault's local variables.
+    /// The fault that this game is known to end in, if it is played again to find that fault's
+    /// local variables.
     fn expected_fault(&self) -> Option<&Fault> {
         None
     }

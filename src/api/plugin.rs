@@ -19,7 +19,8 @@ pub enum Language {
     Wasm,
     /// A person at the keyboard.
     Human,
-    /// Python, which runs as a child process. It is timed and not counted, so its games may not repeat.
+    /// Python, which runs as a child process. It is timed and not counted, so its games
+    /// may not repeat.
     Python,
 }
 
@@ -29,7 +30,8 @@ impl Language {
         matches!(self, Self::Lua | Self::Rhai)
     }
 
-    /// The entry file's name as scripts see it. It is fixed, so that renaming a file cannot change a game.
+    /// The entry file's name as scripts see it. It is fixed, so that renaming a file cannot
+    /// change a game.
     pub(crate) fn main_file(self) -> &'static str {
         match self {
             Self::Lua => "main.lua",
@@ -64,13 +66,15 @@ pub struct Plugin {
     /// A binary wasm module.
     #[serde(with = "whole_bytes")]
     module: Arc<[u8]>,
-    /// Python runs only with this, which whoever trusts the plugin gives it. A worker is never told it.
+    /// Python runs only with this, which whoever trusts the plugin gives it. A worker is
+    /// never told it.
     #[serde(skip)]
     pub(crate) python: Option<Arc<PythonSetup>>,
 }
 
 impl Plugin {
-    /// Makes a plugin of `files`, which are named by their paths inside it and include the language's main file.
+    /// Makes a plugin of `files`, which are named by their paths inside it and include the
+    /// language's main file.
     pub(crate) fn new(
         name: &str,
         origin: &str,

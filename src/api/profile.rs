@@ -20,7 +20,8 @@ pub struct Place {
     pub line: Option<u32>,
 }
 
-/// A count of fuel for each place. The counts are numbered, so that a profiler need name a place only once.
+/// A count of fuel for each place. The counts are numbered, so that a profiler need name a
+/// place only once.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct FuelByPlace {
     numbers: BTreeMap<Place, usize>,

@@ -1,4 +1,5 @@
-//! How a Python plugin is run. Unlike the other languages it needs a process, and so reaches into the machine.
+//! How a Python plugin is run. Unlike the other languages it needs a process, and so reaches
+//! into the machine.
 
 use crate::fuel::Amount;
 use serde::{Deserialize, Serialize};
@@ -48,7 +49,8 @@ pub struct PythonSetup {
     pub confinement: Option<Confinement>,
 }
 
-/// What a contest keeps from an entry, even where it lies inside a folder that the entry may read. All are real paths.
+/// What a contest keeps from an entry, even where it lies inside a folder that the entry may read.
+/// All are real paths.
 #[derive(Clone, Debug, Default)]
 pub struct Confinement {
     /// The contest file, the maps, the results and every entry.

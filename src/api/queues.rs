@@ -1,4 +1,5 @@
-//! The priority queues that the host keeps for a plugin. They are numbered, so there is nothing to free.
+//! The priority queues that the host keeps for a plugin. They are numbered, so there is
+//! nothing to free.
 
 use crate::fault::{Fallible, Fault};
 use std::cmp::Reverse;

@@ -81,13 +81,15 @@ impl<R: Role> Seat<R> {
         }
     }
 
-    /// Hands the role, and what is left of the total, to another plugin. It needs its own [`Self::prepare`].
+    /// Hands the role, and what is left of the total, to another plugin. It needs its own
+    /// [`Self::prepare`].
     pub fn replace(&mut self, entrant: Entrant<R>) {
         self.agent = None;
         self.entrant = entrant;
     }
 
-    /// Plays the pre-game: runs the top-level code, checks that `required` is defined, and calls `optional` if that is.
+    /// Plays the pre-game: runs the top-level code, checks that `required` is defined, and calls
+    /// `optional` if that is.
     pub fn prepare(&mut self, optional: Option<&EntryPoint>, required: &EntryPoint) -> Call {
         let budget = self.account.budgets().setup_fuel;
         let call = self.metered(budget, budget, true, |seat| {
@@ -138,7 +140,8 @@ impl<R: Role> Seat<R> {
         monitor.pause(pause, &mut |source| self.evaluate(entry, source));
     }
 
-    /// Evaluates source text under the limits of a turn's call. A role without memory gets one instance for all such text.
+    /// Evaluates source text under the limits of a turn's call. A role without memory gets one
+    /// instance for all such text.
     fn evaluate(&mut self, entry: &EntryPoint, source: &str) -> Evaluation {
         let budgets = self.account.budgets();
         let mut evaluation = Evaluation::Value(String::new());
@@ -192,7 +195,8 @@ impl<R: Role> Seat<R> {
         self.blame(fault)
     }
 
-    /// Blames the answer of the last call. `fault` is given the text of the line that returned it, if that is known.
+    /// Blames the answer of the last call. `fault` is given the text of the line that returned it,
+    /// if that is known.
     pub fn blame_answer(
         &self,
         fault: impl FnOnce(&str) -> Box<Fault>,
@@ -223,7 +227,8 @@ impl<R: Role> Seat<R> {
             .start(&mut self.host)
     }
 
-    /// Runs `work` with `budget` free of charge and `limit` at most, and judges it by the host's own counter.
+    /// Runs `work` with `budget` free of charge and `limit` at most, and judges it by the
+    /// host's own counter.
     #[inline]
     fn metered(
         &mut self,
@@ -283,7 +288,8 @@ impl<R: Role> Seat<R> {
         } else {
             let limit = self.account.budgets().step_limit();
             format!(
-                "one call used more than {limit}, the limit set by --step-fuel {step_fuel} and --overdraft {overdraft}"
+                "one call used more than {limit}, the limit set by --step-fuel {step_fuel} and \
+                 --overdraft {overdraft}"
             )
         };
         format!("out of fuel: {cause}")

@@ -70,7 +70,8 @@ impl fmt::Display for Value {
     }
 }
 
-/// A runtime's view of the arguments of one call, taken in order. An error's message is the cause alone.
+/// A runtime's view of the arguments of one call, taken in order. An error's message is
+/// the cause alone.
 pub trait Reader {
     /// The next argument, which the function declares as `kind`.
     fn value(&mut self, kind: Kind) -> Fallible<Value>;

@@ -1,5 +1,5 @@
-//! A fourth binder: it runs nothing, and renders a role's declarations as the reference, editor definitions and guest
-//! bindings.
+//! A fourth binder: it runs nothing, and renders a role's declarations as the reference, editor
+//! definitions and guest bindings.
 
 mod assemblyscript;
 mod c;
@@ -82,7 +82,8 @@ impl Catalog {
         self
     }
 
-    /// A generated file: a heading, then the constants and the functions, each after its documentation.
+    /// A generated file: a heading, then the constants and the functions, each after its
+    /// documentation.
     fn render(
         &self,
         heading: &str,
@@ -187,7 +188,8 @@ fn wasm_type(kind: Kind) -> &'static str {
     }
 }
 
-/// Wraps text as a comment. With a closing mark it is one block, otherwise each line has the opening mark.
+/// Wraps text as a comment. With a closing mark it is one block, otherwise each line has
+/// the opening mark.
 fn comment(text: &str, [open, close]: [&str; 2]) -> String {
     let mut lines = vec![open.to_owned()];
     for word in text

@@ -83,7 +83,8 @@ pub fn run(args: Args) -> Result<Status> {
         let seeds = counted(args.seeds, "seed");
         let last_turn = rules.format.last_turn();
         say!(
-            "{DIM}{seeds} a row. A time above {last_turn} is no arrival, and fuel is the mean for a game.{DIM:#}"
+            "{DIM}{seeds} a row. A time above {last_turn} is no arrival, and fuel is the mean for \
+             a game.{DIM:#}"
         );
     }
     Ok(Status::faulted_if(named().any(|part| part.faults > 0)))

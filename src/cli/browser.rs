@@ -11,7 +11,8 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
-/// Ubuntu's browsers are snaps, which read neither `/tmp` nor the hidden folders of the home folder.
+/// Ubuntu's browsers are snaps, which read neither `/tmp` nor the hidden folders of
+/// the home folder.
 const FOLDER_IN_HOME: &str = "minos-pages";
 const PAGE_PREFIX: &str = "minos-";
 const PAGE_LIFETIME: Duration = Duration::from_secs(7 * 24 * 60 * 60);
@@ -76,13 +77,15 @@ fn launch(page: &Path) -> bool {
         let browser = browser.to_string_lossy();
         match command_line(&browser, page).map(start) {
             Some(Ok(worked)) => worked,
-            // It may still be a path with spaces in it, or the name of an application on macOS or Windows.
+            // It may still be a path with spaces in it, or the name of an application on
+            // macOS or Windows.
             _ => open::with_detached(page, browser).is_ok(),
         }
     })
 }
 
-/// The page takes the place of `%s`, or else comes last. No shell is run, so its path stays one argument.
+/// The page takes the place of `%s`, or else comes last. No shell is run, so its path
+/// stays one argument.
 fn command_line(browser: &str, page: &Path) -> Option<Command> {
     let words = shlex::split(browser)?;
     let (program, arguments) = words.split_first()?;

@@ -29,7 +29,8 @@ impl JobFlags {
 
 const SHARED_HEADING: &str = "The games (flags override the contest file; lists take commas)";
 
-/// The flags that choose a game and set its rules. `FOR_CONTEST` adds those that mean nothing in practice.
+/// The flags that choose a game and set its rules. `FOR_CONTEST` adds those that mean
+/// nothing in practice.
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = SHARED_HEADING)]
 pub struct GameFlags<const FOR_CONTEST: bool> {
@@ -46,7 +47,8 @@ pub struct GameFlags<const FOR_CONTEST: bool> {
 }
 
 impl<const FOR_CONTEST: bool> GameFlags<FOR_CONTEST> {
-    /// Chooses the game, unless the draft has one, and sets its rules. The command's other flags may have `implied` it.
+    /// Chooses the game, unless the draft has one, and sets its rules. The command's other flags
+    /// may have `implied` it.
     pub fn apply<'a>(
         &self,
         draft: &mut Draft,
@@ -97,8 +99,8 @@ impl<const FOR_CONTEST: bool> GameFlags<FOR_CONTEST> {
         Ok(game)
     }
 
-    /// Tells the game when no flag or file names it. A preset decides. Any other flag that only one game has counts if
-    /// the strategies cannot tell.
+    /// Tells the game when no flag or file names it. A preset decides. Any other flag that only one
+    /// game has counts if the strategies cannot tell.
     fn infer_game<'a>(
         &self,
         players: impl IntoIterator<Item = &'a Player>,
@@ -115,8 +117,8 @@ impl<const FOR_CONTEST: bool> GameFlags<FOR_CONTEST> {
         let Some(game) = game else {
             let choices = GAMES.map(|game| format!("--game {}", game.name));
             bail!(
-                "cannot tell which game this is for: a walker returns its move from `step`, and a Dynalab player \
-                 builds a route or defines `transform`. Add {}",
+                "cannot tell which game this is for: a walker returns its move from `step`, and a \
+                 Dynalab player builds a route or defines `transform`. Add {}",
                 choices.join(" or ")
             );
         };
@@ -134,8 +136,8 @@ fn games_with(flag: &str) -> Vec<(&'static GameKind, Name)> {
     GAMES.into_iter().filter_map(setting).collect()
 }
 
-/// A flag for each setting of any game, and the words given to each. Games may read one flag differently, so the words
-/// wait until the game is known.
+/// A flag for each setting of any game, and the words given to each. Games may read one flag
+/// differently, so the words wait until the game is known.
 #[derive(Clone)]
 struct RuleWords<const FOR_CONTEST: bool>(Vec<(String, Vec<String>)>);
 

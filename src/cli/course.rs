@@ -1,4 +1,5 @@
-//! The flags that `minos run` takes from the course's simulator, and the log files that they ask for.
+//! The flags that `minos run` takes from the course's simulator, and the log files
+//! that they ask for.
 
 use crate::api::Journal;
 use crate::fuel::{Amount, Budgets};
@@ -51,7 +52,8 @@ impl CourseFlags {
         budgets
     }
 
-    /// Makes the logs' folder, and refuses a log that would replace another kind of file, before anything is played.
+    /// Makes the logs' folder, and refuses a log that would replace another kind of file, before
+    /// anything is played.
     pub fn prepare_logs(&self) -> Result<()> {
         let LogFiles { result, prints } = self.log_files();
         for path in [result, prints].iter().flatten() {
@@ -78,7 +80,8 @@ impl CourseFlags {
         Ok(())
     }
 
-    /// As in that simulator, the path is a folder, but under `--disable_logging` it is the result's own file.
+    /// As in that simulator, the path is a folder, but under `--disable_logging` it is the
+    /// result's own file.
     fn log_files(&self) -> LogFiles {
         let Some(path) = self.log_path.as_ref().map(PathBuf::from) else {
             return LogFiles::default();

@@ -36,7 +36,8 @@ impl BreakFlag {
         let mut scripts = Vec::from_iter(plugins);
         if scripts.iter().any(|plugin| plugin.language().is_timed()) {
             return Err(Error::new(
-                "--break plays the game again at each stop, and a game with Python in it may not repeat",
+                "--break plays the game again at each stop, and a game with Python in it may not \
+                 repeat",
             ));
         }
         scripts.retain(|plugin| plugin.language().can_evaluate());
@@ -79,8 +80,9 @@ enum Command {
 }
 
 impl Debugger {
-    /// Takes the user through a game, until they continue or it ends; the caller then plays it whole. Gives the number
-    /// of its printed lines that have been shown. `place` tells the game from the command's others, if it has any.
+    /// Takes the user through a game, until they continue or it ends; the caller then plays it
+    /// whole. Gives the number of its printed lines that have been shown. `place` tells the game
+    /// from the command's others, if it has any.
     pub fn lead_through<J: Job>(&mut self, game: &J, place: &str) -> Result<usize, Error> {
         let Some(mut breakpoint) = self.first_stop.clone() else {
             return Ok(0);
@@ -122,7 +124,8 @@ impl Debugger {
             self.first_stop.as_ref().filter(|_| !self.has_stopped)
         {
             terminal::warn(&format!(
-                "--break {turn} stopped nothing: the game ended before the strategy was called on that turn"
+                "--break {turn} stopped nothing: the game ended before the strategy was called on \
+                 that turn"
             ));
         }
     }

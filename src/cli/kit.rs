@@ -49,7 +49,8 @@ impl WatchedKit {
         hash_of_sources(&self.folder) != self.known_sources
     }
 
-    /// Runs the build script. All that it says goes to standard error, since standard output may be JSON.
+    /// Runs the build script. All that it says goes to standard error, since standard
+    /// output may be JSON.
     pub fn build(&mut self) -> Result<()> {
         self.known_sources = hash_of_sources(&self.folder);
         let script = self.folder.join(BUILD_SCRIPT);
@@ -103,7 +104,8 @@ fn source_newer_than(module: &Path) -> Option<PathBuf> {
         .find(|source| modified(source) > Some(built))
 }
 
-/// The sources in a folder, in order. Without a build script, its only subfolder that is sure to belong to it is `src`.
+/// The sources in a folder, in order. Without a build script, its only subfolder that is sure to
+/// belong to it is `src`.
 fn sources(folder: &Path) -> Vec<PathBuf> {
     let own_tree = if folder.join(BUILD_SCRIPT).is_file() {
         folder.to_owned()

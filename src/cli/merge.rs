@@ -47,7 +47,8 @@ pub fn run(args: Args) -> Result<Status> {
             )
         };
         bail!(
-            "{} of {} are not played yet{}{}. The rest are saved in {}: run the tournament again to finish",
+            "{} of {} are not played yet{}{}. The rest are saved in {}: run the tournament again \
+             to finish",
             backlog.missing,
             counted(contest.game_count(), "game"),
             shard_count.map(shards).unwrap_or_default(),

@@ -1,4 +1,5 @@
-//! The command line: a file or folder for each subcommand, what they share, and the only code that prints.
+//! The command line: a file or folder for each subcommand, what they share, and the only
+//! code that prints.
 
 #[macro_use]
 mod terminal;

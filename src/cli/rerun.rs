@@ -35,7 +35,8 @@ pub struct Args {
     /// What plays it again; in Dynalab, one side or RUNNER+KEEPER
     #[arg(required_if_eq_any = [("profile", "true"), ("watch", "true")])]
     strategy: Option<String>,
-    /// In Dynalab, the side that the strategy takes: runner or keeper [default: the one that it had]
+    /// In Dynalab, the side that the strategy takes: runner or keeper [default: the
+    /// one that it had]
     #[arg(long, requires = "strategy")]
     role: Option<String>,
     /// In Dynalab, draw every turn's grid
@@ -83,7 +84,8 @@ fn show_stored(appeal: &Appeal, args: &Args) -> Result<Status> {
             duel::single::show_recorded(replay, args.show, &args.output, keys)?
         }
         None => bail!(
-            "the moves of this game ({}, after {}) were too long to keep; give its strategy to play it again",
+            "the moves of this game ({}, after {}) were too long to keep; give its strategy to \
+             play it again",
             appeal.summary.outcome.word,
             counted(appeal.summary.turns, "turn")
         ),
@@ -132,8 +134,9 @@ fn play(
     }
     if let Some(role) = stand_in {
         terminal::warn(&format!(
-            "the {role}'s code is not public, so its stored moves stood in. That cannot show whether its code makes \
-             those moves, nor how it would answer other play; once they run out, it does nothing"
+            "the {role}'s code is not public, so its stored moves stood in. That cannot show \
+             whether its code makes those moves, nor how it would answer other play; once they run \
+             out, it does nothing"
         ));
     }
     if appeal.replay.is_none() {
@@ -141,7 +144,8 @@ fn play(
     }
     if appeal.is_timed() {
         terminal::warn(
-            "Python played in the stored game, so its fuel is not compared, and its moves may not repeat",
+            "Python played in the stored game, so its fuel is not compared, and its moves may not \
+             repeat",
         );
     }
     if !appeal.summary.is_repeatable() {
@@ -164,7 +168,8 @@ fn say_verdict(difference: Option<&Difference>) {
     }
 }
 
-/// What is added to the JSON of `run` or `duel`. `compared` is what a second playing found, if there was one.
+/// What is added to the JSON of `run` or `duel`. `compared` is what a second playing found, if
+/// there was one.
 fn json_keys(
     appeal: &Appeal,
     compared: Option<&Option<Difference>>,

@@ -58,8 +58,13 @@ impl Audience for Waiting {
 
     fn provisional(&self, waiting_for: &[Outlook]) {
         self.0.suspend(|| {
-            note!("{WARN}Provisional standings{WARN:#} are in the results folder. These slow entries play last:");
-            waiting_for.iter().for_each(|outlook| note!("  {}", describe_outlook(outlook)));
+            note!(
+                "{WARN}Provisional standings{WARN:#} are in the results folder. These slow \
+                entries play last:"
+            );
+            waiting_for
+                .iter()
+                .for_each(|outlook| note!("  {}", describe_outlook(outlook)));
         });
     }
 }
@@ -101,8 +106,9 @@ impl Conclusion<'_> {
         }
         if !self.standings.not_repeatable.is_empty() {
             terminal::warn(&format!(
-                "{} ended in a crash or a watchdog. If the machine was to blame, as when it is short of memory, \
-                 `minos tournament` with --retry-unrepeatable plays such games again",
+                "{} ended in a crash or a watchdog. If the machine was to blame, as when it is \
+                 short of memory, `minos tournament` with --retry-unrepeatable plays such games \
+                 again",
                 counted(self.standings.not_repeatable.len(), "game")
             ));
         }
@@ -202,7 +208,8 @@ pub fn interval(figure: &Figure, decimals: usize) -> String {
         .unwrap_or_default()
 }
 
-/// Prints one measure's table. The one that `decides` the order has every entry, and their counts too.
+/// Prints one measure's table. The one that `decides` the order has every entry, and
+/// their counts too.
 fn describe_measure(standings: &Standings, measure: &Measure, decides: bool) {
     let mut lines: Vec<_> = standings
         .lines

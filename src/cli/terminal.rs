@@ -1,6 +1,8 @@
-//! Output. Results go to standard output and all else to standard error; colour only where it is wanted.
+//! Output. Results go to standard output and all else to standard error; colour only
+//! where it is wanted.
 //!
-//! Nothing here cleans text: pass what came from a user through `text::printable` or `text::one_line` first.
+//! Nothing here cleans text: pass what came from a user through `text::printable` or
+//! `text::one_line` first.
 
 use crate::replay::ENGINE_VERSION;
 use crate::text;
@@ -47,8 +49,8 @@ macro_rules! note {
     ($($format:tt)*) => { $crate::cli::terminal::note_line(format_args!($($format)*)) };
 }
 
-/// The body of `say!`. A reader that has seen enough ends the process quietly, and workers follow when their pipes
-/// close.
+/// The body of `say!`. A reader that has seen enough ends the process quietly, and workers follow
+/// when their pipes close.
 pub fn say_line(line: Arguments) {
     match anstream::stdout().write_all(format!("{line}\n").as_bytes()) {
         Ok(()) => {}
@@ -108,7 +110,8 @@ pub fn say_json_with(mut object: serde_json::Value, more: serde_json::Value) {
     say_json(object);
 }
 
-/// Prints a table. A heading that starts with `>` is over a column aligned to the right. Cells are cleaned.
+/// Prints a table. A heading that starts with `>` is over a column aligned to the right.
+/// Cells are cleaned.
 pub fn say_table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
     say_rows(headings, &mut rows.into_iter());
 }

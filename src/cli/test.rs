@@ -34,7 +34,8 @@ pub struct Args {
     /// Run only the tests whose file or name holds this text
     #[arg(default_value = "", hide_default_value = true)]
     filter: String,
-    /// The game whose functions the tests may call [default: the one that the strategy is written for]
+    /// The game whose functions the tests may call [default: the one that the strategy
+    /// is written for]
     #[arg(long, value_parser = Game::playable())]
     game: Option<Game>,
     #[command(flatten)]
@@ -119,8 +120,8 @@ fn chosen_tests(plugin: &Plugin, args: &Args) -> Result<Vec<Test>> {
     }
     ensure!(
         !tests.is_empty(),
-        "{strategy}: there are no tests. A test is a function named test_*, in a file named test_* or *_test, or under \
-         tests/, in the folder of the strategy's {}",
+        "{strategy}: there are no tests. A test is a function named test_*, in a file named test_* \
+         or *_test, or under tests/, in the folder of the strategy's {}",
         plugin.language().main_file()
     );
     let (count, filter) = (counted(tests.len(), "test"), &args.filter);

@@ -1,4 +1,5 @@
-//! A labyrinth's turn as cells to draw, and the names of its directions and slices, for `duel --show` and `play`.
+//! A labyrinth's turn as cells to draw, and the names of its directions and slices, for
+//! `duel --show` and `play`.
 
 use crate::dynalab::{Geometry, Order, Turn};
 
@@ -51,7 +52,8 @@ pub fn slice_name(geometry: &Geometry, slice: u32) -> String {
         .join(" ")
 }
 
-/// The cells of the grid after a turn. `walls` are those after it, and `origin` is the runner's cell before it.
+/// The cells of the grid after a turn. `walls` are those after it, and `origin` is the runner's
+/// cell before it.
 pub fn tiles(
     geometry: &Geometry,
     walls: &[bool],

@@ -33,7 +33,8 @@ Exit status: 0 when the contest was played out, whatever the entries did; 2 for 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A contest file (.toml); or entries: files, folders or zips of entries, globs, built-ins or RUNNER+KEEPER
+    /// A contest file (.toml); or entries: files, folders or zips of entries, globs, built-ins
+    /// or RUNNER+KEEPER
     #[arg(value_name = "CONTEST|ENTRY", required = true)]
     inputs: Vec<String>,
     /// The folder for the store, the tables and the site
@@ -254,7 +255,8 @@ fn play_shard(args: &Args, mut sitting: Sitting, shard: Shard, pool: &mut Pool) 
     } else {
         let folder = text::one_line(&text::shell_word(&args.out.to_string_lossy()));
         say!(
-            "Shard {shard}: {played} played, {reused} reused. When all shards are done, run `minos merge {folder}`."
+            "Shard {shard}: {played} played, {reused} reused. When all shards are done, run `minos \
+             merge {folder}`."
         );
     }
     Ok(())
@@ -303,11 +305,13 @@ fn submit(args: &Args, contest: &Contest, backlog: &Backlog, count: u32) -> Resu
         let games = counted(backlog.missing, "game");
         let shards = slurm::ranges(&shards);
         say!(
-            "Submitted {games} as job {array} (shards {shards} of {count}), and the merge as job {merge}."
+            "Submitted {games} as job {array} (shards {shards} of {count}), and the merge as job \
+             {merge}."
         );
         let logs = text::one_line(&args.out.join("slurm").to_string_lossy());
         say!(
-            "Logs go to {logs}. When the jobs end, the same command shows the standings or submits what is missing."
+            "Logs go to {logs}. When the jobs end, the same command shows the standings or submits \
+             what is missing."
         );
     }
     Ok(())

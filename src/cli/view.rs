@@ -74,7 +74,8 @@ pub fn keep(replay: &Replay, output: &OutputFlags) -> Result<()> {
     }
 }
 
-/// [`keep`], for a result that is still to be printed: a closed pipe, as in `| head -1`, ends the process.
+/// [`keep`], for a result that is still to be printed: a closed pipe, as in `| head -1`,
+/// ends the process.
 pub fn keep_copy(replay: &(impl Clone + Into<Replay>), output: &OutputFlags) -> Result<()> {
     if output.replay.is_some() || output.view {
         keep(&replay.clone().into(), output)

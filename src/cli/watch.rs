@@ -25,7 +25,8 @@ pub struct Figures {
     pub fuel: u64,
 }
 
-/// Plays once, or with `watch` until interrupted. Inputs that are not on disk, such as built-ins, are ignored.
+/// Plays once, or with `watch` until interrupted. Inputs that are not on disk, such as
+/// built-ins, are ignored.
 pub fn once_or_on_save(
     watch: bool,
     inputs: Vec<PathBuf>,
@@ -84,7 +85,8 @@ fn build_if_saved(kit: &mut WatchedKit, saved: &[PathBuf], saves: &Saves) -> Res
             break;
         }
         built = kit.build();
-        // What the build wrote is no save. The hash of the sources shows whether there was one meanwhile.
+        // What the build wrote is no save. The hash of the sources shows whether there was
+        // one meanwhile.
         saves.until_quiet();
         is_due = kit.has_changed();
     }
@@ -118,7 +120,8 @@ impl Saves {
             }
         })?;
         for root in &roots {
-            // A file is watched through its folder, since many editors save by renaming a new file over it.
+            // A file is watched through its folder, since many editors save by renaming a
+            // new file over it.
             let (path, depth) = if root.is_dir() {
                 (&**root, RecursiveMode::Recursive)
             } else {

@@ -39,7 +39,8 @@ pub struct Rematch {
     pub players: Vec<PlayerId>,
     /// The role whose stored moves take the place of its code.
     pub stand_in: Option<&'static str>,
-    /// The given plugins that are not those of the contest: where each is, and the entry whose place it takes.
+    /// The given plugins that are not those of the contest: where each is, and the entry whose
+    /// place it takes.
     pub changed: Vec<(String, String)>,
 }
 
@@ -83,7 +84,8 @@ impl Appeal {
         self.contest.kind()
     }
 
-    /// The engine that played the contest, if it is not this one. Then fuel and digests cannot be compared.
+    /// The engine that played the contest, if it is not this one. Then fuel and digests
+    /// cannot be compared.
     pub fn other_engine(&self) -> Option<&str> {
         Some(self.contest.manifest.engine.as_str()).filter(|engine| *engine != ENGINE_VERSION)
     }
@@ -135,7 +137,8 @@ impl Appeal {
         })
     }
 
-    /// Where a second playing parts from the stored game. Even a crash is compared, since it may be what is appealed.
+    /// Where a second playing parts from the stored game. Even a crash is compared, since it may be
+    /// what is appealed.
     pub fn difference(&self, again: &Replay) -> Option<Difference> {
         let comparison = Comparison {
             counts_fuel: self.other_engine().is_none() && !self.is_timed(),
@@ -155,8 +158,8 @@ impl Appeal {
         &self.contest.manifest.entries[self.fixture.cast[role]]
     }
 
-    /// The roles that `given` is to play. One plugin takes the role that it had. A pair takes both, unless it is one of
-    /// the game's entries.
+    /// The roles that `given` is to play. One plugin takes the role that it had. A pair takes both,
+    /// unless it is one of the game's entries.
     fn roles_for(&self, given: &Player, named: Option<&str>) -> Result<Vec<usize>, Error> {
         let names: Vec<_> = self.kind().roles.iter().map(|role| role.name).collect();
         if let Some(named) = named {
@@ -197,7 +200,8 @@ impl Appeal {
             })
     }
 
-    /// A built-in, or published source, with this hash. A rival's Python is never run on the user's machine.
+    /// A built-in, or published source, with this hash. A rival's Python is never run on the
+    /// user's machine.
     fn public_plugin(&self, wanted: &PluginId) -> Option<Plugin> {
         if wanted.language.is_timed() {
             return None;
@@ -220,8 +224,8 @@ impl Appeal {
         };
         stand_in.ok_or_else(|| {
             Error::new(format!(
-                "the code of {name} is not published, and its moves were too long to keep; give both sides, as \
-                 RUNNER+KEEPER"
+                "the code of {name} is not published, and its moves were too long to keep; give \
+                 both sides, as RUNNER+KEEPER"
             ))
         })
     }

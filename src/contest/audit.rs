@@ -1,5 +1,5 @@
-//! Checking a results folder: its manifest against the contest file, its seeds against the secret, its games against
-//! the rules and the entries, and its tables against its games.
+//! Checking a results folder: its manifest against the contest file, its seeds against the secret,
+//! its games against the rules and the entries, and its tables against its games.
 
 use super::draft::Draft;
 use super::format::AnyRecord;
@@ -38,7 +38,8 @@ pub struct AuditResult {
     pub problem: Untruth,
     pub games: usize,
     pub commitment: String,
-    /// The engine that played the contest, if it is not this one. Then moves are compared, but not fuel.
+    /// The engine that played the contest, if it is not this one. Then moves are
+    /// compared, but not fuel.
     pub other_engine: Option<String>,
     pub trusted: Trusted,
 }
@@ -48,13 +49,15 @@ pub struct AuditResult {
 pub struct Trusted {
     /// How many ended in a crash or a watchdog.
     pub unrepeatable: usize,
-    /// Python played in them. Their moves obey the rules, but only Python itself could have shown them to be its own.
+    /// Python played in them. Their moves obey the rules, but only Python itself could have shown
+    /// them to be its own.
     pub timed: usize,
     /// Those whose moves were too long to keep, unless they were played again.
     pub unkept: usize,
 }
 
-/// Checks a results folder. `progress` is told how many games there are, and how many more are checked.
+/// Checks a results folder. `progress` is told how many games there are, and how many
+/// more are checked.
 pub fn audit(
     folder: &Path,
     evidence: Evidence,
@@ -106,7 +109,8 @@ pub fn with_players(
 ) -> Result<Contest, Error> {
     let draft = draft_like(stored, contest_file, secret)?;
     let mut given = draft.contest(draft.field()?)?;
-    // Built-ins change from one release to the next, which does not make the file another contest's.
+    // Built-ins change from one release to the next, which does not make the file
+    // another contest's.
     for (now, then) in given
         .manifest
         .entries
@@ -147,7 +151,8 @@ fn draft_like(stored: &Contest, path: &Path, secret: Option<&str>) -> Result<Dra
     if let Some(secret) = secret {
         secret.clone_into(&mut draft.seed);
     }
-    // `--publish` may have overridden the file. It decides what is shown, and not how anything went.
+    // `--publish` may have overridden the file. It decides what is shown, and not how
+    // anything went.
     draft.publish = stored.manifest.publish;
     draft.edition = stored.manifest.edition;
     Ok(draft)
@@ -186,15 +191,16 @@ impl Audit<'_> {
         self.stored.manifest.engine == ENGINE_VERSION
     }
 
-    /// Passes a finding on, unless another engine played the contest. Built-ins and fuel may then differ, so the
-    /// finding shows nothing either way, and is an error.
+    /// Passes a finding on, unless another engine played the contest. Built-ins and fuel may then
+    /// differ, so the finding shows nothing either way, and is an error.
     fn depending_on_engine(&self, finding: String) -> Result<String, Error> {
         if self.has_same_engine() {
             return Ok(finding);
         }
         let engine = &self.stored.manifest.engine;
         Err(Error::new(format!(
-            "{finding}. Only engine {engine} can tell whether that is wrong; with this one, use --seed and no contest file"
+            "{finding}. Only engine {engine} can tell whether that is wrong; with this one, use \
+             --seed and no contest file"
         )))
     }
 
@@ -203,7 +209,8 @@ impl Audit<'_> {
         let Some(given) = self.given else {
             return Ok(None);
         };
-        // The edition and `publish` were taken from the store, and the secret checks the commitment.
+        // The edition and `publish` were taken from the store, and the secret checks
+        // the commitment.
         let Manifest {
             edition: _,
             engine: _,
@@ -215,7 +222,8 @@ impl Audit<'_> {
             rejected,
         } = &self.stored.manifest;
         let given = &given.manifest;
-        // Rules are written out anew, so that one added since the contest was stored has its default on both sides.
+        // Rules are written out anew, so that one added since the contest was stored has its
+        // default on both sides.
         if self.stored.rules.stored() != given.rules {
             return Ok(Some(
                 "the contest file's rules or maps are not those that were played".into(),
@@ -330,7 +338,8 @@ impl Audit<'_> {
             .map(GameCheck::Untrue)
     }
 
-    /// Python is never run again. A metered rival is, against Python's stored moves, so its part is checked in full.
+    /// Python is never run again. A metered rival is, against Python's stored moves, so its part is
+    /// checked in full.
     fn metered_roles_agree(
         &self,
         fixture: &Fixture,

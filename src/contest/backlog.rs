@@ -140,8 +140,8 @@ impl Backlog {
         counts
     }
 
-    /// Chooses as few entries as it can, such that the contest among the others is complete. A slow entry's rivals lack
-    /// games too, but only those against it.
+    /// Chooses as few entries as it can, such that the contest among the others is complete. A slow
+    /// entry's rivals lack games too, but only those against it.
     pub fn unfinished(&self, contest: &Contest) -> Vec<Unfinished> {
         let games_left = self.games_left(contest);
         let mut busiest_first: Vec<_> = (0..games_left.len())
@@ -170,9 +170,9 @@ impl Backlog {
     }
 }
 
-/// The shard that plays a game, from 1. Each pairing's rounds are dealt out in turn, so a slow entry weighs on all
-/// shards alike. The first shard comes from the pairing's content, so games stay in their shards when other entries
-/// come and go.
+/// The shard that plays a game, from 1. Each pairing's rounds are dealt out in turn, so a slow
+/// entry weighs on all shards alike. The first shard comes from the pairing's content, so games
+/// stay in their shards when other entries come and go.
 fn shard_of(contest: &Contest, fixture: &Fixture, count: u32) -> u32 {
     let setting = (fixture.setting as u64).to_le_bytes();
     let content = |(role, &entry): (usize, &usize)| {

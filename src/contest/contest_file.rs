@@ -16,8 +16,8 @@ use toml::Value;
 
 const VERSION: u64 = 1;
 const TOP_KEYS: [&str; 6] = ["version", "name", "game", "entries", "seed", "publish"];
-/// The key that drops maps. Staff add it last, when the contest is over, so it may stand at the top as well as in its
-/// game's table.
+/// The key that drops maps. Staff add it last, when the contest is over, so it may stand at the top
+/// as well as in its game's table.
 const VOID: &str = "void";
 /// The key that holds a list of entries, or a table of their names and paths.
 const ENTRIES: &str = "entries";

@@ -71,14 +71,15 @@ impl Draft {
         self.game = Some((kind, (kind.draft)()));
     }
 
-    /// Sets a key of the chosen game. Paths are relative to `folder`. An error gives only the cause.
+    /// Sets a key of the chosen game. Paths are relative to `folder`. An error gives
+    /// only the cause.
     pub fn set_rule(&mut self, key: &str, words: &[String], folder: &Path) -> Result<(), String> {
         let (_, rules) = self.game.as_mut().ok_or("the game is not chosen yet")?;
         rules.set(key, words, folder)
     }
 
-    /// Drops the maps if they cannot be found, since entrants may have a contest's file but not its secret maps. Gives
-    /// a notice if it does.
+    /// Drops the maps if they cannot be found, since entrants may have a contest's file but not its
+    /// secret maps. Gives a notice if it does.
     pub fn do_without_missing_files(&mut self) -> Option<String> {
         let (_, rules) = self.game.as_mut()?;
         rules.do_without_missing_files()

@@ -1,7 +1,9 @@
-//! What a game must provide to be played as a contest. `formats` has one of each of these for every game.
+//! What a game must provide to be played as a contest. `formats` has one of each of these
+//! for every game.
 //!
-//! A **round** is one seed. In each, every way of casting the entries in the game's **roles** plays at every
-//! **setting**. The Timing maze has one role and a setting for each radius and L; Dynalab has two roles and one setting.
+//! A **round** is one seed. In each, every way of casting the entries in the game's **roles** plays
+//! at every **setting**. The Timing maze has one role and a setting for each radius and L; Dynalab
+//! has two roles and one setting.
 
 use super::conditions::Conditions;
 use super::edition::Edition;
@@ -69,11 +71,12 @@ pub struct RoleName {
 
 /// A game's rules while they are being written.
 pub trait FormatDraft {
-    /// Sets one of [`GameKind::settings`]. Paths are relative to `folder`. An error gives only the cause.
+    /// Sets one of [`GameKind::settings`]. Paths are relative to `folder`. An error gives
+    /// only the cause.
     fn set(&mut self, key: &str, words: &[String], folder: &Path) -> Result<(), String>;
 
-    /// Drops any secret files that cannot be found, since entrants may have the contest's file without them. Gives a
-    /// notice if it does.
+    /// Drops any secret files that cannot be found, since entrants may have the contest's file
+    /// without them. Gives a notice if it does.
     fn do_without_missing_files(&mut self) -> Option<String> {
         None
     }
@@ -95,7 +98,8 @@ pub trait Format: Presentation + Send + Sync {
     /// The same rules, with games that end on another turn.
     fn ending_on(&self, turn: u32) -> Arc<dyn Format>;
 
-    /// The same rules for a live contest's ladder, with nothing secret: so many random rounds, and these maps.
+    /// The same rules for a live contest's ladder, with nothing secret: so many random rounds,
+    /// and these maps.
     fn for_ladder(
         &self,
         rounds: u32,
@@ -103,7 +107,8 @@ pub trait Format: Presentation + Send + Sync {
         folder: &Path,
     ) -> Result<Arc<dyn Format>, Error>;
 
-    /// Where the games of a round are played. Making one is cheap, since it does its work when first used.
+    /// Where the games of a round are played. Making one is cheap, since it does its work
+    /// when first used.
     fn stage(self: Arc<Self>, round: usize, seed: &str) -> Box<dyn Stage>;
 
     /// How many turns the first role took. Not arriving takes longer than any arrival.
@@ -156,16 +161,19 @@ pub trait Format: Presentation + Send + Sync {
         Ok(Vec::new())
     }
 
-    /// The rules as a commitment holds them. Like the next three, this is `frozen`: it must never change.
+    /// The rules as a commitment holds them. Like the next three, this is `frozen`: it
+    /// must never change.
     fn committed(&self) -> String;
 
-    /// What a round's seed is derived from, with the secret. It stays the same when other rounds come or go.
+    /// What a round's seed is derived from, with the secret. It stays the same when other
+    /// rounds come or go.
     fn round_label(&self, round: usize) -> String;
 
     /// The rules that decide every game alike.
     fn key_of_rules(&self) -> String;
 
-    /// The number that a game's key begins with, and what else decides the game beside its seed and plugins.
+    /// The number that a game's key begins with, and what else decides the game beside its
+    /// seed and plugins.
     fn key_of_game(&self, round: usize, setting: usize) -> (usize, Option<String>);
 }
 
@@ -203,8 +211,8 @@ pub trait Presentation {
     fn list_cells(&self, game: &GameRow, role: usize) -> Vec<String>;
 }
 
-/// A format's cells in a row of games.csv. Programs read that, so the columns of the second edition follow all the
-/// others.
+/// A format's cells in a row of games.csv. Programs read that, so the columns of the second edition
+/// follow all the others.
 pub struct Columns<T> {
     /// Those before the columns that every game has.
     pub first: Vec<T>,
@@ -241,8 +249,8 @@ pub trait Stage: Send + Sync {
     /// Takes what a sound game of the round tells of the stage, to save working that out again.
     fn learn_from(&self, _summary: &Summary) {}
 
-    /// Plays a game. A crash or a watchdog may be the machine's doing, so such a game gets a second try, and that one
-    /// counts.
+    /// Plays a game. A crash or a watchdog may be the machine's doing, so such a game gets a second
+    /// try, and that one counts.
     fn play(
         &self,
         setting: usize,
@@ -259,8 +267,8 @@ pub trait Stage: Send + Sync {
     }
 }
 
-/// Where a record is written. JSON comes in very small pieces, which the buffer saves from each being a call through a
-/// pointer.
+/// Where a record is written. JSON comes in very small pieces, which the buffer saves from each
+/// being a call through a pointer.
 pub type JsonWriter<'a, 'b> = &'a mut io::BufWriter<&'b mut dyn io::Write>;
 
 /// All that happened in one game, of whichever kind.
@@ -279,7 +287,8 @@ pub trait AnyRecord: Send {
 
     fn write_json(&self, out: JsonWriter) -> serde_json::Result<()>;
 
-    /// Makes a replay, with a player for each role. Games are played without names, which this puts back.
+    /// Makes a replay, with a player for each role. Games are played without names, which
+    /// this puts back.
     fn into_replay(
         self: Box<Self>,
         engine: &str,

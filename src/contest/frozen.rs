@@ -1,7 +1,9 @@
-//! The text that commitments and the keys of games are hashed from: JSON with no spaces, in an order that is spelt out.
+//! The text that commitments and the keys of games are hashed from: JSON with no spaces, in an
+//! order that is spelt out.
 //!
-//! No `Serialize` of a struct is used, so adding or moving a field cannot change it. A rule that is added later is
-//! written last, and only when its value differs from how games went before it existed.
+//! No `Serialize` of a struct is used, so adding or moving a field cannot change it. A rule
+//! that is added later is written last, and only when its value differs from how games went
+//! before it existed.
 
 use crate::api::PythonLimits;
 use crate::fuel::{Amount, Budgets};

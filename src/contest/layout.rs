@@ -14,8 +14,8 @@ pub const SHARDS: &str = "shards";
 pub const APPLICATION_ID: [u8; 4] = *b"Mino";
 const APPLICATION_ID_OFFSET: usize = 68;
 pub const WORKBOOK: &str = "tables.xlsx";
-/// The first file in a workbook of ours. A spreadsheet program gives the parts other names, so a workbook that someone
-/// has edited is no longer ours.
+/// The first file in a workbook of ours. A spreadsheet program gives the parts other names, so a
+/// workbook that someone has edited is no longer ours.
 pub const WORKBOOK_FIRST_PART: &str = "xl/worksheets/minos-standings.xml";
 const ZIP_NAME_OFFSET: usize = 30;
 pub const LOG_OPENING: &str = "Minos log of ";
@@ -80,7 +80,8 @@ pub fn is_results_folder(folder: &Path) -> bool {
 
 /// Refuses a folder in which results would replace, or be mixed up with, someone's own files.
 ///
-/// The store must not be open in this process, since closing any handle on a file gives up its locks.
+/// The store must not be open in this process, since closing any handle on a file
+/// gives up its locks.
 pub fn check_writable(folder: &Path) -> Result<(), Error> {
     let head = output::head(&folder.join(STORE)).unwrap_or_default();
     let has_store = head
@@ -115,7 +116,8 @@ pub fn check_writable(folder: &Path) -> Result<(), Error> {
         .try_for_each(|(name, kind)| kind.check_file_replaceable(&folder.join(name)))
 }
 
-/// Refuses a place for private files that is inside a results folder, since those are published whole.
+/// Refuses a place for private files that is inside a results folder, since those are
+/// published whole.
 pub fn check_private(path: &Path) -> Result<(), Error> {
     // It may not exist yet, so links are followed only as far as it does.
     let absolute = std::path::absolute(path).map_err(|error| files::io_error(path, &error))?;

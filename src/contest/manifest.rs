@@ -1,4 +1,5 @@
-//! What a store says of its contest. It holds no secret, and no source unless that is to be published.
+//! What a store says of its contest. It holds no secret, and no source unless that is
+//! to be published.
 
 use super::edition::Edition;
 use super::rulebook::StoredRules;

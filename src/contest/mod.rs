@@ -1,10 +1,12 @@
 //! Contests: many games in parallel, a store that survives a kill, standings, and an audit.
 //!
-//! A [`Draft`] (a contest file and flags) becomes a [`Contest`], which numbers its games and gives each a key made from
-//! its inputs. A [`Sitting`] plays the games that a [`Store`] lacks. Every output is then made from the store alone, in
-//! the contest's own order, so none depends on when, where or in what order the games were played.
+//! A [`Draft`] (a contest file and flags) becomes a [`Contest`], which numbers its games and gives
+//! each a key made from its inputs. A [`Sitting`] plays the games that a [`Store`] lacks. Every
+//! output is then made from the store alone, in the contest's own order, so none depends on when,
+//! where or in what order the games were played.
 //!
-//! All that differs between the games is behind [`Format`], in `formats`. Nothing else here knows which game it is.
+//! All that differs between the games is behind [`Format`], in `formats`. Nothing else here knows
+//! which game it is.
 
 mod appeal;
 pub mod audit;

@@ -1,4 +1,5 @@
-//! The order of a contest's games: round by round, each way of casting entries in the roles, at each setting.
+//! The order of a contest's games: round by round, each way of casting entries in the roles,
+//! at each setting.
 
 /// A worker can keep about this many entries compiled, in each of two roles.
 const MOST_IN_A_GROUP: usize = 100;
@@ -69,8 +70,9 @@ impl Numbering {
         }
     }
 
-    /// Every game once, in the order to play them in. A large field is split into groups, and each way of giving a
-    /// group to each role plays all its rounds before the next, so that workers need not load an entry for every game.
+    /// Every game once, in the order to play them in. A large field is split into groups, and each
+    /// way of giving a group to each role plays all its rounds before the next, so that workers
+    /// need not load an entry for every game.
     pub fn order_of_play(&self) -> impl Iterator<Item = usize> + Send + use<> {
         let all = *self;
         let groups = all.entries.div_ceil(MOST_IN_A_GROUP);

@@ -1,12 +1,13 @@
 //! How much CPU time each entry's games take, so that slow entries can be played last.
 //!
-//! A contest is played in passes. Each has an allowance, and plays the entries whose games should all fit in it. Time
-//! decides only when a game is played, and never how it goes.
+//! A contest is played in passes. Each has an allowance, and plays the entries whose games should
+//! all fit in it. Time decides only when a game is played, and never how it goes.
 
 use std::time::Duration;
 
 const FIRST_ALLOWANCE: Duration = Duration::from_secs(10);
-/// Entries within this factor of the quickest that is left share a pass, and so share the drawing of its maps.
+/// Entries within this factor of the quickest that is left share a pass, and so share the
+/// drawing of its maps.
 const SPREAD: u32 = 4;
 
 /// What is known of every entry's speed, and the allowance of this pass.
@@ -67,7 +68,8 @@ impl Paces {
         }
     }
 
-    /// How long a game among these entries may run before it is given up. Gives `None` if it is not for this pass.
+    /// How long a game among these entries may run before it is given up. Gives `None` if it is not
+    /// for this pass.
     pub fn limit(&self, cast: &[usize]) -> Option<Duration> {
         let mut limit = self.allowance;
         for pace in cast.iter().map(|&entry| &self.paces[entry]) {
@@ -121,7 +123,8 @@ impl Paces {
         self.allowance = least_needed.max(self.allowance).saturating_mul(SPREAD);
     }
 
-    /// Lets every game run to its end. When no other entry waits, giving a game up would only waste its time.
+    /// Lets every game run to its end. When no other entry waits, giving a game up would only
+    /// waste its time.
     pub fn lift_allowance(&mut self) {
         self.allowance = Duration::MAX;
     }

@@ -1,4 +1,5 @@
-//! Work in parallel: a thread for each worker process, and the caller's thread to collect the results.
+//! Work in parallel: a thread for each worker process, and the caller's thread to
+//! collect the results.
 
 use crate::error::Error;
 use crate::referee::Worker;
@@ -16,21 +17,25 @@ const BATCH_INTERVAL: Duration = Duration::from_millis(200);
 /// Workers wait when this many results are uncollected, as they may be on a slow disk.
 const MOST_WAITING: usize = 1024;
 
-/// Worker processes, in which games are played under a watchdog, and where a crash harms nothing else.
+/// Worker processes, in which games are played under a watchdog, and where a crash
+/// harms nothing else.
 ///
 /// Each starts when it is first needed, and ends with the pool.
 pub struct Pool(Vec<Worker>);
 
-/// Works on one more item, and says how many results are then waiting. It gives `None` when no item is left.
+/// Works on one more item, and says how many results are then waiting. It gives `None` when
+/// no item is left.
 type WorkOnNext<'a> = dyn Fn(&mut Worker) -> Result<Option<usize>, Error> + Sync + 'a;
 
 impl Pool {
-    /// Workers that run this program, whose `main` must begin with [`serve_if_worker`](crate::serve_if_worker).
+    /// Workers that run this program, whose `main` must begin with
+    /// [`serve_if_worker`](crate::serve_if_worker).
     pub fn new(size: usize) -> Self {
         Self((0..size.max(1)).map(|_| Worker::default()).collect())
     }
 
-    /// Workers that run another program, such as the `minos` binary of the same version as this library.
+    /// Workers that run another program, such as the `minos` binary of the same version
+    /// as this library.
     pub fn with_program(program: impl AsRef<Path>, size: usize) -> Self {
         Self(
             (0..size.max(1))

@@ -11,8 +11,10 @@ use std::fs;
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
-pub const NOT_TAKEN: &str = "it is Python, which this contest does not take; a [python] table in the contest file would allow it";
-pub const NOT_NAMED: &str = "it is Python, which plays only if its file is named to `minos tournament`, or a contest file has a [python] table";
+pub const NOT_TAKEN: &str = "it is Python, which this contest does not take; a [python] table in \
+    the contest file would allow it";
+pub const NOT_NAMED: &str = "it is Python, which plays only if its file is named to `minos \
+    tournament`, or a contest file has a [python] table";
 
 /// The `[python]` table of a contest file.
 #[derive(Clone)]
@@ -83,7 +85,8 @@ fn read_memory(word: &str) -> Result<Amount, String> {
 }
 
 impl PythonTable {
-    /// For entries that are named on the command line. They import from the working folder, as in `minos run`.
+    /// For entries that are named on the command line. They import from the working folder, as
+    /// in `minos run`.
     pub fn without_a_file() -> Self {
         Self {
             path: vec![".".to_owned()],
@@ -137,7 +140,8 @@ impl PythonAccess {
                 .collect(),
             own: Vec::new(),
         };
-        // A bare name is looked for on the PATH. A link is kept, since that is how a virtual environment is known.
+        // A bare name is looked for on the PATH. A link is kept, since that is how a virtual
+        // environment is known.
         let interpreter = match Path::new(&table.interpreter) {
             _ if table.interpreter.is_empty() => None,
             name if name.components().count() == 1 => Some(name.to_owned()),
@@ -171,7 +175,8 @@ impl PythonAccess {
             let mut setup = self.setup.clone();
             setup.origin = plugin.main_file_on_disk();
             if let Some(confinement) = &mut setup.confinement {
-                // A path that leads into a zip does not exist, and the zip may hold the whole class.
+                // A path that leads into a zip does not exist, and the zip may hold
+                // the whole class.
                 let on_disk = own.iter().filter_map(|path| fs::canonicalize(path).ok());
                 confinement.own = on_disk.filter(|path| !self.is_secret(path)).collect();
             }
@@ -193,7 +198,10 @@ impl PythonAccess {
         }
         if self.setup.confinement.is_some() {
             runtime::check_python_confinable().map_err(|cause| {
-                Error::new(format!("{cause}; to trust the entries with this machine, set `unconfined = true` in [python]"))
+                Error::new(format!(
+                    "{cause}; to trust the entries with this machine, set \
+                    `unconfined = true` in [python]"
+                ))
             })?;
         }
         runtime::check_python(&self.setup)
@@ -216,7 +224,11 @@ impl PythonAccess {
     /// What staff should know before they play.
     pub fn warning(&self) -> Option<String> {
         if self.setup.confinement.is_none() {
-            return Some("Python entries are not confined: they can read the secret seed, and do all that you can".to_owned());
+            return Some(
+                "Python entries are not confined: they can read the secret seed, and do \
+                all that you can"
+                    .to_owned(),
+            );
         }
         let is_in_path = |secret: &Path| {
             self.setup
@@ -229,15 +241,16 @@ impl PythonAccess {
         shown.dedup();
         (!shown.is_empty()).then(|| {
             format!(
-                "Python entries import from a folder that holds {}. Those files are kept from them, but any copy \
-                 there is not; give `path` in [python] a folder of its own",
+                "Python entries import from a folder that holds {}. Those files are kept from \
+                 them, but any copy there is not; give `path` in [python] a folder of its own",
                 shown.join(" and ")
             )
         })
     }
 }
 
-/// The path without links, though its end may not exist yet. One that leads through a zip gives the zip.
+/// The path without links, though its end may not exist yet. One that leads through a zip
+/// gives the zip.
 fn real_path(path: &Path) -> PathBuf {
     let path = path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let resolved = |outer: &Path| {

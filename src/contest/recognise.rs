@@ -1,5 +1,5 @@
-//! Which game and which roles a strategy is written for, from what it defines and uses. None of its code runs, so a
-//! mistake in it cannot choose the game.
+//! Which game and which roles a strategy is written for, from what it defines and uses. None of its
+//! code runs, so a mistake in it cannot choose the game.
 
 use super::format::GameKind;
 use super::formats::GAMES;
@@ -19,7 +19,8 @@ pub fn recognise_game<'a>(
     sole_leader(GAMES.map(|game| votes.iter().filter(|vote| vote.is(game)).count()))
 }
 
-/// By role: whether the player has it. One that has none is given them all, so that its faults are seen.
+/// By role: whether the player has it. One that has none is given them all, so that its
+/// faults are seen.
 pub fn roles_of(player: &Player, game: &GameKind) -> Vec<bool> {
     let synopsis = Synopsis::of(&player.runner);
     let roles: Vec<_> = game

@@ -22,7 +22,8 @@ impl Results {
         }
     }
 
-    /// Opens the store for writing, unless the results would replace something that Minos did not write.
+    /// Opens the store for writing, unless the results would replace something that Minos
+    /// did not write.
     pub fn open(&self) -> Result<Store, Error> {
         layout::check_writable(&self.folder)?;
         files::make_folder(&self.folder)?;
@@ -41,8 +42,8 @@ impl Results {
         Store::read(&path)?.ok_or_else(|| Error::in_file(&path, "the store is empty"))
     }
 
-    /// Moves the games of this folder's shards into its store. A shard plays only what the store lacks or
-    /// must play again, so its games win.
+    /// Moves the games of this folder's shards into its store. A shard plays only what the store
+    /// lacks or must play again, so its games win.
     pub fn absorb_shards(&self, store: &Store) -> Result<(), Error> {
         for path in shard_files(&self.folder) {
             store.absorb(&Store::write(&path)?, Precedence::Theirs)?;
@@ -51,8 +52,8 @@ impl Results {
         Ok(())
     }
 
-    /// Takes in the games and the contest of `sources`, which are results folders or store files. Also gives how many
-    /// shards the contest was split into, if their names tell.
+    /// Takes in the games and the contest of `sources`, which are results folders or store files.
+    /// Also gives how many shards the contest was split into, if their names tell.
     pub fn merge(&self, sources: &[PathBuf]) -> Result<(Store, Contest, Option<u32>), Error> {
         let Sources { current, earlier } = Sources::find(sources)?;
         let contest = agreed_contest(&current)?;
@@ -105,7 +106,8 @@ impl Sources {
             if path.is_file() {
                 sources.current.push(path.clone());
             } else if !shards.is_empty() {
-                // Shards are moved in when they are merged, so any that are left are newer than the folder's store.
+                // Shards are moved in when they are merged, so any that are left are newer than the
+                // folder's store.
                 sources.current.extend(shards);
                 sources.earlier.extend(store.is_file().then_some(store));
             } else if store.is_file() {
@@ -143,7 +145,8 @@ fn agreed_contest(paths: &[PathBuf]) -> Result<Contest, Error> {
             (Some(manifest), Some((first, first_path))) if manifest != first.manifest => {
                 let differs = difference(&first.manifest, &manifest);
                 return Err(Error::new(format!(
-                    "{} and {} are from different contests, with other {differs}; run the older one again",
+                    "{} and {} are from different contests, with other {differs}; run the older \
+                     one again",
                     first_path.display(),
                     path.display()
                 )));

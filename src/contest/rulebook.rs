@@ -1,4 +1,5 @@
-//! All that decides a contest apart from its entries and its secret: what staff commit to beforehand.
+//! All that decides a contest apart from its entries and its secret: what staff commit
+//! to beforehand.
 
 use super::conditions::Conditions;
 use super::format::{Format, GameKind, ReadAttachment};
@@ -133,8 +134,8 @@ impl Rulebook {
     }
 }
 
-/// Whether someone who has the commitment, or a game's seed, could find the secret by trying phrases: it is short, or
-/// has few different characters.
+/// Whether someone who has the commitment, or a game's seed, could find the secret by trying
+/// phrases: it is short, or has few different characters.
 pub fn is_guessable(secret: &str) -> bool {
     secret.chars().count() < 20 || secret.chars().collect::<HashSet<_>>().len() < 8
 }

@@ -93,8 +93,8 @@ impl Contest {
         })
     }
 
-    /// Gives the contest its players. Plugins play without their names and paths, so that a stored game is true of any
-    /// copy and reveals no folder.
+    /// Gives the contest its players. Plugins play without their names and paths, so that a stored
+    /// game is true of any copy and reveals no folder.
     pub(crate) fn with_players(mut self, mut players: Vec<Player>) -> Self {
         for plugin in players
             .iter_mut()
@@ -115,7 +115,8 @@ impl Contest {
         Ok(Self::new(manifest, self.rules.clone(), self.seeds.clone())?.with_players(players))
     }
 
-    /// The contest among the other entries, whose games keep their keys. It is for standings, and cannot be played.
+    /// The contest among the other entries, whose games keep their keys. It is for standings, and
+    /// cannot be played.
     pub(crate) fn without(&self, unfinished: Vec<Unfinished>) -> Self {
         let mut rest = Self {
             players: Vec::new(),
@@ -152,8 +153,8 @@ impl Contest {
         }
     }
 
-    /// The games with these numbers. Neighbours in the same round share its stage, which is made once, and dropped with
-    /// the last of them.
+    /// The games with these numbers. Neighbours in the same round share its stage, which is made
+    /// once, and dropped with the last of them.
     pub(crate) fn fixtures(
         &self,
         numbers: impl Iterator<Item = usize> + Send,
@@ -193,8 +194,8 @@ impl Contest {
         self.fixtures(0..self.game_count())
     }
 
-    /// The key under which a game is stored: a hash of all that decides it. That follows the seed's number, so that a
-    /// store's index grows at its end.
+    /// The key under which a game is stored: a hash of all that decides it. That follows the seed's
+    /// number, so that a store's index grows at its end.
     pub(crate) fn key(&self, fixture: &Fixture) -> String {
         let content = |(role, &entry): (usize, &usize)| {
             let plugin = self.manifest.entries[entry].plugin_in(role);

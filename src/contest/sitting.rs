@@ -71,7 +71,8 @@ impl<'a> Sitting<'a> {
         })
     }
 
-    /// Plays the games of the quickest entries that have any left. Says whether another pass has games to play.
+    /// Plays the games of the quickest entries that have any left. Says whether another pass has
+    /// games to play.
     pub fn play_pass(&mut self, pool: &mut Pool, progress: OnSaved) -> Result<bool, Error> {
         let Self {
             contest,

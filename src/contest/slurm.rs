@@ -1,4 +1,5 @@
-//! Submitting a contest to Slurm: an array of shards, and a merge that waits for them however they end.
+//! Submitting a contest to Slurm: an array of shards, and a merge that waits for them
+//! however they end.
 
 use super::layout::JOB_SCRIPT;
 use crate::error::Error;
@@ -134,7 +135,8 @@ impl Cluster {
             "--output={}/{name}{log_suffix}.log",
             folder.to_string_lossy().replace('%', "%%")
         );
-        // The last of two options wins: staff may move the logs, but not rename the job or change the array.
+        // The last of two options wins: staff may move the logs, but not rename the job or
+        // change the array.
         let mut sbatch = Command::new("sbatch");
         sbatch.env_remove(ARRAY_VARIABLE);
         sbatch
@@ -153,8 +155,8 @@ impl Cluster {
     }
 }
 
-/// The options less any `--array`, which would multiply the merge, and the `%N` with which that limits how many
-/// tasks run at once.
+/// The options less any `--array`, which would multiply the merge, and the `%N` with which that
+/// limits how many tasks run at once.
 fn without_array(options: &[String]) -> (Vec<String>, String) {
     let mut array = std::env::var(ARRAY_VARIABLE).unwrap_or_default();
     let mut others = Vec::new();
@@ -177,8 +179,8 @@ fn without_array(options: &[String]) -> (Vec<String>, String) {
     (others, throttle.to_owned())
 }
 
-/// Refuses more shards than the cluster allows, which sbatch would only call invalid. If the limit cannot be learnt,
-/// sbatch is left to judge.
+/// Refuses more shards than the cluster allows, which sbatch would only call invalid. If the limit
+/// cannot be learnt, sbatch is left to judge.
 fn check_array_size(shards: &BTreeSet<u32>) -> Result<(), Error> {
     let configuration =
         output(Command::new("scontrol").args(["show", "config"])).unwrap_or_default();

@@ -1,4 +1,5 @@
-//! What a game must provide for practice: independent trials, which several candidates can play alike.
+//! What a game must provide for practice: independent trials, which several candidates
+//! can play alike.
 
 use super::conditions::Conditions;
 use super::pool::Pool;
@@ -105,6 +106,7 @@ pub trait Sparring: Send + Sync {
     /// A trial's conditions, in a few words.
     fn describe(&self, trial: &Trial) -> String;
 
-    /// The words of a command that plays a candidate's games again, less the budgets, the params and the seed.
+    /// The words of a command that plays a candidate's games again, less the budgets, the
+    /// params and the seed.
     fn command(&self, trial: &Trial, candidate: &Candidate) -> Vec<String>;
 }

@@ -24,8 +24,8 @@ pub struct Standings {
 pub struct Line {
     pub rank: usize,
     pub name: String,
-    /// Its position among the contest's entries, which indexes measures and grids. A rejected or unfinished entry has
-    /// none.
+    /// Its position among the contest's entries, which indexes measures and grids. A rejected or
+    /// unfinished entry has none.
     pub entry: Option<usize>,
     pub tally: GameCounts,
     /// Whether it is Python, whose fuel is a measure of time.

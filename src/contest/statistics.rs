@@ -16,7 +16,8 @@ pub struct Figure {
     pub rank: usize,
 }
 
-/// Rounds to the six places that results show. Ranks go by this, so values that look equal are tied.
+/// Rounds to the six places that results show. Ranks go by this, so values that look
+/// equal are tied.
 pub fn rounded(value: f64) -> f64 {
     // Adding zero turns -0 into 0.
     (value * 1e6).round() / 1e6 + 0.0
@@ -29,8 +30,9 @@ pub enum Better {
     Lower,
 }
 
-/// Ranks what `measure` gives when every round counts once. The intervals come from resampling whole rounds, since
-/// games on one seed are not independent; `measure` is told how often each round counts.
+/// Ranks what `measure` gives when every round counts once. The intervals come from
+/// resampling whole rounds, since games on one seed are not independent; `measure` is told
+/// how often each round counts.
 pub fn figures(rounds: usize, better: Better, measure: impl Fn(&[u32]) -> Vec<f64>) -> Vec<Figure> {
     let mut weights = vec![1; rounds];
     let values: Vec<_> = measure(&weights).into_iter().map(rounded).collect();
@@ -63,7 +65,8 @@ pub fn figures(rounds: usize, better: Better, measure: impl Fn(&[u32]) -> Vec<f6
     values.iter().zip(samples).map(figure).collect()
 }
 
-/// Sums each run of `run` neighbouring columns of `cells`, which has a row for each round, under the rounds' weights.
+/// Sums each run of `run` neighbouring columns of `cells`, which has a row for each round, under
+/// the rounds' weights.
 fn weighted_sums(cells: &[u32], weights: &[u32], run: usize) -> Vec<u64> {
     let columns = cells.len() / weights.len();
     let mut sums = vec![0; columns / run];
@@ -76,7 +79,8 @@ fn weighted_sums(cells: &[u32], weights: &[u32], run: usize) -> Vec<u64> {
     sums
 }
 
-/// Scores from 0 to 1 are summed as whole numbers of this many to the unit, so that the order of a sum cannot matter.
+/// Scores from 0 to 1 are summed as whole numbers of this many to the unit, so that the order of a
+/// sum cannot matter.
 pub const SCORE_UNITS: f64 = 1e9;
 
 pub fn score_units(score: f64) -> u32 {

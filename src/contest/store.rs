@@ -1,7 +1,8 @@
 //! The results store: one SQLite file of finished games by key, and the contest that last used it.
 //!
-//! A writer holds SQLite's exclusive lock from opening to closing, which is also the lock on the folder's other files.
-//! The journal is the rollback kind, so a store at rest is one file that can be read from anywhere.
+//! A writer holds SQLite's exclusive lock from opening to closing, which is also the lock on the
+//! folder's other files. The journal is the rollback kind, so a store at rest is one file that can
+//! be read from anywhere.
 
 use super::edition::Edition;
 use super::format::{AnyRecord, GameKind};
@@ -31,7 +32,8 @@ const SCHEMA: &str = "
         key TEXT PRIMARY KEY NOT NULL, outcome TEXT NOT NULL, turns INTEGER NOT NULL, par INTEGER, time REAL,
         fuel INTEGER NOT NULL, keeper_fuel INTEGER, fault TEXT, digest TEXT NOT NULL, record BLOB NOT NULL
     );";
-/// How long to wait for a store that is in use. It is enough for a run that was just killed to let go.
+/// How long to wait for a store that is in use. It is enough for a run that was just
+/// killed to let go.
 const PATIENCE: Duration = Duration::from_secs(2);
 
 /// An open store, which threads may share.
@@ -62,14 +64,16 @@ impl Store {
         store.execute("BEGIN EXCLUSIVE; PRAGMA locking_mode = EXCLUSIVE")?;
         if store.is_blank()? {
             store.execute(&format!(
-                "PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION}; {SCHEMA}"
+                "PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION}; \
+                 {SCHEMA}"
             ))?;
         }
         store.execute("COMMIT")?;
         Ok(store)
     }
 
-    /// Opens a store, and keeps writers out of it. There is none if its first run was killed at once.
+    /// Opens a store, and keeps writers out of it. There is none if its first run was
+    /// killed at once.
     pub fn read(path: &Path) -> Result<Option<Self>, Error> {
         path.metadata()
             .map_err(|error| files::io_error(path, &error))?;
@@ -78,7 +82,8 @@ impl Store {
         Ok((!store.is_blank()?).then_some(store))
     }
 
-    /// Opens the file. Even a reader asks to write, so that it can roll back what a killed run left half done.
+    /// Opens the file. Even a reader asks to write, so that it can roll back what a killed run
+    /// left half done.
     fn connect(path: &Path, flags: OpenFlags) -> Result<Self, Error> {
         if path.exists() && !path.is_file() {
             return Err(Error::in_file(path, "this is not a Minos results store"));
@@ -98,15 +103,20 @@ impl Store {
         Ok(store)
     }
 
-    /// Whether nothing has been written to the file yet. One that is not a store, or is a newer one, is an error.
+    /// Whether nothing has been written to the file yet. One that is not a store, or is a newer
+    /// one, is an error.
     fn is_blank(&self) -> Result<bool, Error> {
         let number = |query: &str| {
             self.with(|connection| connection.query_row(query, [], |row| row.get::<_, i32>(0)))
         };
-        match (number("PRAGMA application_id")?, number("PRAGMA user_version")?) {
+        match (
+            number("PRAGMA application_id")?,
+            number("PRAGMA user_version")?,
+        ) {
             (APPLICATION_ID, 1..=VERSION) => Ok(false),
             (APPLICATION_ID, version) if version > VERSION => Err(self.error(format!(
-                "the store is version {version}, and this Minos reads up to {VERSION}: it needs a newer Minos"
+                "the store is version {version}, and this Minos reads up to {VERSION}: it needs a \
+                 newer Minos"
             ))),
             (0, 0) if number("SELECT count(*) FROM sqlite_schema")? == 0 => Ok(true),
             _ => Err(self.error("this is not a Minos results store")),
@@ -146,8 +156,8 @@ impl Store {
             .transpose()
     }
 
-    /// Makes this the store's contest. The games of earlier ones stay, in case they are wanted again, unless
-    /// they hold logs that are no longer to be published.
+    /// Makes this the store's contest. The games of earlier ones stay, in case they are wanted
+    /// again, unless they hold logs that are no longer to be published.
     pub fn set_contest(&self, contest: &Contest) -> Result<(), Error> {
         if !contest.manifest.publish.logs {
             let query =
@@ -284,7 +294,8 @@ impl Store {
             Precedence::Theirs => "REPLACE",
         };
         let query = format!(
-            "INSERT OR {on_conflict} INTO games ({SUMMARY_COLUMNS}, record, key) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+            "INSERT OR {on_conflict} INTO games ({SUMMARY_COLUMNS}, record, key) VALUES (?, ?, ?, \
+             ?, ?, ?, ?, ?, ?, ?)"
         );
         self.with(|connection| {
             let batch = connection.transaction()?;

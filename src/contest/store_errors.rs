@@ -5,8 +5,8 @@ use rusqlite::ErrorCode;
 use std::path::Path;
 
 const KEPT: &str = "The games saved so far are kept: make room, and run the same command to go on";
-const NO_LOCKS: &str = "this file system has no locks, which a store needs. Choose an --out on a local disk, \
-    or mount this one with locking (`flock` on Lustre; no `nolock` on NFS)";
+const NO_LOCKS: &str = "this file system has no locks, which a store needs. Choose an --out on a \
+    local disk, or mount this one with locking (`flock` on Lustre; no `nolock` on NFS)";
 
 pub fn explain(path: &Path, error: &rusqlite::Error) -> Error {
     let cause = match error.sqlite_error_code() {

@@ -10,7 +10,8 @@ use rusqlite::types::{FromSql, Value};
 use std::io::{self, BufWriter, Write};
 
 pub const SUMMARY_COLUMNS: &str = "outcome, turns, par, time, fuel, keeper_fuel, fault, digest";
-/// The longest record that is kept. This is half of a replay's limit, which leaves room for the largest map.
+/// The longest record that is kept. This is half of a replay's limit, which leaves room for
+/// the largest map.
 pub const MAX_RECORD_BYTES: u64 = MAX_DATA_BYTES / 2;
 /// The shortest JSON that is worth packing.
 const LEAST_PACKED_BYTES: usize = 1024;

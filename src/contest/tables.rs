@@ -1,6 +1,8 @@
-//! standings.csv, standings.json and games.csv. None holds a timing, so each is the same bytes wherever it is made.
+//! standings.csv, standings.json and games.csv. None holds a timing, so each is the same bytes
+//! wherever it is made.
 //!
-//! Programs read these, so an edition's columns never move, and those of a later edition follow them all.
+//! Programs read these, so an edition's columns never move, and those of a later edition
+//! follow them all.
 
 use super::edition::Edition;
 use super::measures::Measure;

@@ -1,5 +1,5 @@
-//! Entries that make the same moves in every game, as each other or as a built-in. That may be a copy, or only the
-//! same idea, so it is told to staff and is not in the results.
+//! Entries that make the same moves in every game, as each other or as a built-in. That may be a
+//! copy, or only the same idea, so it is told to staff and is not in the results.
 
 use super::numbering::Slot;
 use super::pool::Pool;
@@ -15,8 +15,8 @@ use std::collections::hash_map::{Entry, HashMap};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-/// How long a built-in's game may take. It may be slow under these rules, or meet a slow entry, and a note is not worth
-/// a long wait.
+/// How long a built-in's game may take. It may be slow under these rules, or meet a slow entry, and
+/// a note is not worth a long wait.
 const LONGEST_GAME: Duration = Duration::from_secs(2);
 
 /// Entries that play one role alike.
@@ -82,7 +82,8 @@ struct TwinSearch<'a> {
     store: &'a Store,
     standings: &'a Standings,
     role: usize,
-    /// The first round, where most comparisons end, and the last other one. A round's map is dear to draw.
+    /// The first round, where most comparisons end, and the last other one. A round's map
+    /// is dear to draw.
     rounds: Mutex<[Option<Arc<Round>>; 2]>,
     /// A hash of the role's moves, by game number. A game that was too long to keep has none.
     moves: Mutex<HashMap<usize, Option<blake3::Hash>>>,
@@ -128,7 +129,8 @@ impl TwinSearch<'_> {
         Ok(self.store.summary(&key, self.contest.kind())?.digest)
     }
 
-    /// The same game with another entry in the role. There is none if that entry has another role in it.
+    /// The same game with another entry in the role. There is none if that entry has
+    /// another role in it.
     fn with_entry(&self, number: usize, entry: usize) -> Option<usize> {
         let mut slot = self.contest.numbering.slot(number);
         if slot.cast.contains(&entry) {
@@ -142,7 +144,8 @@ impl TwinSearch<'_> {
         )
     }
 
-    /// Sorts the entries into groups. Those that fault in every game make no moves worth comparing, and are in none.
+    /// Sorts the entries into groups. Those that fault in every game make no moves worth comparing,
+    /// and are in none.
     fn groups(&self) -> Result<Vec<Group>, Error> {
         let own_fault = Ending::Fault(self.role as u8);
         let plays = |&entry: &usize| {

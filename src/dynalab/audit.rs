@@ -12,7 +12,8 @@ pub fn audit(rules: &Rules, budgets: &Budgets, record: &Record) -> Result<(), St
     if !has_possible_start(record, &labyrinth) || record.turns.len() > rules.max_turns as usize {
         return Err("the first grid or the number of turns does not fit the rules".into());
     }
-    // A plugin's fault cannot be seen in the moves, so it is taken on trust where it can have happened.
+    // A plugin's fault cannot be seen in the moves, so it is taken on trust where it can
+    // have happened.
     let claimed_fault = record.fault.is_some().then_some(record.outcome);
     let mut outcome = match labyrinth.initiate(&record.initial_walls()) {
         Ok(()) => claimed_fault.filter(|_| record.turns.is_empty()),
@@ -110,8 +111,8 @@ fn are_possible_changes(turn: &Turn, labyrinth: &Labyrinth) -> bool {
         && turn.refused < exit
 }
 
-/// Plays what the two roles chose on a recorded turn. Gives the turn that the rules make of that, and the outcome if
-/// the game ends on it.
+/// Plays what the two roles chose on a recorded turn. Gives the turn that the rules make of that,
+/// and the outcome if the game ends on it.
 fn play_again(
     labyrinth: &mut Labyrinth,
     recorded: &Turn,
@@ -149,8 +150,8 @@ fn open_account(budgets: &Budgets, remembers: bool, setup_fuel: u64) -> Result<A
     Ok(account)
 }
 
-/// Whether a role could have spent this fuel, and idled or not as recorded. On a turn that is `cut_short`, a debt may
-/// go unpaid.
+/// Whether a role could have spent this fuel, and idled or not as recorded. On a turn that is
+/// `cut_short`, a debt may go unpaid.
 fn fuel_fits(account: &mut Account, fuel: u64, idle: bool, cut_short: bool) -> bool {
     let is_allowed = account.allows_on_turn(fuel);
     let must_idle = account.follow_turn(fuel);

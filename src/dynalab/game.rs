@@ -188,8 +188,8 @@ fn illegal_grid(cause: IllegalGrid, culprit: &EntryPoint) -> Box<Fault> {
     .with_hint(hint)
 }
 
-/// A role, and the answer that it is waiting to give while it pays off an overdraft. A runner's answer is a list of
-/// directions, and a keeper's a list of cells.
+/// A role, and the answer that it is waiting to give while it pays off an overdraft. A runner's
+/// answer is a list of directions, and a keeper's a list of cells.
 struct Participant<T> {
     seat: Seat<RunnerOrKeeper>,
     /// The role's number: 0 for the runner, and 1 for the keeper.
@@ -220,8 +220,8 @@ impl<T> Participant<T> {
         call.answer.map(drop)
     }
 
-    /// Calls the plugin unless it idles, and gives the answer that applies on this turn. `fuel` and `idle` are the
-    /// role's fields in the turn's record.
+    /// Calls the plugin unless it idles, and gives the answer that applies on this turn. `fuel` and
+    /// `idle` are the role's fields in the turn's record.
     fn act(
         &mut self,
         number: u32,

@@ -69,7 +69,8 @@ impl Geometry {
         cell / self.size.pow(axis) % self.size
     }
 
-    /// The next cell in a direction. There is none off the grid, or in a direction that does not exist.
+    /// The next cell in a direction. There is none off the grid, or in a direction that
+    /// does not exist.
     #[inline]
     pub fn neighbor(&self, cell: u32, direction: u8) -> Option<u32> {
         let step = *self.steps.get(direction as usize)?;
@@ -142,7 +143,8 @@ impl Geometry {
             .unwrap_or(START)
     }
 
-    /// The walls on the start-exit path with the fewest walls, then fewest steps, then the lowest indices.
+    /// The walls on the start-exit path with the fewest walls, then fewest steps, then the
+    /// lowest indices.
     pub fn holes(&self, walls: &[bool]) -> Vec<u32> {
         // For each cell, the fewest walls between it and the exit, its own included.
         let mut fewest = vec![UNREACHED; walls.len()];

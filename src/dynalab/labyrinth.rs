@@ -57,13 +57,15 @@ pub struct Turn {
     pub runner_idle: bool,
     /// Whether the keeper idled to pay off an overdraft.
     pub keeper_idle: bool,
-    /// The cell from which the runner was sent back to the start. Replays of version 1 lack this key.
+    /// The cell from which the runner was sent back to the start. Replays of version 1
+    /// lack this key.
     #[serde(default)]
     pub restarted_from: Option<u32>,
 }
 
 impl Turn {
-    /// Makes its changes to a grid. A record that has not been verified may name cells that do not exist.
+    /// Makes its changes to a grid. A record that has not been verified may name cells
+    /// that do not exist.
     pub(super) fn change(&self, walls: &mut [bool]) {
         for &cell in &self.changes {
             if let Some(wall) = walls.get_mut(cell as usize) {
@@ -85,7 +87,8 @@ pub struct Labyrinth {
     pub geometry: Rc<Geometry>,
     pub walls: Vec<bool>,
     pub position: u32,
-    /// The cells that the runner has occupied since the keeper was last told; kept only if it may be.
+    /// The cells that the runner has occupied since the keeper was last told; kept
+    /// only if it may be.
     pub new_path: Vec<u32>,
     /// How many more changes the keeper may make in the game.
     stock: Amount,
@@ -124,7 +127,8 @@ impl Labyrinth {
         self.rules.changes_per_turn.min(self.stock)
     }
 
-    /// Plays a turn whose route is committed. `keeper` gives the cells that it switched, or `None` if it faulted.
+    /// Plays a turn whose route is committed. `keeper` gives the cells that it switched, or `None`
+    /// if it faulted.
     pub fn advance(
         &mut self,
         turn: &mut Turn,
@@ -157,7 +161,8 @@ impl Labyrinth {
         (order == Order::Foresight && self.walk(turn)).then_some(Outcome::Escaped)
     }
 
-    /// Makes the keeper's changes, unless they are too many, and bumps the runner. Returns whether a path is left.
+    /// Makes the keeper's changes, unless they are too many, and bumps the runner. Returns whether
+    /// a path is left.
     fn move_walls(&mut self, changes: Vec<u32>, turn: &mut Turn) -> bool {
         if Amount::new(changes.len() as u64) > self.allowance() {
             turn.refused = changes.len() as u32;

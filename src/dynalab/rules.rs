@@ -214,7 +214,8 @@ fn read_grants(lists: &[String]) -> Result<Vec<Grant>, String> {
 }
 
 impl Rules {
-    /// The rules of a preset: `newcomer`, `classic`, `deduction`, `hunter`, `stepwise` or `hardcore`.
+    /// The rules of a preset: `newcomer`, `classic`, `deduction`, `hunter`, `stepwise`
+    /// or `hardcore`.
     pub fn preset(name: &str) -> Result<Self, Error> {
         let classic = Self::default();
         let race = Self {
@@ -301,8 +302,8 @@ impl Rules {
         let steps_to_exit = (dimensions * (size - 1)) as usize;
         if self.on_miss == OnMiss::Restart && self.longest_route() < steps_to_exit {
             return Err(Error::new(format!(
-                "no runner could escape: on_miss is restart, and the exit is {steps_to_exit} steps from the start, \
-                 but the stride is {}",
+                "no runner could escape: on_miss is restart, and the exit is {steps_to_exit} steps \
+                 from the start, but the stride is {}",
                 self.stride
             )));
         }

@@ -1,7 +1,7 @@
 //! The one scorer: duels, contests and practice all take their figures from here.
 //!
-//! Times are summed as whole half turns, so no figure depends on the order of the players. Each figure takes a weight
-//! for every round, which is how a contest resamples its seeds.
+//! Times are summed as whole half turns, so no figure depends on the order of the players. Each
+//! figure takes a weight for every round, which is how a contest resamples its seeds.
 
 use super::labyrinth::Outcome;
 use std::cmp::Ordering;
@@ -9,9 +9,11 @@ use std::cmp::Ordering;
 /// How `eleusis` is worked out. Stored results keep the formula that they were made with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Formula {
-    /// Version 1's formula ranks runners by mean time, and keepers by their rivals' mean time over the best rival's.
+    /// Version 1's formula ranks runners by mean time, and keepers by their rivals' mean time over
+    /// the best rival's.
     MeanTime,
-    /// This ranks runners by placing, and keepers by how well they tell good runners from poor ones.
+    /// This ranks runners by placing, and keepers by how well they tell good runners
+    /// from poor ones.
     #[default]
     Placing,
 }
@@ -102,8 +104,9 @@ impl<'a> Scorer<'a> {
         self.ranked = ranked;
     }
 
-    /// What does not play must move nobody's figures: a runner that never arrives, a keeper that never sees a game
-    /// out, and above all an entry whose runner never arrives and whose keeper faults.
+    /// What does not play must move nobody's figures: a runner that never arrives, a keeper
+    /// that never sees a game out, and above all an entry whose runner never arrives and whose
+    /// keeper faults.
     fn leave_out_what_is_dead(&mut self) {
         let all: Vec<_> = (0..self.players).collect();
         let arrives =
@@ -270,7 +273,8 @@ fn others(players: &[usize], own: usize) -> impl Iterator<Item = usize> {
     players.iter().copied().filter(move |&player| player != own)
 }
 
-/// Sums each column of `halves`, which has a row for each round, under the rounds' weights. The sums are in wholes.
+/// Sums each column of `halves`, which has a row for each round, under the rounds' weights. The
+/// sums are in wholes.
 fn halved_sums(halves: &[u32], weights: &[u32]) -> Vec<f64> {
     let mut sums = vec![0; halves.len() / weights.len()];
     for (row, &weight) in halves.chunks(sums.len().max(1)).zip(weights) {
@@ -305,7 +309,8 @@ fn mean_over_best(rivals: &[Rival]) -> f64 {
     }
 }
 
-/// The median time of the worse half of the rivals, over that of the better half. A middle one is in neither.
+/// The median time of the worse half of the rivals, over that of the better half. A middle one
+/// is in neither.
 pub fn separation(mut rivals: Vec<Rival>) -> f64 {
     if rivals.len() < 2 {
         return 1.0;
@@ -316,8 +321,8 @@ pub fn separation(mut rivals: Vec<Rival>) -> f64 {
     worse / median_of_first_half(&rivals)
 }
 
-/// The median time of the first half of the rivals. Those that tie for the half's last places share them equally, so
-/// that their order cannot matter.
+/// The median time of the first half of the rivals. Those that tie for the half's last places share
+/// them equally, so that their order cannot matter.
 fn median_of_first_half(rivals: &[Rival]) -> f64 {
     let places = rivals.len() / 2;
     let is_on_the_edge = |rival: &&Rival| rival.placing == rivals[places - 1].placing;

@@ -12,7 +12,8 @@ pub struct Standing {
     pub player: String,
     /// Its points: one for each race won, and a half for each drawn.
     pub points: f64,
-    /// Under `eleusis`: the share of the other runners that it beats in the same labyrinth on the same seed.
+    /// Under `eleusis`: the share of the other runners that it beats in the same labyrinth on
+    /// the same seed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub runner_placing: Option<f64>,
     /// Under `eleusis`: the runner's mean time. Lower is better.
@@ -42,7 +43,8 @@ impl Standing {
     }
 }
 
-/// Ranks the players, best first. Those that the scorer leaves out come last, with no points and no other figure.
+/// Ranks the players, best first. Those that the scorer leaves out come last, with no points and
+/// no other figure.
 pub fn standings(names: &[String], scorer: &Scorer, rules: &Rules) -> Vec<Standing> {
     let weights = scorer.even_weights();
     let is_eleusis = rules.scoring_for(scorer.ranked().len()) == Scoring::Eleusis;

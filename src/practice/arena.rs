@@ -56,8 +56,8 @@ impl Arena {
         )))
     }
 
-    /// Sets up the trials. Without `rivals`, a game that needs some gets the built-ins that do not read the `swept`
-    /// params.
+    /// Sets up the trials. Without `rivals`, a game that needs some gets the built-ins that do not
+    /// read the `swept` params.
     pub fn new(
         rules: Rulebook,
         roles: Vec<bool>,
@@ -86,8 +86,8 @@ impl Arena {
         Ok(self)
     }
 
-    /// Draws `count` trials. Their conditions are drawn at random, and not taken in turn, since the sequential test
-    /// needs trials to be alike.
+    /// Draws `count` trials. Their conditions are drawn at random, and not taken in turn, since the
+    /// sequential test needs trials to be alike.
     pub fn trials(&self, seed: &str, count: u32) -> impl Iterator<Item = Trial> + Send {
         let opponents = self.sparring.opponent_count() as u64;
         let settings = self.rules.format.setting_count() as u64;

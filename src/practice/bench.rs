@@ -36,11 +36,13 @@ pub struct Part {
 pub struct Contender {
     pub name: String,
     pub plugin: Plugin,
-    /// Whether the user named it. If not, it is a built-in that fills a role for which nothing was named.
+    /// Whether the user named it. If not, it is a built-in that fills a role for which
+    /// nothing was named.
     pub was_named: bool,
 }
 
-/// Who is tried in each role. A strategy takes the first role that it has, and a rival the last of the game's.
+/// Who is tried in each role. A strategy takes the first role that it has, and a rival the last
+/// of the game's.
 pub fn contenders(
     kind: &GameKind,
     strategies: &[Candidate],
@@ -85,8 +87,8 @@ pub fn contenders(
     by_role
 }
 
-/// Plays every cast at every setting, on the same seeds. Seeds take the rules' maps in turn. `progress` is told how
-/// many games there are, and how many more are played.
+/// Plays every cast at every setting, on the same seeds. Seeds take the rules' maps in turn.
+/// `progress` is told how many games there are, and how many more are played.
 pub fn bench(
     rules: &Rulebook,
     contenders: &[Vec<Contender>],

@@ -1,4 +1,5 @@
-//! A few games under a contest's limits: whether a strategy faults, and how much fuel and time it takes.
+//! A few games under a contest's limits: whether a strategy faults, and how much fuel and
+//! time it takes.
 
 use super::arena::Arena;
 use crate::api::Language;
@@ -14,7 +15,8 @@ use std::time::Duration;
 
 /// The turn on which a check stops its games, unless it plays them in full.
 pub const SHORT_TURNS: u32 = 1000;
-/// The fewest and the most trials. Within these, there are enough to cover every radius, L or rival.
+/// The fewest and the most trials. Within these, there are enough to cover every
+/// radius, L or rival.
 const TRIALS: RangeInclusive<usize> = 6..=24;
 
 /// All that a check found.
@@ -28,7 +30,8 @@ pub struct Checkup {
     pub warnings: Vec<String>,
     /// How many games the contest has for one entry, against each rival if the game has rivals.
     pub grid_games: usize,
-    /// The CPU time of those, if games that were cut short went on at the same rate to the last turn.
+    /// The CPU time of those, if games that were cut short went on at the same rate to
+    /// the last turn.
     pub grid_time: Duration,
 }
 
@@ -84,7 +87,8 @@ impl Usage {
         usage
     }
 
-    /// Takes in one game. `stretch` is how many times longer it would have been if it had not been cut short.
+    /// Takes in one game. `stretch` is how many times longer it would have been if it had not
+    /// been cut short.
     fn add(&mut self, spending: &Spending, stretch: f64) {
         let on_turns: u64 = spending.turns.iter().sum();
         self.setup = self.setup.max(spending.setup);
@@ -127,13 +131,14 @@ impl Usage {
             let needed = rounded(self.projected);
             let total = budgets.total_fuel;
             warnings.push(format!(
-                "at this rate, {last_turn} turns would need {needed} of the {total} in all; try --full"
+                "at this rate, {last_turn} turns would need {needed} of the {total} in all; try \
+                 --full"
             ));
         }
         if self.refused_turns > 0 {
             warnings.push(format!(
-                "the {role}'s changes were refused on {} of {}, so no wall moved then: it changed more cells than \
-                 changes_left() allowed",
+                "the {role}'s changes were refused on {} of {}, so no wall moved then: it changed \
+                 more cells than changes_left() allowed",
                 self.refused_turns,
                 counted(self.turns, "turn"),
             ));
@@ -152,8 +157,8 @@ pub struct TrialGame {
     notice: Option<String>,
 }
 
-/// Checks a candidate. Unless it plays `in_full`, games stop on [`SHORT_TURNS`]. `progress` is told how many trials
-/// there are, and how many more are played.
+/// Checks a candidate. Unless it plays `in_full`, games stop on [`SHORT_TURNS`]. `progress` is told
+/// how many trials there are, and how many more are played.
 pub fn check(
     arena: &Arena,
     candidate: &Candidate,
@@ -290,8 +295,8 @@ pub fn play(
     Ok(played)
 }
 
-/// The trials of a check. They are spread over the maps or rivals and over the settings, and include the first and last
-/// of each.
+/// The trials of a check. They are spread over the maps or rivals and over the settings, and
+/// include the first and last of each.
 pub fn trials(arena: &Arena, seed: &str) -> Vec<Trial> {
     let settings = arena.rules.format.setting_count();
     let distinct = arena.sparring.distinct_opponents();

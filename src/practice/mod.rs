@@ -1,4 +1,5 @@
-//! Practice under a contest's rules: `check`, `compare`, `sweep` and `bench`. Nothing here is stored.
+//! Practice under a contest's rules: `check`, `compare`, `sweep` and `bench`. Nothing
+//! here is stored.
 
 mod arena;
 pub mod bench;

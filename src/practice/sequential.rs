@@ -1,13 +1,15 @@
 //! A test of a mean difference that may be looked at after every pair of games.
 //!
-//! To rule out that the mean is at most `m`, bet a share of a purse, pair after pair, on the difference being above `m`.
-//! If the mean is at most `m` the purse is a non-negative supermartingale, so by Ville's inequality the chance that it
-//! ever grows 2/α times is at most α/2. The same is done downward. This assumes only that pairs are independent draws
-//! with differences from -1 to 1, so it needs no variance and has no trouble with all wins or all ties.
+//! To rule out that the mean is at most `m`, bet a share of a purse, pair after pair, on the
+//! difference being above `m`. If the mean is at most `m` the purse is a non-negative
+//! supermartingale, so by Ville's inequality the chance that it ever grows 2/α times is at most
+//! α/2. The same is done downward. This assumes only that pairs are independent draws with
+//! differences from -1 to 1, so it needs no variance and has no trouble with all wins or all ties.
 
 use serde::Serialize;
 
-/// A small stake suits noisy differences and a large one steady ones, so the purse is split among several.
+/// A small stake suits noisy differences and a large one steady ones, so the purse is split
+/// among several.
 const STAKES: [f64; 5] = [0.1, 0.3, 0.6, 0.85, 0.97];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -74,12 +76,14 @@ impl SequentialTest {
         }
     }
 
-    /// The means that have not been ruled out. It holds with confidence 1 - α wherever the test was stopped.
+    /// The means that have not been ruled out. It holds with confidence 1 - α wherever the
+    /// test was stopped.
     pub fn interval(&self) -> [f64; 2] {
         [self.highest_ruled_out(1.0), -self.highest_ruled_out(-1.0)]
     }
 
-    /// Finds by bisection the highest mean that is too low for the differences, each multiplied by `sign`.
+    /// Finds by bisection the highest mean that is too low for the differences, each
+    /// multiplied by `sign`.
     fn highest_ruled_out(&self, sign: f64) -> f64 {
         let mut ruled_out = -1.0;
         let mut possible = 1.0;

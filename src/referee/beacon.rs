@@ -1,7 +1,9 @@
-//! What a parent and its worker share: framed messages, and a page of memory that outlives the worker.
+//! What a parent and its worker share: framed messages, and a page of memory that
+//! outlives the worker.
 //!
-//! Reporting each call down a pipe would cost more than a turn, so the worker counts its calls in the page. The page is
-//! the start of the worker's standard error, which every platform can hand to a child; its last words follow.
+//! Reporting each call down a pipe would cost more than a turn, so the worker counts its calls in
+//! the page. The page is the start of the worker's standard error, which every platform can hand to
+//! a child; its last words follow.
 
 use super::cpu_time;
 use super::recovery::Recovery;
@@ -25,7 +27,8 @@ pub struct Beacon {
     pub late_call: AtomicU64,
     /// Non-zero while an instance that has made its last call is freed.
     pub freeing: AtomicU64,
-    /// The worker's CPU time in nanoseconds: exact after a job, and at most a moment old during one.
+    /// The worker's CPU time in nanoseconds: exact after a job, and at most a moment
+    /// old during one.
     cpu_time: AtomicU64,
     pub stopwatch: Stopwatch,
 }
@@ -51,7 +54,8 @@ impl Page {
     }
 
     pub fn beacon(&self) -> &Beacon {
-        // SAFETY: the mapping is aligned, large enough, and only ever accessed through these atomics.
+        // SAFETY: the mapping is aligned, large enough, and only ever accessed through
+        // these atomics.
         unsafe { &*self.0.as_ptr().cast() }
     }
 }
@@ -88,17 +92,20 @@ pub struct Breakpoint {
 pub enum WorkerMessage {
     /// What this system lacks to confine the worker.
     MissingWalls(String),
-    /// A metered wasm module follows. The parent answers with a frame that holds its code, or nothing.
+    /// A metered wasm module follows. The parent answers with a frame that holds its
+    /// code, or nothing.
     WantsMachineCode {
         settings: u64,
     },
-    /// A request about a Python process follows. The parent answers with a frame that holds the reply.
+    /// A request about a Python process follows. The parent answers with a frame that
+    /// holds the reply.
     AsksAboutPython,
     Print {
         turn: u32,
         text: String,
     },
-    /// The game has reached its breakpoint. From now on the parent sends only source text to evaluate.
+    /// The game has reached its breakpoint. From now on the parent sends only source
+    /// text to evaluate.
     Paused(Pause),
     Evaluated(Evaluation),
     /// The job's output follows. A worker that has leaked much asks to be replaced.
@@ -128,7 +135,8 @@ pub fn receive(input: &mut impl Read) -> io::Result<Vec<u8>> {
     let mut length = [0; 8];
     input.read_exact(&mut length)?;
     let length = u64::from_le_bytes(length);
-    // A worker that a plugin has taken over could name any length, so memory is only taken as the bytes arrive.
+    // A worker that a plugin has taken over could name any length, so memory is only taken as
+    // the bytes arrive.
     let mut frame = Vec::with_capacity(length.min(1 << 20) as usize);
     if input.take(length).read_to_end(&mut frame)? as u64 == length {
         Ok(frame)

@@ -1,4 +1,5 @@
-//! The strategies and maps that are built into the binary. Each is an ordinary file under `scripts/` or `maps/`.
+//! The strategies and maps that are built into the binary. Each is an ordinary file under
+//! `scripts/` or `maps/`.
 
 use crate::api::{Language, Plugin};
 use crate::setting::read::shown_as_in_files;
@@ -85,13 +86,15 @@ pub const PLUGINS: &[BuiltIn] = built_in! {
     "blinkers" keeper(Hard) "scripts/dynalab/blinkers.lua"
         "The diagonals switch on every turn, every second turn and every third turn, in rotation"
     "xor" keeper(Hard) "scripts/dynalab/xor.lua"
-        "A cell becomes a wall if just one of the cells to its left and above it was, wrapping round"
+        "A cell becomes a wall if just one of the cells to its left and above it was, wrapping \
+         round"
     "life" keeper(Hard) "scripts/dynalab/life.lua"
         "An open cell beside one to three walls becomes a wall, and a wall lasts only beside two"
     "riffle" keeper(Hard) "scripts/dynalab/riffle.lua"
         "The columns are shuffled like cards: the left half is interleaved with the right"
     "learner" keeper(Hard) "scripts/dynalab/learner.rhai"
-        "One wall moves to two steps ahead of the runner, along the directions that it has used most"
+        "One wall moves to two steps ahead of the runner, along the directions that it has used \
+         most"
     "dice" keeper(Noise) "scripts/dynalab/dice.lua"
         "The gaps jump at random, so there is no rule to find and skill counts for nothing"
 };
@@ -113,7 +116,8 @@ pub fn plugin(name: &str) -> Option<Plugin> {
     Some(Plugin::new(name, found.path, language, files.collect()))
 }
 
-/// The built-in keeper that a plugin is, if any. A user's own file may have the same name, so the content decides.
+/// The built-in keeper that a plugin is, if any. A user's own file may have the same name, so the
+/// content decides.
 pub fn graded_keeper(keeper: &Plugin) -> Option<&'static BuiltIn> {
     let is_same =
         |each: &&BuiltIn| plugin(each.name).is_some_and(|own| own.id.hash == keeper.id.hash);

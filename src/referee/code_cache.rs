@@ -1,8 +1,9 @@
 //! wasm's machine code on disk, by content. Only the parent touches it.
 //!
-//! A plugin that broke out of its runtime must not plant code for other workers to run. So the code for a module comes
-//! from a worker that sees nothing but that module, and never runs it. An entry is used only from a folder that no one
-//! else can write, and only if its hash, which covers its key too, is right.
+//! A plugin that broke out of its runtime must not plant code for other workers to run. So the code
+//! for a module comes from a worker that sees nothing but that module, and never runs it. An entry
+//! is used only from a folder that no one else can write, and only if its hash, which covers its
+//! key too, is right.
 
 use super::games::Job;
 use crate::api::Monitor;
@@ -18,7 +19,8 @@ use std::{env, fs};
 const SUFFIX: &str = "compiled";
 /// Beyond this the oldest entries go.
 const MAX_BYTES: u64 = 256 << 20;
-/// Pruning looks at every entry. So a process prunes at its first write, and then only after writing this much.
+/// Pruning looks at every entry. So a process prunes at its first write, and then only after
+/// writing this much.
 const BYTES_BETWEEN_PRUNINGS: u64 = 16 << 20;
 
 /// Turns a metered wasm module into machine code.
@@ -37,8 +39,8 @@ impl Job for CompileJob {
     }
 }
 
-/// A module's code under the compiler's `settings`. `compile` must play its job in a new worker. `None` if there is no
-/// cache or compiling fails, which leaves it to the worker that asked.
+/// A module's code under the compiler's `settings`. `compile` must play its job in a new worker.
+/// `None` if there is no cache or compiling fails, which leaves it to the worker that asked.
 pub fn find_or_compile(
     settings: u64,
     module: Vec<u8>,

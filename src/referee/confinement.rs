@@ -1,7 +1,8 @@
 //! Takes from a worker all that playing does not need, in case a plugin breaks out of its runtime.
 //!
-//! On Linux there are two walls. Landlock hides every file and port, and seccomp refuses every system call that is not
-//! listed here. What is left is the worker's own memory and its pipes to the parent.
+//! On Linux there are two walls. Landlock hides every file and port, and seccomp refuses every
+//! system call that is not listed here. What is left is the worker's own memory and its pipes
+//! to the parent.
 
 use std::sync::{Mutex, PoisonError};
 

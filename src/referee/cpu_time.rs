@@ -1,4 +1,5 @@
-//! The CPU time of this process. Unlike the wall clock, it does not run while a busy machine keeps the process waiting.
+//! The CPU time of this process. Unlike the wall clock, it does not run while a busy machine keeps
+//! the process waiting.
 
 use std::time::Duration;
 
@@ -29,7 +30,8 @@ pub fn so_far() -> Duration {
         ) -> i32;
     }
     let (mut kernel, mut user) = (0, 0);
-    // SAFETY: the handle is this process's own, and a `FILETIME` is laid out as a little-endian `u64`.
+    // SAFETY: the handle is this process's own, and a `FILETIME` is laid out as a
+    // little-endian `u64`.
     unsafe { GetProcessTimes(GetCurrentProcess(), &mut 0, &mut 0, &mut kernel, &mut user) };
     Duration::from_nanos(100 * (kernel + user))
 }

@@ -1,7 +1,8 @@
-//! The parent's side of looking inside a game: stopping it before a call, and finding a fault's local variables.
+//! The parent's side of looking inside a game: stopping it before a call, and finding a fault's
+//! local variables.
 //!
-//! Both play the game again, which gives the same game. A game that has been stopped is never resumed, so nothing that
-//! is evaluated in it can change a result.
+//! Both play the game again, which gives the same game. A game that has been stopped is never
+//! resumed, so nothing that is evaluated in it can change a result.
 
 use super::beacon::{Breakpoint, Inspection, WorkerMessage};
 use super::games::Job;
@@ -18,7 +19,8 @@ pub struct PausedGame {
 }
 
 impl PausedGame {
-    /// Plays a job up to a breakpoint. There is nothing to show if the game ends first, however it ends.
+    /// Plays a job up to a breakpoint. There is nothing to show if the game ends first,
+    /// however it ends.
     pub fn reach<J: Job>(
         job: &J,
         breakpoint: &Breakpoint,
@@ -41,7 +43,8 @@ impl PausedGame {
     }
 }
 
-/// Gives a Rhai fault the local variables that a Lua fault has from the start. `fault_of` finds it in the job's output.
+/// Gives a Rhai fault the local variables that a Lua fault has from the start. `fault_of` finds it
+/// in the job's output.
 pub fn add_locals<'a, J: Job>(
     fault: &mut Fault,
     job: &J,

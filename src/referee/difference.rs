@@ -53,7 +53,8 @@ impl Comparison {
         }
     }
 
-    /// For a game of which only the length and the digest were kept. The digest covers fuel as well as moves.
+    /// For a game of which only the length and the digest were kept. The digest covers fuel as
+    /// well as moves.
     pub fn with_result(self, turns: u32, digest: &str, again: &Replay) -> Option<Difference> {
         let (turns_again, digest_again) = match again {
             Replay::Timing(walk) => (walk.record.turns(), &walk.record.digest),
@@ -107,7 +108,8 @@ impl Comparison {
                     let [was, is] = pair
                         .map(|played| played.map_or("the end".to_owned(), |played| played.action));
                     let in_play = differs(&was, &is);
-                    // Almost any edit to a script changes its fuel at once, so the first change in play is named too.
+                    // Almost any edit to a script changes its fuel at once, so the first change in
+                    // play is named too.
                     return Some(match in_fuel {
                         Some(first) => Difference {
                             message: format!("{}; {}", first.message, in_play.message),

@@ -69,7 +69,8 @@ impl Player {
                 "`{spec}` lacks a role; write RUNNER+KEEPER, such as sleuth+rows"
             )));
         }
-        // A path may hold a `+` of its own, so each is tried; the error is that of the split that got furthest.
+        // A path may hold a `+` of its own, so each is tried; the error is that of the split
+        // that got furthest.
         let mut failure = None;
         for (at, _) in spec.match_indices('+') {
             match (Plugin::load(&spec[..at]), Plugin::load(&spec[at + 1..])) {
@@ -137,7 +138,8 @@ impl Duel {
         }
     }
 
-    /// Plays in this process: fuel and memory are enforced, but there is no watchdog and a crash is your own.
+    /// Plays in this process: fuel and memory are enforced, but there is no watchdog and a
+    /// crash is your own.
     pub fn play(&self) -> Result<DuelReplay, Error> {
         self.play_with(|game, _| game.play_in_process())
     }
@@ -156,7 +158,8 @@ impl Duel {
         }
         if count > MAX_LABYRINTHS {
             return Err(Error::new(format!(
-                "{count} labyrinths are over a duel's limit of {MAX_LABYRINTHS}; use `minos tournament`"
+                "{count} labyrinths are over a duel's limit of {MAX_LABYRINTHS}; use `minos \
+                 tournament`"
             )));
         }
         let mut labyrinths = Vec::new();

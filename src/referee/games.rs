@@ -1,4 +1,5 @@
-//! The jobs that run plugins. Each holds all its inputs, so it can be sent to a worker and gives one result anywhere.
+//! The jobs that run plugins. Each holds all its inputs, so it can be sent to a worker and gives
+//! one result anywhere.
 
 use super::in_process::run_in_process;
 use super::stand_in;
@@ -46,8 +47,8 @@ pub(super) fn enter<R: Role>(plugin: &Plugin, context: &GameContext) -> Entrant<
     }
 }
 
-/// Starts a thread whose stack holds wasm's deepest calls, and on which Rhai can free the longest chain of values that
-/// fits the default memory cap. Every game is played on one.
+/// Starts a thread whose stack holds wasm's deepest calls, and on which Rhai can free the longest
+/// chain of values that fits the default memory cap. Every game is played on one.
 pub fn deep_thread() -> thread::Builder {
     thread::Builder::new().stack_size(if runtime::address_space_is_limited() {
         256 << 20
@@ -92,7 +93,8 @@ impl TimingGame {
         }
     }
 
-    /// Plays in this process: fuel and memory are enforced, but there is no watchdog and a crash is your own.
+    /// Plays in this process: fuel and memory are enforced, but there is no watchdog and a
+    /// crash is your own.
     pub fn play(&self) -> Result<TimingReplay, Error> {
         self.maze.validate()?;
         self.rules.check(&self.maze)?;

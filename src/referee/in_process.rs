@@ -1,7 +1,8 @@
 //! Plays a job for the library, in the calling process.
 //!
-//! How deep a plugin may call must not depend on the caller's stack, so each calling thread has a companion with a deep
-//! one. The companion lasts as long as its caller, because it keeps the plugins that it has compiled.
+//! How deep a plugin may call must not depend on the caller's stack, so each calling thread has a
+//! companion with a deep one. The companion lasts as long as its caller, because it keeps the
+//! plugins that it has compiled.
 
 use super::games::{Job, deep_thread};
 use crate::api::Unwatched;

@@ -13,12 +13,12 @@ use std::env;
 use std::path::{self, Path, PathBuf};
 
 impl Plugin {
-    /// Reads a `.lua`, `.rhai`, `.wasm` or `.wat` file, or the strategy in a folder or a `.zip`: its `main.lua`,
-    /// `main.rhai` or `main.wasm`, or else its only candidate at any depth. If there is no such path, it may name a
-    /// built-in.
+    /// Reads a `.lua`, `.rhai`, `.wasm` or `.wat` file, or the strategy in a folder or a `.zip`:
+    /// its `main.lua`, `main.rhai` or `main.wasm`, or else its only candidate at any depth. If
+    /// there is no such path, it may name a built-in.
     ///
-    /// It also reads Python: a `.py` file, `FILE.py:CLASS`, or a folder's `main.py`. Playing that runs it unconfined,
-    /// with all the rights of this process, so load only Python that you trust.
+    /// It also reads Python: a `.py` file, `FILE.py:CLASS`, or a folder's `main.py`. Playing that
+    /// runs it unconfined, with all the rights of this process, so load only Python that you trust.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let plugin = match python_class::split(path.as_ref()) {
             Some((file, class)) => python_class::choose(&Self::read(file)?, class),
@@ -27,7 +27,8 @@ impl Plugin {
         Ok(plugin.trusted())
     }
 
-    /// Lets Python run as if the user had started it, and import from beside its file and from the working folder.
+    /// Lets Python run as if the user had started it, and import from beside its file and from the
+    /// working folder.
     fn trusted(mut self) -> Self {
         if self.language() == Language::Python {
             let origin = self.main_file_on_disk();
@@ -76,13 +77,14 @@ impl Plugin {
         }
     }
 
-    /// Reads a script, a module or a zip from memory, as [`Self::load`] would read a file of this name and content.
-    /// An upload is not trusted, so one in Python faults when it is played.
+    /// Reads a script, a module or a zip from memory, as [`Self::load`] would read a file of this
+    /// name and content. An upload is not trusted, so one in Python faults when it is played.
     pub fn from_upload(file_name: &str, bytes: &[u8]) -> Result<Self, Error> {
         intake::read_strategy(&Node::in_memory(file_name, bytes))
     }
 
-    /// A plugin of one file, from memory: source text, or a binary wasm module. Python is trusted, as by [`Self::load`].
+    /// A plugin of one file, from memory: source text, or a binary wasm module. Python is trusted,
+    /// as by [`Self::load`].
     pub fn from_bytes(name: &str, language: Language, bytes: impl Into<Vec<u8>>) -> Self {
         Self::new(
             name,
@@ -95,7 +97,8 @@ impl Plugin {
 }
 
 impl Maze {
-    /// Reads and checks a map file. If there is no such file, the path may be `easy`, `medium` or `difficult`.
+    /// Reads and checks a map file. If there is no such file, the path may be `easy`, `medium`
+    /// or `difficult`.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let source = GivenMap::find(path.as_ref())?;
         source.checked(source.read_json()?)

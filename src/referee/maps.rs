@@ -13,7 +13,8 @@ use crate::fuel::Budgets;
 use crate::timing::{Maze, Size};
 use std::path::Path;
 
-/// A script that is given as a map makes the same one whatever the game's seed, so that a game can be repeated.
+/// A script that is given as a map makes the same one whatever the game's seed, so that a game
+/// can be repeated.
 const SCRIPT_SEED: &str = "0";
 
 /// A map as a command or a contest file names it, before it is read.
@@ -79,7 +80,8 @@ impl GivenMap {
         matches!(self.origin, Origin::File) && (self.node.is_folder() || self.node.is_zip())
     }
 
-    /// Itself, or the `.json` files of a collection at any depth, with those of the zips that it holds.
+    /// Itself, or the `.json` files of a collection at any depth, with those of the zips
+    /// that it holds.
     pub fn each_map(self) -> Result<Vec<Self>, Error> {
         if !self.is_collection() {
             return Ok(vec![self]);
@@ -115,7 +117,8 @@ impl GivenMap {
         };
         let designer = intake::read_strategy(&self.node)?;
         if designer.language().is_timed() {
-            let cause = "Python may not design the same map twice; save its map with `minos map new --script`, and use that";
+            let cause = "Python may not design the same map twice; save its map with `minos map \
+                new --script`, and use that";
             return Err(Error::in_file(self.path(), cause));
         }
         let job = DesignJob {
@@ -175,7 +178,8 @@ fn json_and_zips_in(collection: &Node) -> Result<Vec<Node>, Error> {
     Ok(found)
 }
 
-/// Each map's name: its file's stem, or among namesakes as much of its path after `folder` as tells it apart.
+/// Each map's name: its file's stem, or among namesakes as much of its path after `folder` as
+/// tells it apart.
 pub fn names_of(maps: &[GivenMap], folder: &Path) -> Vec<String> {
     let stems: Vec<_> = maps.iter().map(GivenMap::stem).collect();
     let paths = maps

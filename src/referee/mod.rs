@@ -1,4 +1,5 @@
-//! The only place where a game meets a runtime: loading plugins and maps, and playing in this process or a worker.
+//! The only place where a game meets a runtime: loading plugins and maps, and playing in this
+//! process or a worker.
 
 mod beacon;
 pub mod builtin;

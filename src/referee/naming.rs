@@ -1,4 +1,5 @@
-//! Names for entries and maps that come from their paths, and never from the order in which they were given.
+//! Names for entries and maps that come from their paths, and never from the order in which
+//! they were given.
 
 use super::duel::distinct_names;
 use std::collections::{HashMap, HashSet};

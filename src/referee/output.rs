@@ -1,4 +1,5 @@
-//! Minos replaces only what it wrote, and only with the same kind of thing. Each kind is known by how it begins.
+//! Minos replaces only what it wrote, and only with the same kind of thing. Each kind is known by
+//! how it begins.
 
 use super::files;
 use crate::api::Language;
@@ -46,7 +47,8 @@ impl OutputKind {
         head(path).is_ok_and(|head| (self.begins)(&head))
     }
 
-    /// Refuses to replace a file of another kind. An empty file holds nothing to lose, and nor does a pipe or a device.
+    /// Refuses to replace a file of another kind. An empty file holds nothing to lose, and nor does
+    /// a pipe or a device.
     pub fn check_replaceable(&self, path: &Path) -> Result<(), Error> {
         let head = head(path).map_err(|error| files::io_error(path, &error))?;
         if head.is_empty() || (self.begins)(&head) {

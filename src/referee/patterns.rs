@@ -33,7 +33,8 @@ pub fn no_match(pattern: &str, folder: &Path, built_ins: &[BuiltIn]) -> Error {
     ))
 }
 
-/// The same for two spellings of one path, but not for a link and its target, which may be two people's entries.
+/// The same for two spellings of one path, but not for a link and its target, which may be two
+/// people's entries.
 pub fn identity(path: &Path) -> PathBuf {
     // A path into a zip is real only as far as the folder that holds the zip.
     let real = path.ancestors().skip(1).find_map(|outer| {

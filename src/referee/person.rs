@@ -9,8 +9,8 @@ pub fn plugin() -> Plugin {
     Plugin::new("you", "you", Language::Human, Vec::new())
 }
 
-/// Seats a person. `step` gives each turn's answer, or `None` to give up. The rules know no resignation, so that is a
-/// fault.
+/// Seats a person. `step` gives each turn's answer, or `None` to give up. The rules know no
+/// resignation, so that is a fault.
 pub fn entrant<R: Role>(step: impl Fn(&mut Host<R>) -> Option<Value> + 'static) -> Entrant<R> {
     Entrant {
         plugin: plugin(),

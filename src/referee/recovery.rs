@@ -1,7 +1,7 @@
 //! How to play a job again after it has killed its worker.
 //!
-//! Games repeat exactly, so playing again recovers all that came before the death. What killed the worker is left out
-//! the second time, and the game's own rules decide what that means.
+//! Games repeat exactly, so playing again recovers all that came before the death. What killed the
+//! worker is left out the second time, and the game's own rules decide what that means.
 
 use crate::fault::{Fallible, Fault, FaultKind};
 use serde::{Deserialize, Serialize};
@@ -27,8 +27,9 @@ struct ForcedFault {
 pub struct Recovery {
     /// There may be several, since each plugin of a game may kill the worker as it is compiled.
     forced_faults: Vec<ForcedFault>,
-    /// Instances that have made their last call are not freed, and the worker is replaced after the job. Whether
-    /// freeing overflows the stack depends on the machine, so it must not change the game.
+    /// Instances that have made their last call are not freed, and the worker is replaced after
+    /// the job. Whether freeing overflows the stack depends on the machine, so it must not
+    /// change the game.
     pub abandons_instances: bool,
 }
 
@@ -39,7 +40,8 @@ impl Recovery {
             self.abandons_instances = true;
             return true;
         }
-        // A call that was left out did not run, so an earlier one left the harm behind. Halving finds it in few tries.
+        // A call that was left out did not run, so an earlier one left the harm behind. Halving
+        // finds it in few tries.
         let mut call = death.call;
         while self.check(call).is_err() {
             call /= 2;
@@ -68,7 +70,8 @@ impl Recovery {
 mod tests {
     use super::*;
 
-    /// The calls that fault after deaths in these calls, and whether a plugin explains the last death.
+    /// The calls that fault after deaths in these calls, and whether a plugin explains
+    /// the last death.
     fn after_deaths_in(calls: &[u64]) -> (Vec<u64>, bool) {
         let (mut recovery, mut is_explained) = (Recovery::default(), false);
         for &call in calls {

@@ -20,7 +20,8 @@ pub enum ReadyGame {
 #[derive(Default)]
 pub struct Finding {
     pub difference: Option<Difference>,
-    /// The recorded faults that depend on the machine. Their games were compared only as far as those.
+    /// The recorded faults that depend on the machine. Their games were compared only
+    /// as far as those.
     pub trusted: Vec<Fault>,
 }
 
@@ -93,7 +94,8 @@ pub fn duel_again(replay: &DuelReplay, players: Vec<Player>) -> Result<Finding, 
     Ok(finding)
 }
 
-/// A plugin that repeats what a role did in a replay of one game. A game with no rival has no use for one.
+/// A plugin that repeats what a role did in a replay of one game. A game with no rival has
+/// no use for one.
 pub fn stand_in(replay: &Replay, role: usize, name: &str) -> Result<Option<Plugin>, Error> {
     let Replay::Dynalab(duel) = replay else {
         return Ok(None);

@@ -32,8 +32,9 @@ pub fn is_worker() -> bool {
         .is_some_and(|first| first == WORKER_ARGUMENT)
 }
 
-/// Call this first in the `main` of a program that makes a [`Pool`](crate::Pool) of its own processes. In a process
-/// that was started as a worker it never returns, and in any other it does nothing.
+/// Call this first in the `main` of a program that makes a [`Pool`](crate::Pool) of its own
+/// processes. In a process that was started as a worker it never returns, and in any other
+/// it does nothing.
 pub fn serve_if_worker() {
     if is_worker() {
         // The parent reads these last words.
@@ -73,7 +74,8 @@ fn serve() -> io::Result<()> {
     Ok(())
 }
 
-/// The stream of jobs, and a function that returns once the parent has gone, even in the middle of a game.
+/// The stream of jobs, and a function that returns once the parent has gone, even in the
+/// middle of a game.
 #[cfg(target_os = "linux")]
 pub fn listen() -> io::Result<(impl Read + Send + 'static, impl FnOnce())> {
     // Asking for no events leaves only the hang-up, so a job need not wake this thread on its way.

@@ -1,7 +1,8 @@
 //! A side of a labyrinth that repeats its recorded moves, for when its code is not to be had.
 //!
-//! It calls the host functions that any plugin would, and spends the recorded fuel, so an unchanged rival gives the
-//! recorded game to the last digit. It travels to a worker as a plugin whose only file is its moves.
+//! It calls the host functions that any plugin would, and spends the recorded fuel, so an unchanged
+//! rival gives the recorded game to the last digit. It travels to a worker as a plugin whose only
+//! file is its moves.
 
 use crate::api::{
     Agent, Args, Binder, Body, Bulk, Entrant, EntryPoint, Host, Kind, Language, Meta, Output,
@@ -43,7 +44,8 @@ pub fn runner(name: &str, record: &Record) -> Result<Plugin, Error> {
 
 pub fn keeper(name: &str, record: &Record) -> Result<Plugin, Error> {
     let turn = |turn: &Turn| {
-        // Only the count of refused changes is recorded, and any cells of that count are refused alike.
+        // Only the count of refused changes is recorded, and any cells of that count are
+        // refused alike.
         let cells = turn.changes.iter().copied().chain(1..=turn.refused);
         let call = RecordedCall::new(turn.keeper_fuel, cells.collect());
         (call, turn.keeper_idle)
@@ -127,7 +129,8 @@ struct StandIn {
 }
 
 impl Program<RunnerOrKeeper> for StandIn {
-    /// The pre-game's fuel is spent here, since a runner without memory is not called before the game.
+    /// The pre-game's fuel is spent here, since a runner without memory is not called
+    /// before the game.
     fn start(&self, host: &mut Host<RunnerOrKeeper>) -> Fallible<Box<dyn Agent<RunnerOrKeeper>>> {
         if host.turn == 0 {
             self.repeat_call(host)?;

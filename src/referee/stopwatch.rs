@@ -1,4 +1,5 @@
-//! The part of the shared page by which a parent limits a job's CPU time, and learns which role took it.
+//! The part of the shared page by which a parent limits a job's CPU time, and learns
+//! which role took it.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;

@@ -1,4 +1,5 @@
-//! A strategy's own tests. Each runs in a fresh instance, on turn 1 of a game, so that it can call the host.
+//! A strategy's own tests. Each runs in a fresh instance, on turn 1 of a game, so that it can
+//! call the host.
 
 use super::games::{Job, LabyrinthGame, TimingGame, enter};
 use crate::api::{
@@ -16,7 +17,8 @@ const PREFIX: &str = "test_";
 pub struct Test {
     pub file: String,
     pub function: String,
-    /// False if it is local, private or a field of a table, so that nothing outside its file can call it by name.
+    /// False if it is local, private or a field of a table, so that nothing outside its file can
+    /// call it by name.
     pub is_global: bool,
 }
 
@@ -91,7 +93,8 @@ impl TestJob {
                 format!("import {file:?} as tests;"),
                 format!("tests::{function}();"),
             ),
-            // A `do` makes it a statement. As an expression it would be a tail call, which loses the function's name.
+            // A `do` makes it a statement. As an expression it would be a tail call, which loses
+            // the function's name.
             _ => (
                 format!("do require {file:?} end"),
                 format!("do {function}() end"),

@@ -1,8 +1,8 @@
 //! Ends a plugin that takes far more CPU time than its fuel could need.
 //!
-//! Each role earns time with the fuel that it really spends, over the whole game, and uses it up in its own calls
-//! only. Reading the CPU clock would cost more than a short call, so another thread samples it, and gives each sample
-//! to the call that is running then.
+//! Each role earns time with the fuel that it really spends, over the whole game, and uses it up in
+//! its own calls only. Reading the CPU clock would cost more than a short call, so another thread
+//! samples it, and gives each sample to the call that is running then.
 
 use super::beacon::Beacon;
 use crate::api::{Language, TimeCredit};
@@ -20,7 +20,8 @@ const SAMPLE_INTERVAL: Duration = Duration::from_millis(50);
 /// All times here are in nanoseconds. A debug build is allowed this many times more.
 const SLOWNESS: i64 = if cfg!(debug_assertions) { 30 } else { 1 };
 const SECOND: i64 = 1_000_000_000 * SLOWNESS;
-/// How far a role may fall behind. It covers the error of sampling, and work that is paid for after it is done.
+/// How far a role may fall behind. It covers the error of sampling, and work that is paid for
+/// after it is done.
 const GRACE: i64 = 5 * SECOND;
 /// Covers the start of a call, which for a role without memory makes an instance.
 const PER_CALL: i64 = SECOND / 1000;
@@ -67,7 +68,8 @@ impl Clock {
             thread::sleep(SAMPLE_INTERVAL);
             let (now, call) = (beacon.note_cpu_time(), beacon.calls.load(Acquire));
             beacon.stopwatch.sample(now);
-            // If this thread was kept waiting, the call that runs now is not to blame for all that time.
+            // If this thread was kept waiting, the call that runs now is not to blame for
+            // all that time.
             let sample = (now - before).min(2 * SAMPLE_INTERVAL);
             before = now;
             if self.is_late_after(sample) && beacon.calls.load(Acquire) == call {
@@ -128,7 +130,8 @@ impl<'a> Watchdog<'a> {
             credit_runs_out: credit.0.saturating_add(now + PER_CALL),
         };
         self.call.set(Some(call));
-        // Only Rhai reports its fuel as it goes. The others are trusted with all that they may spend, until they return.
+        // Only Rhai reports its fuel as it goes. The others are trusted with all that they may
+        // spend, until they return.
         let fuel_left = if language == Language::Rhai {
             fuel.ceiling()
         } else {

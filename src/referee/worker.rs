@@ -67,13 +67,14 @@ impl Worker {
         Ok(Timed { result, account })
     }
 
-    /// The CPU time that workers and Python players spent on the last job, with any attempts that died.
+    /// The CPU time that workers and Python players spent on the last job, with any
+    /// attempts that died.
     pub fn last_cpu_time(&self) -> Duration {
         self.last_cpu_time
     }
 
-    /// If a plugin kills the process, the job is played again without the call that did it, which then faults. An
-    /// error means that no worker can run.
+    /// If a plugin kills the process, the job is played again without the call that did it, which
+    /// then faults. An error means that no worker can run.
     pub fn run_printing<J: Job>(
         &mut self,
         job: &J,
@@ -331,7 +332,8 @@ impl Drop for Process {
     }
 }
 
-/// In memory where that is possible, so that a full or read-only temporary folder does not stop games.
+/// In memory where that is possible, so that a full or read-only temporary folder does
+/// not stop games.
 fn scratch_file() -> io::Result<File> {
     #[cfg(target_os = "linux")]
     // SAFETY: the name is a C string, and a descriptor that is not negative is new and ours.

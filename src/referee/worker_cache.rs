@@ -1,6 +1,8 @@
-//! The plugins and the map that a worker already has, so that a contest does not send them again for every game.
+//! The plugins and the map that a worker already has, so that a contest does not send them again
+//! for every game.
 //!
-//! A parent and its worker each keep a cache, and change it by the same rule at every job, so the two always agree.
+//! A parent and its worker each keep a cache, and change it by the same rule at every job, so the
+//! two always agree.
 
 use super::games::Job;
 use crate::api::Plugin;

@@ -1,6 +1,7 @@
 //! A hash of the values in a JSON text, so that it survives any layout, key order or encoding.
 //!
-//! It is taken while parsing: a tree of the values would need up to a hundred times the text's memory.
+//! It is taken while parsing: a tree of the values would need up to a hundred times the
+//! text's memory.
 
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use std::fmt;

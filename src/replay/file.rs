@@ -7,7 +7,8 @@ use crate::text;
 use serde::{Deserialize, Serialize};
 
 pub(super) const FORMAT: &str = "minos-replay";
-/// The newest version. Version 2 changed only Dynalab: how `eleusis` scores, and the rule `on_miss`.
+/// The newest version. Version 2 changed only Dynalab: how `eleusis` scores, and the
+/// rule `on_miss`.
 const VERSION: u64 = 2;
 /// The most that a replay may unpack to. A game on the largest map needs a third of this.
 pub(super) const MAX_BYTES: u64 = 512 << 20;
@@ -71,7 +72,8 @@ impl Replay {
         Ok(json.into_bytes())
     }
 
-    /// Reads a replay file of this or any earlier version, packed or not. [`Self::verify`] checks its moves.
+    /// Reads a replay file of this or any earlier version, packed or not. [`Self::verify`]
+    /// checks its moves.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let unpacked = gzip::unpack(bytes, MAX_BYTES)
             .map_err(|error| Error::new(format!("the replay is cut short or damaged ({error})")))?
@@ -103,7 +105,8 @@ impl Replay {
             }
             Some(version) => {
                 return Err(Error::new(format!(
-                    "the replay is version {version}, and this Minos reads up to {VERSION}: it needs a newer Minos"
+                    "the replay is version {version}, and this Minos reads up to {VERSION}: it \
+                     needs a newer Minos"
                 )));
             }
         }

@@ -1,4 +1,5 @@
-//! Replays: everything about a game, in a form that can be stored, shown and audited without its plugins.
+//! Replays: everything about a game, in a form that can be stored, shown and audited
+//! without its plugins.
 
 mod checksum;
 mod file;
@@ -237,7 +238,8 @@ impl DuelReplay {
         }
     }
 
-    /// Works out the standings. There are none unless every ordered pair of players met exactly once on every seed.
+    /// Works out the standings. There are none unless every ordered pair of players met exactly
+    /// once on every seed.
     fn score(&self) -> Option<Vec<Standing>> {
         let names: Vec<_> = self
             .players
@@ -313,7 +315,8 @@ impl LabyrinthReplay {
     }
 }
 
-/// Refuses a fault or a journal that no game would leave. The rules cannot tell whether one is true.
+/// Refuses a fault or a journal that no game would leave. The rules cannot tell
+/// whether one is true.
 fn audit_notes(
     fault: Option<&Fault>,
     journals: &[&Journal],

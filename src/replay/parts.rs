@@ -1,4 +1,5 @@
-//! A replay file in two parts, so that the games on one map can share the work and the bytes of that map.
+//! A replay file in two parts, so that the games on one map can share the work and the
+//! bytes of that map.
 //!
 //! Each part is a gzip member. Joined, with the game's first, they are an ordinary replay file.
 
@@ -33,7 +34,8 @@ impl Replay {
         }))
     }
 
-    /// All of the file that comes before `map`, which is the [`Self::map_part`] of any game on the same map.
+    /// All of the file that comes before `map`, which is the [`Self::map_part`] of any game
+    /// on the same map.
     pub(crate) fn game_part(&self, map: Option<&MapPart>) -> Result<Vec<u8>, Error> {
         let json = match (self, map) {
             (Self::Timing(replay), Some(map)) => replay.json_before(map, self.version())?,

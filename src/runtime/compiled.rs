@@ -5,7 +5,8 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-/// Each language may keep this much. A contest plays its entries in groups, and this must hold a group.
+/// Each language may keep this much. A contest plays its entries in groups, and this
+/// must hold a group.
 const MOST_BYTES: usize = 256 << 20;
 
 /// Values of `T` by their source's content.
@@ -64,7 +65,8 @@ impl<T: 'static> Compiled<T> {
         );
     }
 
-    /// Forgets the quarter of the values that have gone unused longest, so that the sorting is seldom needed.
+    /// Forgets the quarter of the values that have gone unused longest, so that the sorting is
+    /// seldom needed.
     fn forget_the_idlest(&mut self) {
         let mut requests: Vec<_> = self.known.values().map(|kept| kept.last_request).collect();
         requests.sort_unstable();

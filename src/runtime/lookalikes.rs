@@ -1,9 +1,11 @@
-//! Characters that come with code pasted from a document or a web page, and look like the ones that a language wants.
+//! Characters that come with code pasted from a document or a web page, and look like the ones that
+//! a language wants.
 
 use crate::api::Plugin;
 use crate::fault::Fault;
 
-/// Points a syntax error at such a character, if its line has one where it matters. `comment` starts a line's comment.
+/// Points a syntax error at such a character, if its line has one where it matters. `comment`
+/// starts a line's comment.
 pub fn point_at(fault: &mut Fault, plugin: &Plugin, comment: &str) {
     let source = fault
         .file
@@ -39,8 +41,8 @@ fn describe(character: char) -> Option<(&'static str, &'static str)> {
     })
 }
 
-/// The first lookalike outside strings and comments, with its column from 1. Failing that, it is a curly quote that
-/// was meant to close a string.
+/// The first lookalike outside strings and comments, with its column from 1. Failing that, it is a
+/// curly quote that was meant to close a string.
 fn first_in_code(line: &str, comment: &str) -> Option<(u32, char)> {
     let mut open_quote = None;
     let mut false_closer = None;

@@ -1,4 +1,5 @@
-//! Finding a plugin's modules, for Lua's `require` and Rhai's `import`. Only files read with the plugin can match.
+//! Finding a plugin's modules, for Lua's `require` and Rhai's `import`. Only files read with the
+//! plugin can match.
 
 use crate::api::Plugin;
 use crate::text;
@@ -24,7 +25,8 @@ pub fn folder_of(file: &str) -> &str {
     file.trim_end_matches(|c| c != '/')
 }
 
-/// What to tell an author whose module was not found. `separator` stands between a folder and a name in the language.
+/// What to tell an author whose module was not found. `separator` stands between a folder and a
+/// name in the language.
 pub fn hint_for_missing(plugin: &Plugin, wanted: &str, separator: &str) -> String {
     let main = plugin.language().main_file();
     let names: Vec<_> = plugin
@@ -35,8 +37,8 @@ pub fn hint_for_missing(plugin: &Plugin, wanted: &str, separator: &str) -> Strin
         .collect();
     if names.is_empty() {
         return format!(
-            "the strategy has only one file. Modules come from inside the strategy's folder, beside its {main}; \
-             if you named a file, pass the folder"
+            "the strategy has only one file. Modules come from inside the strategy's folder, \
+             beside its {main}; if you named a file, pass the folder"
         );
     }
     let names = || names.iter().map(String::as_str);

@@ -90,8 +90,8 @@ fn lines(standings: &mut Value) -> impl Iterator<Item = &mut Value> {
     standings["standings"].as_array_mut().into_iter().flatten()
 }
 
-/// Adds a point if the value has changed. A full series makes room by dropping the point that stood for the shortest
-/// time.
+/// Adds a point if the value has changed. A full series makes room by dropping the point that stood
+/// for the shortest time.
 fn add_point(points: &mut Vec<(i64, f64)>, now_ms: i64, value: f64) {
     if points.last().is_some_and(|&(_, last)| last == value) {
         return;
@@ -205,8 +205,8 @@ impl Boards {
         lock(&self.showing).clone()
     }
 
-    /// Takes in the ladder's `news`, and lets the public board follow unless it is frozen. Only one thread may call
-    /// this.
+    /// Takes in the ladder's `news`, and lets the public board follow unless it is frozen. Only one
+    /// thread may call this.
     pub fn update(&self, news: Option<Snapshot>, now_ms: i64) -> Result<(), Error> {
         let is_frozen = self.ledger.hours().is_board_frozen(now_ms);
         let removed: Vec<_> = {

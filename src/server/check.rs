@@ -1,4 +1,5 @@
-//! A submission's check: the games of `minos check` under the ladder's rules, up to the first fault.
+//! A submission's check: the games of `minos check` under the ladder's rules, up to
+//! the first fault.
 
 use super::crew::{Step, Task};
 use super::ledger::{Ledger, Receipt};
@@ -18,7 +19,8 @@ const SEED: &str = "0";
 
 pub struct CheckTask {
     ledger: Arc<Ledger>,
-    /// Where the check is played. Its rivals are built-ins, so a check tells nothing of any other team.
+    /// Where the check is played. Its rivals are built-ins, so a check tells nothing of
+    /// any other team.
     arena: Arc<Arena>,
     receipt: Receipt,
     /// The submission. It is read at the first step, so that a long queue holds no uploads.

@@ -57,7 +57,10 @@ impl Client {
             return Err(Error::new(cause));
         }
         let token = linked.or(token).ok_or_else(|| {
-            Error::new("there is no token: give your team's link to --to, or its token to --token or MINOS_TOKEN")
+            Error::new(
+                "there is no token: give your team's link to --to, or its token to --token \
+                or MINOS_TOKEN",
+            )
         })?;
         #[allow(
             deprecated,
@@ -142,7 +145,8 @@ impl Client {
         let answer = serde_json::from_slice(&body).ok();
         answer.filter(|_| status.is_success()).ok_or_else(|| {
             Error::new(format!(
-                "{site} answered {status}, and not as a Minos contest does; give the address of its front page"
+                "{site} answered {status}, and not as a Minos contest does; give the address of \
+                 its front page"
             ))
         })
     }

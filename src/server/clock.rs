@@ -32,7 +32,8 @@ pub fn parse(word: &str) -> Result<i64, String> {
     match word.parse::<Timestamp>() {
         Ok(time) => Ok(time.as_millisecond()),
         Err(_) if word.parse::<jiff::civil::DateTime>().is_ok() => Err(format!(
-            "`{word}` has no offset from UTC, so it is another moment in each place; write it like {EXAMPLE}"
+            "`{word}` has no offset from UTC, so it is another moment in each place; write it like \
+             {EXAMPLE}"
         )),
         Err(_) => Err(format!(
             "`{word}` is not a date and a time with an offset, like {EXAMPLE}"

@@ -1,8 +1,9 @@
 //! Workers that are shared fairly among teams, and that slow entries cannot fill.
 //!
-//! A step of work first gets a short slice of CPU time in the quick lane. If that is too little it is given up, and
-//! starts again in the slow lane with ever longer slices. The slow lane has workers of its own, of which a team has
-//! only one at a time, so the system shares the cores between the lanes, and the quick lane always moves.
+//! A step of work first gets a short slice of CPU time in the quick lane. If that is too little it
+//! is given up, and starts again in the slow lane with ever longer slices. The slow lane has
+//! workers of its own, of which a team has only one at a time, so the system shares the cores
+//! between the lanes, and the quick lane always moves.
 
 use super::problems::ProblemLog;
 use super::register::TeamId;
@@ -23,7 +24,8 @@ pub const HOUSE: TeamId = 0;
 
 /// Work that is done a step at a time, so that teams can take turns.
 pub trait Task: Send {
-    /// Does the next part, and gives it up after `slice` of CPU time. After an error it is tried again.
+    /// Does the next part, and gives it up after `slice` of CPU time. After an error it
+    /// is tried again.
     fn step(&mut self, worker: &mut Worker, slice: Duration) -> Result<Step, Error>;
 }
 
@@ -41,7 +43,8 @@ pub struct Crew {
 }
 
 impl Crew {
-    /// Starts the threads, which last as long as the process. Each starts its worker when it first has work.
+    /// Starts the threads, which last as long as the process. Each starts its worker when it
+    /// first has work.
     pub fn start(workers: usize, problems: &ProblemLog) -> Result<Arc<Self>, Error> {
         let crew = Arc::new(Self {
             quick: Lane::new(workers),
@@ -171,8 +174,8 @@ impl Queue {
         share.waiting.insert(self.tickets_given, (task, slice));
     }
 
-    /// Takes the newest task of the team that has had least. Within a second teams go in order of arrival, so that
-    /// short work ends one by one, and not all together at the last.
+    /// Takes the newest task of the team that has had least. Within a second teams go in order of
+    /// arrival, so that short work ends one by one, and not all together at the last.
     fn take(&mut self) -> Option<(Shift, Box<dyn Task>)> {
         let (&team, share) = self
             .shares

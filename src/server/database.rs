@@ -1,4 +1,5 @@
-//! `server.sqlite`: the register, the uploads and the boards. A change is on the disk when its function returns.
+//! `server.sqlite`: the register, the uploads and the boards. A change is on the disk when its
+//! function returns.
 
 use super::refusal::Refusal;
 use super::register::{
@@ -32,7 +33,8 @@ const SCHEMA: &str = "
     );
     CREATE TABLE uploads (submission INTEGER PRIMARY KEY REFERENCES submissions, content BLOB NOT NULL);
     CREATE TABLE boards (name TEXT PRIMARY KEY, board TEXT NOT NULL);";
-/// How long to wait for data that is in use. It is enough for a server that was just killed to let go.
+/// How long to wait for data that is in use. It is enough for a server that was just
+/// killed to let go.
 const PATIENCE: Duration = Duration::from_secs(2);
 const NOT_OURS: &str = "this is not the data of a Minos server; choose another --data";
 
@@ -82,13 +84,15 @@ impl Database {
             (APPLICATION_ID, 1..=VERSION, _) => {}
             (APPLICATION_ID, ..) if version > VERSION => {
                 let cause = format!(
-                    "the data is version {version}, and this Minos reads up to {VERSION}: it needs a newer Minos"
+                    "the data is version {version}, and this Minos reads up to {VERSION}: it needs \
+                     a newer Minos"
                 );
                 return Err(Error::in_file(path, cause));
             }
             (0, 0, 0) => database.write(|change| {
                 change.execute_batch(&format!(
-                    "PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION}; {SCHEMA}"
+                    "PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION}; \
+                     {SCHEMA}"
                 ))
             })?,
             _ => return Err(Error::in_file(path, NOT_OURS)),
@@ -202,7 +206,8 @@ impl Database {
             chosen,
         } = status;
         self.execute(
-            "UPDATE teams SET token_hash = ?, has_signed_in = ?, is_removed = ?, chosen = ? WHERE id = ?",
+            "UPDATE teams SET token_hash = ?, has_signed_in = ?, is_removed = ?, chosen = ? WHERE \
+             id = ?",
             params![token_hash, has_signed_in, is_removed, chosen, team],
         )
     }
@@ -228,7 +233,8 @@ impl Database {
     }
 
     pub fn upload(&self, id: SubmissionId) -> Result<Upload, Refusal> {
-        let query = "SELECT file_name, content FROM submissions JOIN uploads ON submission = id WHERE id = ?";
+        let query = "SELECT file_name, content FROM submissions JOIN uploads ON submission = id \
+            WHERE id = ?";
         let upload = |row: &Row| {
             Ok(Upload {
                 file_name: row.get(0)?,

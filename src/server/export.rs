@@ -9,7 +9,8 @@ use crate::referee::{Player, files};
 use std::fs;
 use std::path::Path;
 
-/// Writes the entries in place of whatever the folder held. Gives the players as they are read back from it.
+/// Writes the entries in place of whatever the folder held. Gives the players as they are
+/// read back from it.
 pub fn write(ledger: &Ledger, entries: &[Receipt], folder: &Path) -> Result<Vec<Player>, Error> {
     empty(folder)?;
     let write_one = |&receipt: &Receipt| {

@@ -1,6 +1,8 @@
-//! The final: once the contest has closed, the entries play what `minos tournament` would, into a results folder.
+//! The final: once the contest has closed, the entries play what `minos tournament` would, into a
+//! results folder.
 //!
-//! It is played again whenever the entries change, as when staff remove one. Only the games that it lacks cost anything.
+//! It is played again whenever the entries change, as when staff remove one. Only the games that it
+//! lacks cost anything.
 
 use super::board::{Boards, Snapshot};
 use super::hours::Phase;
@@ -28,7 +30,8 @@ const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(2);
 pub struct Final {
     pub ledger: Arc<Ledger>,
     pub boards: Arc<Boards>,
-    /// The contest, with no entries. It is read once, so no later edit of a file can part it from the commitment.
+    /// The contest, with no entries. It is read once, so no later edit of a file can part it from
+    /// the commitment.
     pub contest: Contest,
     pub house: Vec<Player>,
     pub entries_folder: PathBuf,
@@ -70,7 +73,8 @@ fn settled_entries(register: &Register) -> Option<Vec<Receipt>> {
 }
 
 impl Final {
-    /// Plays the final whenever it is due. Returns at the reveal, after which the results are never touched.
+    /// Plays the final whenever it is due. Returns at the reveal, after which the results are
+    /// never touched.
     pub fn run(&self, workers: usize, problems: &ProblemLog) {
         while !self.ledger.hours().is_revealed {
             let register = self.ledger.register();

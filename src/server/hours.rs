@@ -40,7 +40,8 @@ impl Hours {
         Some(self.closes_ms?.saturating_sub(self.freeze_ms?))
     }
 
-    /// Whether the public board stands still. Once it has frozen it stays so through the close, until the reveal.
+    /// Whether the public board stands still. Once it has frozen it stays so through the close,
+    /// until the reveal.
     pub fn is_board_frozen(&self, now_ms: i64) -> bool {
         let has_frozen = self.freezes_ms().is_some_and(|freezes| now_ms >= freezes);
         has_frozen && now_ms >= self.opens_ms && !self.is_revealed

@@ -1,7 +1,7 @@
 //! Every change to the register: it is judged, written to the disk, and only then seen.
 //!
-//! Holding the database is the right to make a change. The register is held only for a moment, so no reader waits for
-//! the disk. Whoever needs both takes the database first.
+//! Holding the database is the right to make a change. The register is held only for a moment, so
+//! no reader waits for the disk. Whoever needs both takes the database first.
 
 use super::database::Database;
 use super::hours::Hours;

@@ -58,8 +58,8 @@ impl Live {
         }
         if is_guessable(&plan.secret) {
             problems.report(
-                "the seed is short enough to guess from the commitment, which would reveal the final: use 20 or more \
-                 random characters",
+                "the seed is short enough to guess from the commitment, which would reveal the \
+                 final: use 20 or more random characters",
             );
         }
         if !clock::is_real() {
@@ -245,8 +245,8 @@ impl Plan {
         if stored.commitment != self.the_final.commitment() {
             if stored.is_revealed || teams().any(|team| !team.submissions.is_empty()) {
                 return Err(format!(
-                    "the seed, the rules or the maps are not those that {} was begun with, under the commitment {}; \
-                     put them back, or choose another --data",
+                    "the seed, the rules or the maps are not those that {} was begun with, under \
+                     the commitment {}; put them back, or choose another --data",
                     folder.display(),
                     stored.commitment
                 ));
@@ -315,7 +315,8 @@ fn claim(folder: &Path) -> Result<(), Error> {
         && !holds(&DATABASE)
     {
         let cause = format!(
-            "it has `{name}` but no {DATABASE}, so this is not a server's folder; choose another --data"
+            "it has `{name}` but no {DATABASE}, so this is not a server's folder; choose another \
+             --data"
         );
         return Err(Error::in_file(folder, cause));
     }

@@ -1,10 +1,12 @@
 //! `minos serve`: a live contest in one process and one folder, or an editor alone.
 //!
-//! A submission is written to the `ledger`, passes its `check`, plays the `ladder` and appears on a `board`. At the
-//! close, the entries that count play the `finale`. Every game is played by a `crew`, which shares its workers fairly.
-//! The ledger holds all that people did, and the rest follows from it, so a restart needs no recovery of its own.
+//! A submission is written to the `ledger`, passes its `check`, plays the `ladder` and appears on a
+//! `board`. At the close, the entries that count play the `finale`. Every game is played by a
+//! `crew`, which shares its workers fairly. The ledger holds all that people did, and the rest
+//! follows from it, so a restart needs no recovery of its own.
 //!
-//! `live` joins these parts, `http` offers them as routes, and `secrecy` says what a team may see of a game.
+//! `live` joins these parts, `http` offers them as routes, and `secrecy` says what a team may
+//! see of a game.
 
 mod board;
 mod check;

@@ -1,4 +1,5 @@
-//! Team names. Each becomes a folder, which every system must keep and `minos tournament` must read as that team's entry.
+//! Team names. Each becomes a folder, which every system must keep and `minos tournament` must read
+//! as that team's entry.
 
 use crate::referee::intake::Node;
 use crate::text;
@@ -17,8 +18,8 @@ pub fn team_name(given: &str) -> Result<String, String> {
         || !name.chars().all(is_allowed)
     {
         return Err(format!(
-            "a team's name has up to {MOST_CHARACTERS} letters, digits, spaces and any of {}, and begins with a letter \
-             or a digit",
+            "a team's name has up to {MOST_CHARACTERS} letters, digits, spaces and any of {}, and \
+             begins with a letter or a digit",
             PUNCTUATION.trim()
         ));
     }

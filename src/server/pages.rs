@@ -17,8 +17,9 @@ pub struct Asset {
 }
 
 /// Only our own files may run, and no other site may frame a page to borrow its buttons.
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
-    connect-src 'self'; frame-src 'self'; frame-ancestors 'self'; base-uri 'none'; form-action 'none'";
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' \
+    data:; connect-src 'self'; frame-src 'self'; frame-ancestors 'self'; base-uri 'none'; \
+    form-action 'none'";
 
 const SHELL: &str = include_str!("web/shell.html");
 
@@ -29,7 +30,8 @@ macro_rules! web_files {
     };
 }
 
-/// What stands inside the shell. The page `NAME.html` is at the path `NAME`, and has its own files in `NAME/`.
+/// What stands inside the shell. The page `NAME.html` is at the path `NAME`, and has its own
+/// files in `NAME/`.
 const PAGES: &[(&str, &str)] = web_files![
     "front.html",
     "editor.html",

@@ -134,7 +134,8 @@ impl Team {
         self.status.chosen.is_none() && rivals.any(|each| each.check.is_none())
     }
 
-    /// A submission that is newer than the chosen one, and is scored on the ladder without counting.
+    /// A submission that is newer than the chosen one, and is scored on the ladder
+    /// without counting.
     pub fn trial(&self) -> Option<&Submission> {
         let entry = self.entry()?;
         let latest = self.latest_passed();

@@ -8,7 +8,8 @@ use std::path::Path;
 
 const HEADINGS: [&str; 2] = ["team", "name"];
 
-/// The names in the column headed `team`, or else `name`, or else in the first. A team may have a row for each member.
+/// The names in the column headed `team`, or else `name`, or else in the first. A team may have a
+/// row for each member.
 pub fn read(path: &Path) -> Result<Vec<String>, Error> {
     let source = text::decode_lines(&files::read(path, files::MAX_SOURCE_BYTES)?);
     let rows: Result<Vec<_>, _> = csv::ReaderBuilder::new()

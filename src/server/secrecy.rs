@@ -1,8 +1,8 @@
 //! What a team may see of a game that it played.
 //!
-//! The first role plays inside what the others made, and the point of such a game is to work that out. So until the
-//! reveal a team cannot watch itself in a rival team's. Even its own logs, fuel and fault messages are kept from it,
-//! since its script could write what it saw into any of them.
+//! The first role plays inside what the others made, and the point of such a game is to work that
+//! out. So until the reveal a team cannot watch itself in a rival team's. Even its own logs, fuel
+//! and fault messages are kept from it, since its script could write what it saw into any of them.
 
 use super::register::RoleFault;
 use crate::api::Journal;
@@ -48,7 +48,8 @@ pub fn outcome(kind: &GameKind, summary: &Summary, sides: &[Side], is_revealed: 
     json!({"ending": "hidden", "fault": fault, "can_watch": false})
 }
 
-/// The keys `log` and `replay`, for a game that may be watched. Of others' roles, only the moves and the fuel are left.
+/// The keys `log` and `replay`, for a game that may be watched. Of others' roles, only the moves
+/// and the fuel are left.
 pub fn watched(
     rules: &Rulebook,
     mut record: Box<dyn AnyRecord>,

@@ -12,7 +12,8 @@ pub fn new() -> Result<String, Error> {
     Ok(blake3::Hash::from_bytes(bytes).to_hex().to_string())
 }
 
-/// The hash that is kept of a secret. How long it takes to compare two of these tells nothing of the secrets.
+/// The hash that is kept of a secret. How long it takes to compare two of these tells nothing
+/// of the secrets.
 pub fn hash(secret: &str) -> String {
     let hash = seed::hash_of(&[b"minos token 1", secret.as_bytes()]);
     hash.to_hex().to_string()

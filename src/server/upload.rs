@@ -10,8 +10,8 @@ use zip::write::{FileOptions, ZipWriter};
 
 pub const MAX_UPLOAD_BYTES: usize = 8 << 20;
 const MAX_NAME_BYTES: usize = 200;
-/// The most that an upload's inner zips may hold. Intake inflates them into memory, and allows more than a server can
-/// spare.
+/// The most that an upload's inner zips may hold. Intake inflates them into memory, and allows more
+/// than a server can spare.
 const MAX_INNER_ZIP_BYTES: u64 = 16 << 20;
 const MOST_INNER_ZIPS: usize = 16;
 
@@ -51,8 +51,8 @@ impl Upload {
         Node::in_memory(&self.file_name, &[]).is_zip()
     }
 
-    /// Its faults will call its main file `main.lua` or the like, as its list of sources does. Without a setup for
-    /// `python`, that language is refused.
+    /// Its faults will call its main file `main.lua` or the like, as its list of sources does.
+    /// Without a setup for `python`, that language is refused.
     pub fn plugin(&self, name: &str, python: Option<&Arc<PythonSetup>>) -> Result<Plugin, Error> {
         if self.is_zip() {
             self.check_inner_zips()?;

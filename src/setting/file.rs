@@ -31,8 +31,8 @@ fn placed(source: &str, error: &toml::de::Error) -> String {
     )
 }
 
-/// Calls `set` for each key: the version first, then the preset, and then the others as they are written. `spelling`
-/// gives a key's standard form. An error names its line.
+/// Calls `set` for each key: the version first, then the preset, and then the others as they are
+/// written. `spelling` gives a key's standard form. An error names its line.
 pub fn apply(
     source: &str,
     keys: &Keys,

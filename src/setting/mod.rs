@@ -1,7 +1,8 @@
-//! Settings, each declared once: its key in a file, its flag and help, how it is read and how it is shown.
+//! Settings, each declared once: its key in a file, its flag and help, how it is read and
+//! how it is shown.
 //!
-//! A type lists its [`Setting`]s in [`Settings::ALL`]. Files and flags both go through that list, and from there on
-//! a value travels in its typed field.
+//! A type lists its [`Setting`]s in [`Settings::ALL`]. Files and flags both go through that list,
+//! and from there on a value travels in its typed field.
 
 pub mod file;
 pub mod read;
@@ -43,8 +44,8 @@ pub trait Settings: Sized + 'static {
 /// One setting of a `T`. The macro [`setting`] makes one for a field.
 pub struct Setting<T> {
     pub name: Name,
-    /// Reads the words of a value. An error gives only the cause, since the caller knows whether a key or a flag is at
-    /// fault.
+    /// Reads the words of a value. An error gives only the cause, since the caller knows whether a
+    /// key or a flag is at fault.
     pub read: fn(&[String]) -> Result<Change<T>, String>,
     /// Gives the value in force, in the words that `read` would take.
     pub words: fn(&T) -> Vec<String>,

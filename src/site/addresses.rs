@@ -1,4 +1,5 @@
-//! The names of the site's files. Each is safe in a URL and on any file system, and the same from run to run.
+//! The names of the site's files. Each is safe in a URL and on any file system, and the same
+//! from run to run.
 
 use crate::contest::{Contest, Fixture, LOGS_MARK};
 use crate::seed;
@@ -31,7 +32,8 @@ pub fn entry_page(entry: &str) -> String {
     format!("{}.html", entry_stem(entry))
 }
 
-/// A game's name depends only on the game and on who played it. Entries with the same content share a key, but not a page.
+/// A game's name depends only on the game and on who played it. Entries with the same content share
+/// a key, but not a page.
 pub fn game_stem(contest: &Contest, fixture: &Fixture) -> String {
     let key = contest.key(fixture);
     let title = contest.describe(fixture);

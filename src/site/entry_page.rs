@@ -1,4 +1,5 @@
-//! What an entry's page shows, as the templates take it. The site and the private packets both have one.
+//! What an entry's page shows, as the templates take it. The site and the private packets
+//! both have one.
 
 use super::highlights::{Highlights, RepeatedFault};
 use super::tables;

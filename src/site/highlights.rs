@@ -18,7 +18,8 @@ const MOST_RIVALS: usize = 200;
 pub struct Highlights {
     /// The commonest fault comes first.
     pub faults: Vec<RepeatedFault>,
-    /// Each role's games run from the worst to the best. Those that show nothing of its play are left out.
+    /// Each role's games run from the worst to the best. Those that show nothing of its
+    /// play are left out.
     ranked: Vec<Vec<usize>>,
     /// Its worst game in the first role against each rival.
     against_rivals: Vec<usize>,
@@ -51,7 +52,8 @@ impl Highlights {
             games.sort_by(|&one, &other| {
                 let order =
                     format.compare_marks(standings.marks[one].value, standings.marks[other].value);
-                // A mark is the first role's result, so what is bad for that role is good for its rival.
+                // A mark is the first role's result, so what is bad for that role is good
+                // for its rival.
                 if role == 0 { order } else { order.reverse() }
             });
             games
@@ -95,7 +97,8 @@ impl Highlights {
         faults.chain((0..self.ranked.len()).flat_map(worst_in))
     }
 
-    /// Chooses `most` games for the site. From the default upward, there are more if the rivals need them.
+    /// Chooses `most` games for the site. From the default upward, there are more if the
+    /// rivals need them.
     pub fn for_site(&self, most: usize) -> HashSet<usize> {
         let mut chosen = HashSet::new();
         let mut add = |games: &mut dyn Iterator<Item = usize>, limit: usize| {

@@ -1,7 +1,8 @@
-//! Private packets: for each entry, a folder with its standing, its faults, and its worst games with its own logs.
+//! Private packets: for each entry, a folder with its standing, its faults, and its worst games
+//! with its own logs.
 //!
-//! A packet's games are the public ones from the store, to which only the entry's own journal is added. So nothing of
-//! a rival's can be in it that the results do not show.
+//! A packet's games are the public ones from the store, to which only the entry's own journal is
+//! added. So nothing of a rival's can be in it that the results do not show.
 
 use super::addresses::{self, FRONT_PAGE, entry_stem};
 use super::entry_page::EntryPage;
@@ -71,8 +72,8 @@ struct Log {
 }
 
 impl Packets<'_> {
-    /// Writes them in the order of the standings. `progress` is told how many games there are to play, and how many
-    /// more are played.
+    /// Writes them in the order of the standings. `progress` is told how many games there are to
+    /// play, and how many more are played.
     pub fn write(
         &self,
         pool: &mut Pool,
@@ -104,7 +105,8 @@ impl Packets<'_> {
         packets.into_iter().map(finish).collect()
     }
 
-    /// The packets in the folder that are not among `written`, such as that of an entry that has been renamed.
+    /// The packets in the folder that are not among `written`, such as that of an entry that
+    /// has been renamed.
     pub fn leftovers(&self, written: &[PacketSummary]) -> Result<Vec<PathBuf>, Error> {
         let entries =
             fs::read_dir(self.folder).map_err(|error| files::io_error(self.folder, &error))?;

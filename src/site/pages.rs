@@ -73,7 +73,8 @@ impl Site<'_> {
         templates.write("index.html", &folder.join(FRONT_PAGE), self.index())
     }
 
-    /// Writes a page for each of the `chosen` games whose moves were kept, and gives their names by game number.
+    /// Writes a page for each of the `chosen` games whose moves were kept, and gives their names
+    /// by game number.
     fn write_games(
         &self,
         chosen: &BTreeSet<usize>,

@@ -57,8 +57,8 @@ impl Publisher<'_> {
         Ok(standings)
     }
 
-    /// Plays all that the sitting has time for, and publishes the others' standings while slow entries play. Gives the
-    /// contest among the entries that finished, and its standings.
+    /// Plays all that the sitting has time for, and publishes the others' standings while slow
+    /// entries play. Gives the contest among the entries that finished, and its standings.
     pub fn play_out(
         &self,
         sitting: &mut Sitting,
@@ -92,7 +92,8 @@ pub struct ContestStanding {
     pub rank: usize,
     /// The entry's name.
     pub entry: String,
-    /// By their keys in `standings.json`, such as `score` or `runner_placing`. An entry that did not play has none.
+    /// By their keys in `standings.json`, such as `score` or `runner_placing`. An entry that did
+    /// not play has none.
     pub figures: BTreeMap<String, f64>,
     /// How many games it played as walker or runner.
     pub games: usize,
@@ -105,8 +106,8 @@ pub struct ContestStanding {
 }
 
 impl Contest {
-    /// Does what `minos tournament` does: plays the games that the results folder lacks, and writes its tables and its
-    /// site. Gives the standings, best first.
+    /// Does what `minos tournament` does: plays the games that the results folder lacks, and writes
+    /// its tables and its site. Gives the standings, best first.
     pub fn play(
         &self,
         folder: impl AsRef<Path>,

@@ -25,7 +25,8 @@ pub fn line(standings: &Standings, line: &Line) -> Value {
     })
 }
 
-/// A figure comes with its place, in percent, on a scale from 0 to 1 or more that holds every entry's interval.
+/// A figure comes with its place, in percent, on a scale from 0 to 1 or more that holds every
+/// entry's interval.
 fn figure(measure: &Measure, line: &Line) -> Value {
     let Some(Figure {
         value,

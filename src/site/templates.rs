@@ -35,7 +35,8 @@ impl Templates {
     }
 
     pub fn write(&self, template: &str, path: &Path, mut content: Value) -> Result<(), Error> {
-        // The nonce is a hash of what came from entrants, so pages repeat and yet none of it can quote the nonce.
+        // The nonce is a hash of what came from entrants, so pages repeat and yet none of it can
+        // quote the nonce.
         content["nonce"] = seed::digest_of(&[content.to_string().as_bytes()]).into();
         let html = self
             .0

@@ -1,4 +1,5 @@
-//! Keeping a folder of pages up to date. Every file is made anew on every run, so none can be out of date.
+//! Keeping a folder of pages up to date. Every file is made anew on every run, so none can
+//! be out of date.
 
 use super::addresses::is_our_stem;
 use crate::contest::layout::{GAME_LOG, MAP_SCRIPT, SITE_PAGE, VIEWER_PAGE};
@@ -17,7 +18,8 @@ pub const GAME_FILES: &[(&str, OutputKind)] = &[
 ];
 pub const ENTRY_FILES: &[(&str, OutputKind)] = &[(".html", SITE_PAGE)];
 
-/// Replaces only a file of the same kind. One that is right already is left alone, which spares the disk and any mirror.
+/// Replaces only a file of the same kind. One that is right already is left alone, which spares the
+/// disk and any mirror.
 pub fn update(path: &Path, kind: &OutputKind, content: &[u8]) -> Result<(), Error> {
     if let Ok(found) = fs::metadata(path) {
         let may_be_same = found.is_file() && found.len() == content.len() as u64;
@@ -29,8 +31,8 @@ pub fn update(path: &Path, kind: &OutputKind, content: &[u8]) -> Result<(), Erro
     files::write(path, content)
 }
 
-/// Removes the files of earlier runs, which may show what is no longer to be published, and what a kill left half
-/// written. A file is one of ours only if both its name and its content say so.
+/// Removes the files of earlier runs, which may show what is no longer to be published, and what a
+/// kill left half written. A file is one of ours only if both its name and its content say so.
 pub fn sweep(
     folder: &Path,
     kinds: &[(&str, OutputKind)],

@@ -1,4 +1,5 @@
-//! The standings and the games as an Excel workbook. Unlike CSV, it says which cells are text, and in what encoding.
+//! The standings and the games as an Excel workbook. Unlike CSV, it says which cells are text, and
+//! in what encoding.
 
 use crate::contest::layout::WORKBOOK_FIRST_PART;
 use crate::contest::tables::{self, RowWriter};
@@ -11,7 +12,8 @@ use zip::write::{FileOptions, ZipWriter};
 /// The most rows that Excel takes in a sheet, below its headings.
 pub const MOST_ROWS: usize = (1 << 20) - 1;
 const MOST_CELL_BYTES: usize = 32_000;
-/// These stay text even where they look like numbers, as do the columns that are named after a role.
+/// These stay text even where they look like numbers, as do the columns that are
+/// named after a role.
 const TEXT_COLUMNS: [&str; 7] = ["entry", "map", "reason", "message", "seed", "digest", "key"];
 
 const SCHEMAS: &str = "http://schemas.openxmlformats.org";

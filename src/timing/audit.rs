@@ -6,8 +6,8 @@ use super::rules::Rules;
 use crate::account::Account;
 use crate::fuel::Budgets;
 
-/// Plays the recorded moves again. An error says what is untrue. The record's setup fuel covers at most `pre_games`
-/// pre-games.
+/// Plays the recorded moves again. An error says what is untrue. The record's setup fuel covers at
+/// most `pre_games` pre-games.
 pub fn audit(
     maze: &Maze,
     rules: &Rules,

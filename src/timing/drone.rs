@@ -1,4 +1,5 @@
-//! What the drone reports. The view is answered on demand, so a turn costs the host the same at any radius.
+//! What the drone reports. The view is answered on demand, so a turn costs the host the same
+//! at any radius.
 
 use super::maze::{Cell, Direction, MAX_SIDE, Maze};
 use crate::number;
@@ -21,8 +22,8 @@ impl DoorState {
     }
 }
 
-/// A rectangle of a view whose doors are all in sight and none on the perimeter. Most questions are about these, and
-/// it answers them with two comparisons.
+/// A rectangle of a view whose doors are all in sight and none on the perimeter. Most questions are
+/// about these, and it answers them with two comparisons.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Core {
     low: Cell,
@@ -85,7 +86,8 @@ impl<'a> View<'a> {
         }
     }
 
-    /// The state of a door of the cell at this offset. An offset that wraps round lands outside the maze.
+    /// The state of a door of the cell at this offset. An offset that wraps round lands
+    /// outside the maze.
     pub fn door(&self, dx: i32, dy: i32, side: Direction) -> DoorState {
         let cell = [self.from[0].wrapping_add(dx), self.from[1].wrapping_add(dy)];
         if !self.maze.contains(cell) || !self.reaches(dx, dy, side) {
@@ -114,8 +116,8 @@ impl<'a> View<'a> {
         }
     }
 
-    /// Whether the drone sees a door: its midpoint or either end. Distances are in half cells, across to the door's
-    /// line and then along it to the nearest of those points.
+    /// Whether the drone sees a door: its midpoint or either end. Distances are in half cells,
+    /// across to the door's line and then along it to the nearest of those points.
     #[inline]
     fn reaches(&self, dx: i32, dy: i32, side: Direction) -> bool {
         let (across, along) = if matches!(side, Direction::Left | Direction::Right) {
@@ -193,7 +195,8 @@ impl<'a> View<'a> {
         }
     }
 
-    /// The cells of a row, inside the maze, whose corner `outward` half cells beyond their centre is in sight.
+    /// The cells of a row, inside the maze, whose corner `outward` half cells beyond their
+    /// centre is in sight.
     fn run_in_sight(&self, dy: i32, outward: i32) -> Range<i32> {
         let room = 4 * self.radius * self.radius - (2 * dy.abs() + outward).max(0).pow(2);
         if room < 1 {

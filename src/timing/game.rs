@@ -134,7 +134,8 @@ impl WalkInProgress {
 fn bad_answer(answer: &Value, line: &str) -> Box<Fault> {
     const NAMES: [&str; 5] = ["LEFT", "UP", "RIGHT", "DOWN", "WAIT"];
     let message = format!(
-        "`step` returned {answer}; the valid answers are LEFT (0), UP (1), RIGHT (2), DOWN (3) and WAIT (-1)"
+        "`step` returned {answer}; the valid answers are LEFT (0), UP (1), RIGHT (2), DOWN (3) and \
+         WAIT (-1)"
     );
     let fault = Fault::new(FaultKind::BadAnswer, message);
     let meant = |word: &str| {

@@ -35,7 +35,8 @@ fn catch_up(
     Ok(notebook)
 }
 
-/// Brings the notebook up to date for nothing, since a strategy that takes over does not pay for the turns before it.
+/// Brings the notebook up to date for nothing, since a strategy that takes over does not pay for
+/// the turns before it.
 pub(super) fn hand_over(walker: &mut Walker) {
     catch_up(walker, |_| Ok(())).ok();
 }
@@ -65,9 +66,9 @@ pub(super) fn declare(api: &mut impl Binder<Walker>) {
 
 fn declare_knowledge(api: &mut impl Binder<Walker>) {
     api.section("The notebook");
-    let doc = "Whether a door of this cell has ever been seen. \
-               The first helper called also pays 1 for each door in view on each turn since the last, \
-               or 1 for each earlier sighting that it must look up, if that is more.";
+    let doc = "Whether a door of this cell has ever been seen. The first helper called also pays 1 \
+        for each door in view on each turn since the last, or 1 for each earlier sighting that it \
+        must look up, if that is more.";
     api.function(
         helper("cell_seen(dx, dy)", LOOKUP, doc),
         |host: &mut Host<Walker>, (dx, dy)| {
@@ -103,13 +104,15 @@ fn declare_knowledge(api: &mut impl Binder<Walker>) {
         "The smallest period not yet ruled out.",
         |notebook, cell, side| notebook.door(cell, side).least.into(),
     );
-    let doc = "The smallest number known to be a multiple of the period; 0 if the door was never seen open.";
+    let doc = "The smallest number known to be a multiple of the period; 0 if the door was never \
+        seen open.";
     about_door(
         "door_period_multiple(dx, dy, dir)",
         doc,
         |notebook, cell, side| notebook.door(cell, side).multiple.into(),
     );
-    let doc = "Whether a door is proved never to open: on the perimeter, or with every period up to L ruled out.";
+    let doc = "Whether a door is proved never to open: on the perimeter, or with every period up \
+        to L ruled out.";
     api.function(
         helper("door_shut(dx, dy, dir)", LOOKUP, doc),
         |host: &mut Host<Walker>, (dx, dy, side)| {
@@ -117,7 +120,8 @@ fn declare_knowledge(api: &mut impl Binder<Walker>) {
             Ok(open(host)?.is_shut(cell, side))
         },
     );
-    let doc = "The first turn from `earliest` on which both doors of a crossing are sure to be open, or -1.";
+    let doc = "The first turn from `earliest` on which both doors of a crossing are sure to be \
+        open, or -1.";
     let meta = helper("next_crossing(dx, dy, dir, earliest)", 30, doc);
     api.function(
         meta,
@@ -134,7 +138,8 @@ fn declare_knowledge(api: &mut impl Binder<Walker>) {
 }
 
 fn declare_places(api: &mut impl Binder<Walker>) {
-    let doc = "How many cells lie between you and the perimeter in this direction, or -1 while that is unknown.";
+    let doc = "How many cells lie between you and the perimeter in this direction, or -1 while \
+        that is unknown.";
     api.function(
         helper("perimeter_distance(dir)", LOOKUP, doc),
         |host: &mut Host<Walker>, (side,)| {
@@ -176,13 +181,15 @@ fn declare_places(api: &mut impl Binder<Walker>) {
 
 fn declare_routes(api: &mut impl Binder<Walker>) {
     api.section("Routes");
-    let doc = "Plans the earliest arrival at a cell and returns its turn, or -1. A crossing that is not fully known \
-               counts as `unknown_cost` turns, times the least period it could have; at 0 only sure openings are used.";
+    let doc = "Plans the earliest arrival at a cell and returns its turn, or -1. A crossing that \
+        is not fully known counts as `unknown_cost` turns, times the least period it could have; \
+        at 0 only sure openings are used.";
     let meta = helper("plan_route(dx, dy, unknown_cost)", 100, doc).plus(SEARCH_PRICE);
     api.function(meta, |host: &mut Host<Walker>, (dx, dy, unknown_cost)| {
         plan(host, Some(host.role.cell_at(dx, dy)), unknown_cost)
     });
-    let doc = "Plans a route to the cell that shows most unseen ground for the turns spent, and returns its turn, or -1.";
+    let doc = "Plans a route to the cell that shows most unseen ground for the turns spent, and \
+        returns its turn, or -1.";
     let meta = helper("plan_explore(unknown_cost)", 100, doc).plus(SEARCH_PRICE);
     api.function(meta, |host: &mut Host<Walker>, (unknown_cost,)| {
         plan(host, None, unknown_cost)

@@ -1,4 +1,5 @@
-//! The course's JSON map format. The reader streams, so that it is quick and can name the cell at fault.
+//! The course's JSON map format. The reader streams, so that it is quick and can name the
+//! cell at fault.
 
 use super::maze::{Direction, MAX_PERIOD, MAX_SIDE, Maze, Size, door_name};
 use crate::error::Error;

@@ -7,7 +7,8 @@ use std::fmt;
 use std::str::FromStr;
 
 pub const MAX_SIDE: i32 = 2000;
-/// The longest period of a door, and also the largest radius and L. All cross the wasm boundary as `i32`.
+/// The longest period of a door, and also the largest radius and L. All cross the wasm
+/// boundary as `i32`.
 pub const MAX_PERIOD: u32 = i32::MAX as u32;
 
 /// A cell's place, `[x, y]`, or an offset from one.
@@ -70,7 +71,8 @@ impl Size {
     pub(super) fn new(width: usize, height: usize) -> Result<Self, String> {
         if width.max(height) > MAX_SIDE as usize || width * height < 2 {
             return Err(format!(
-                "a map cannot be {width}x{height}: it needs two cells, and its sides run up to {MAX_SIDE}"
+                "a map cannot be {width}x{height}: it needs two cells, and its sides run up to \
+                 {MAX_SIDE}"
             ));
         }
         Ok(Self {
@@ -134,7 +136,8 @@ pub struct Maze {
     /// The map's own L.
     #[serde(default)]
     pub(crate) max_frequency: u32,
-    /// The period of each door, at `(y * width + x) * 4 + direction`. A door of period 0 never opens.
+    /// The period of each door, at `(y * width + x) * 4 + direction`. A door of period
+    /// 0 never opens.
     pub(crate) doors: Vec<u32>,
 }
 
@@ -174,8 +177,8 @@ impl Maze {
         self.target
     }
 
-    /// The periods of a cell's doors: left, up, right and down, with 0 for one that never opens. There are none off the
-    /// map.
+    /// The periods of a cell's doors: left, up, right and down, with 0 for one that never opens.
+    /// There are none off the map.
     pub fn doors_of(&self, cell: [i32; 2]) -> Option<[u32; 4]> {
         self.contains(cell)
             .then(|| Direction::ALL.map(|side| self.period(cell, side)))
@@ -206,7 +209,8 @@ impl Maze {
             .flat_map(|cell| Direction::ALL.map(|side| (cell, side)))
     }
 
-    /// One door of each touching pair, and those on the right and bottom edges. Random maps depend on this order.
+    /// One door of each touching pair, and those on the right and bottom edges. Random maps depend
+    /// on this order.
     pub(super) fn forward_doors(&self) -> impl Iterator<Item = (Cell, Direction)> + use<> {
         self.cells()
             .flat_map(|cell| [(cell, Direction::Right), (cell, Direction::Down)])

@@ -54,7 +54,8 @@ pub fn best_route(maze: &Maze) -> Option<Vec<Move>> {
     Some(route)
 }
 
-/// A turn and a cell in one number, which a heap orders without branching: earliest first, then by x and y.
+/// A turn and a cell in one number, which a heap orders without branching: earliest first,
+/// then by x and y.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Arrival(Reverse<u128>);
 
@@ -71,8 +72,8 @@ impl Arrival {
     }
 }
 
-/// Dijkstra on arrival time, which is sound because waiting is allowed. It stops at the target, and gives each cell's
-/// arrival and the direction in which it was entered.
+/// Dijkstra on arrival time, which is sound because waiting is allowed. It stops at the target, and
+/// gives each cell's arrival and the direction in which it was entered.
 fn search(maze: &Maze) -> Option<(Vec<u64>, Vec<Direction>)> {
     let mut arrivals = vec![MAX_PAR + 1; maze.cell_count()];
     let mut entered_by = vec![Direction::Left; maze.cell_count()];

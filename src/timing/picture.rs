@@ -1,12 +1,13 @@
-//! A map as a picture. It is made of rectangles only, so that the SVG and the PNG are the same drawing.
+//! A map as a picture. It is made of rectangles only, so that the SVG and the PNG are
+//! the same drawing.
 
 use super::maze::{Cell, Direction, Maze};
 use super::par::best_route;
 use super::problem::Problems;
 use std::fmt::Write;
 
-/// The colours: walls, eight shades from fast to slow that stay in order for colour-blind eyes, the route, white, and
-/// problems.
+/// The colours: walls, eight shades from fast to slow that stay in order for colour-blind eyes, the
+/// route, white, and problems.
 const PALETTE: [u32; 12] = [
     0x14161c, 0xf5f0c8, 0xc4e3a0, 0x86cfa4, 0x4fb3ad, 0x3a90ad, 0x386ba0, 0x3f4886, 0x3a2c5c,
     0xf0402c, 0xffffff, 0xff2fe0,
@@ -106,8 +107,8 @@ impl Picture {
         self.layers.push((ROUTE, links));
     }
 
-    /// Draws a dot in each sealed cell, a bar on each door at fault, and a frame that leads the eye to each listed
-    /// problem.
+    /// Draws a dot in each sealed cell, a bar on each door at fault, and a frame that leads the eye
+    /// to each listed problem.
     fn mark_problems(&mut self, maze: &Maze, problems: &Problems) {
         let pitch = self.pitch;
         let dots = maze

@@ -102,7 +102,8 @@ impl Display for Problem {
             }
             Self::Sealed { cells, .. } => write!(
                 out,
-                "cell ({x}, {y}) is in a sealed region of {}: every cell must reach every other through pairs of non-zero doors",
+                "cell ({x}, {y}) is in a sealed region of {}: every cell must reach every other \
+                 through pairs of non-zero doors",
                 counted(cells, "cell")
             ),
             Self::AboveL {

@@ -1,4 +1,5 @@
-//! Random maps. One seed gives one map in every release, so the order of the draws here must never change.
+//! Random maps. One seed gives one map in every release, so the order of the draws here
+//! must never change.
 
 use super::maze::{Direction, MAX_PERIOD, Maze, Size};
 use crate::error::Error;
@@ -57,7 +58,8 @@ impl RandomMap {
 }
 
 impl Maze {
-    /// A random map with periods up to `max_frequency`: the one that `minos run` plays for this seed.
+    /// A random map with periods up to `max_frequency`: the one that `minos run` plays
+    /// for this seed.
     pub fn random(width: u32, height: u32, max_frequency: u32, seed: &str) -> Result<Self, Error> {
         let size = Size::new(width as usize, height as usize).map_err(Error::new)?;
         if !(1..=MAX_PERIOD).contains(&max_frequency) {
@@ -69,7 +71,8 @@ impl Maze {
         Ok(maze)
     }
 
-    /// Redraws the shut doors of as few crossings as will join all regions, chosen at random. Gives their number.
+    /// Redraws the shut doors of as few crossings as will join all regions, chosen at random.
+    /// Gives their number.
     pub(super) fn join_regions(&mut self, stream: &mut Stream) -> usize {
         let (labels, sizes) = self.regions();
         let region = |maze: &Self, cell| labels[maze.index(cell)] as usize;

@@ -1,4 +1,5 @@
-//! What is kept of a game, and the letter for each turn in it. Both playing and auditing go through here.
+//! What is kept of a game, and the letter for each turn in it. Both playing and auditing
+//! go through here.
 
 use super::maze::{Cell, Direction, Maze};
 use crate::api::Journal;

@@ -3,7 +3,8 @@
 use super::maze::{Cell, Direction, Maze};
 use serde::Serialize;
 
-/// Periods are grouped so that the histogram has at most this many bands beside that of the shut doors.
+/// Periods are grouped so that the histogram has at most this many bands beside that of
+/// the shut doors.
 const MOST_BANDS: u32 = 50;
 
 /// How a map's periods are spread, and where it is slowest.

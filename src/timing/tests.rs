@@ -1,5 +1,5 @@
-//! Properties that need the game's insides. A binder of its own calls every declared host function, so that a new
-//! function is covered as soon as it exists.
+//! Properties that need the game's insides. A binder of its own calls every declared host function,
+//! so that a new function is covered as soon as it exists.
 
 use super::maze::Cell;
 use super::*;
@@ -272,7 +272,8 @@ proptest! {
         });
     }
 
-    /// The second map has other doors out of sight, other periods in sight, another target and another perimeter.
+    /// The second map has other doors out of sight, other periods in sight, another target and
+    /// another perimeter.
     #[test]
     fn two_maps_with_one_history_of_views_give_the_same_answers_at_the_same_price(
         radius in 1..4u32, max_frequency in 2..5u32, turns in 1..14u32, shift in [-2..3i32, -2..3i32], seed: u32,

@@ -26,8 +26,8 @@ impl Maze {
         refuse_first(self.doors_above(max_frequency, u32::MAX, false))
     }
 
-    /// All that is wrong with a map as it was read, found only as it is asked for. Its doors must be within its own L,
-    /// and within `max_frequency` if that is given.
+    /// All that is wrong with a map as it was read, found only as it is asked for. Its doors must
+    /// be within its own L, and within `max_frequency` if that is given.
     pub(crate) fn problems(&self, max_frequency: Option<u32>) -> impl Iterator<Item = Problem> {
         let own = self.max_frequency;
         self.layout_problems()

@@ -37,7 +37,8 @@ pub struct Walker {
     /// The turn of the call in progress, or 0 in a pre-game.
     turn: u32,
     core: Core,
-    /// Where the walker looked from on each turn: all that the notebook needs to catch up, should it be opened.
+    /// Where the walker looked from on each turn: all that the notebook needs to catch up,
+    /// should it be opened.
     pub(super) trail: Vec<Cell>,
     pub(super) notebook: Option<Box<Notebook>>,
 }
@@ -266,7 +267,8 @@ pub(super) fn declare_bulk_read(api: &mut impl Binder<Walker>) {
         "How many rows have a seen door.",
         |walker| Ok(walker.view().window().height),
     );
-    let doc = "The state of every door in that rectangle, at ((dy - top) * width + dx - left) * 4 + dir; in Lua, add 1.";
+    let doc = "The state of every door in that rectangle, at ((dy - top) * width + dx - left) * 4 \
+        + dir; in Lua, add 1.";
     let measure = |host: &mut Host<Walker>| {
         let doors = host.role.view().window().door_count();
         host.charge(doors as u64 / 2).map(|()| doors)
@@ -307,7 +309,8 @@ pub(super) fn declare_drawing(api: &mut impl Binder<Walker>) {
     );
 }
 
-/// A distance in cells. Anything farther than every map is the same as any other, so it is clamped, not refused.
+/// A distance in cells. Anything farther than every map is the same as any other, so it is
+/// clamped, not refused.
 #[derive(Clone, Copy)]
 pub(super) struct Offset(pub i32);
 

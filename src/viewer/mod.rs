@@ -1,8 +1,8 @@
 //! The replay viewer: an offline page that holds its replays, and the script that shows them.
 //!
-//! The page's source is in `web/`, as plain ES modules. Browsers will not load modules from `file://`, so they are
-//! joined here into one classic script. That asks two things of them: no two share a top-level name, and only
-//! declarations are exported.
+//! The page's source is in `web/`, as plain ES modules. Browsers will not load modules from
+//! `file://`, so they are joined here into one classic script. That asks two things of them: no two
+//! share a top-level name, and only declarations are exported.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -132,7 +132,8 @@ pub fn script() -> String {
     )
 }
 
-/// Whether a file that begins with these bytes is a page of Minos's, whose policy next names this directive.
+/// Whether a file that begins with these bytes is a page of Minos's, whose policy next names
+/// this directive.
 pub fn begins_page(head: &[u8], directive: &str) -> bool {
     let opening = format!(
         "<!doctype html>\n<html lang=\"en-GB\">\n<head>\n<meta charset=\"utf-8\">\n\
@@ -155,7 +156,8 @@ fn replay_element(bytes: &[u8], attributes: &str) -> String {
 
 /// Each of the `scripts` is its attributes and its code.
 fn document(title: &str, body: &str, scripts: &[(&str, &str)]) -> String {
-    // The nonce is a hash of all that came from outside, so pages repeat and yet no input can quote its own nonce.
+    // The nonce is a hash of all that came from outside, so pages repeat and yet no input can quote
+    // its own nonce.
     let mut hasher = DefaultHasher::new();
     (title, body).hash(&mut hasher);
     let nonce = format!("{:016x}", hasher.finish());

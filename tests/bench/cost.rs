@@ -21,7 +21,8 @@ impl Cost {
     pub fn of(command: &mut Command) -> Self {
         let start = Instant::now();
         let child = command.stdout(Stdio::null()).spawn().unwrap();
-        // SAFETY: all zeros is a valid `rusage`, the pointers are to live values, and the child is this process's own.
+        // SAFETY: all zeros is a valid `rusage`, the pointers are to live values, and the child is
+        // this process's own.
         let (status, usage) = unsafe {
             let (mut status, mut usage) = (0, std::mem::zeroed::<libc::rusage>());
             libc::wait4(child.id() as i32, &mut status, 0, &mut usage);

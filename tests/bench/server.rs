@@ -1,5 +1,6 @@
-//! Measures `minos serve` under load, on loopback. `cargo bench --bench server -- TEAMS` takes fewer than 200 teams.
-//! Times are by the wall clock, so it needs idle cores, and Linux for the memory.
+//! Measures `minos serve` under load, on loopback. `cargo bench --bench server -- TEAMS`
+//! takes fewer than 200 teams. Times are by the wall clock, so it needs idle cores, and Linux
+//! for the memory.
 
 #[path = "../server/harness.rs"]
 mod harness;
@@ -177,7 +178,8 @@ fn wait_for_check(team: &Visitor, id: u64) {
     });
 }
 
-/// As many teams as there are workers each have a ladder game, a check and a practice game that never end.
+/// As many teams as there are workers each have a ladder game, a check and a practice game
+/// that never end.
 fn burners() {
     let (_folder, server) = start(
         1,

@@ -11,7 +11,8 @@ use std::io::Read;
 
 const VERIFY: &str = "verify results contest.toml -j 1";
 
-/// A small contest that has something of everything: a map file, faults, a rejected entry, logs and source.
+/// A small contest that has something of everything: a map file, faults, a rejected entry,
+/// logs and source.
 fn played(game: &str) -> Folder {
     let folder = Folder::new();
     folder.write("bots/huge.lua", " ".repeat(2 << 20));

@@ -21,7 +21,8 @@ fn kills_at_random_moments_change_no_byte() {
         .minos("tournament contest.toml --out whole")
         .expect(0, &[]);
     let (mut moment, mut kills) = (1u64, 0);
-    // The moments spread out until a run gets to its end, so the tables and the site are interrupted too.
+    // The moments spread out until a run gets to its end, so the tables and the site are
+    // interrupted too.
     loop {
         let mut run = start(&folder, "tournament contest.toml -j 2");
         moment = moment

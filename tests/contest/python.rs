@@ -191,7 +191,8 @@ mod confined {
     use super::*;
     use std::net::{TcpListener, UdpSocket};
 
-    /// The attempts that were allowed, and the warnings, in a contest whose `[python]` table has these keys.
+    /// The attempts that were allowed, and the warnings, in a contest whose `[python]` table
+    /// has these keys.
     fn attempts(keys: &str) -> (String, String) {
         let folder = Folder::new();
         let tcp = TcpListener::bind("127.0.0.1:0").unwrap();

@@ -1,4 +1,5 @@
-//! What earlier releases stored, which must hold for ever. The samples were made by those releases' binaries.
+//! What earlier releases stored, which must hold for ever. The samples were made by those
+//! releases' binaries.
 
 use crate::harness::*;
 use crate::support::{Folder, repo};

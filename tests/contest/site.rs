@@ -1,4 +1,5 @@
-//! What the results folder holds, and what it must not. tests/browser/site.test.js looks at the pages.
+//! What the results folder holds, and what it must not. tests/browser/site.test.js
+//! looks at the pages.
 
 use crate::harness::*;
 use crate::pages::{everything, game_pages, replay_in};

@@ -1,4 +1,5 @@
-//! A slow entry holds up nobody's standings. These entries never end, so no test depends on the machine's speed.
+//! A slow entry holds up nobody's standings. These entries never end, so no test depends on the
+//! machine's speed.
 
 use crate::harness::*;
 use crate::support::Folder;

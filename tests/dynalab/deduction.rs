@@ -35,7 +35,8 @@ fn median(mut times: Vec<f64>) -> f64 {
     times[(times.len() - 1) / 2].midpoint(times[times.len() / 2])
 }
 
-/// The built-in keepers that have a rule, but for the two that watch the runner, which `deduction` forbids.
+/// The built-in keepers that have a rule, but for the two that watch the runner, which
+/// `deduction` forbids.
 fn keepers_with_a_rule() -> Vec<String> {
     let listed = Folder::new().json("list");
     list(&listed["built_ins"])

@@ -1,4 +1,5 @@
-//! The worked examples of docs/dynalab.md, in each language. Turn 1 puts the runner in place; turn 2 is the example.
+//! The worked examples of docs/dynalab.md, in each language. Turn 1 puts the runner in place; turn
+//! 2 is the example.
 
 use crate::harness::*;
 use serde_json::{Value, json};

@@ -43,8 +43,8 @@ pub fn idle_keeper() -> Script {
     lua("function initiate() end function transform() end")
 }
 
-/// A script that makes the calls `first` in its pre-game function, and one list of `turns` in each later call.
-/// A list is like `switch_wall(3) fill_holes()`.
+/// A script that makes the calls `first` in its pre-game function, and one list of `turns` in each
+/// later call. A list is like `switch_wall(3) fill_holes()`.
 pub fn calling(
     language: &str,
     [pre_game, each_turn]: [&str; 2],
@@ -207,7 +207,8 @@ pub fn player(folder: &Folder, name: &str, runner: &Script, keeper: &Script) -> 
     format!("{}+{}", file("runner", runner), file("keeper", keeper))
 }
 
-/// One labyrinth's line of `--json`, with its `record` from the replay and the duel's exit `status`.
+/// One labyrinth's line of `--json`, with its `record` from the replay and the duel's
+/// exit `status`.
 #[track_caller]
 pub fn labyrinth(runner: &Script, keeper: &Script, flags: &str) -> Value {
     let folder = Folder::new();

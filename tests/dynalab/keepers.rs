@@ -25,7 +25,8 @@ fn grids_of(keeper: &str) -> Vec<Grid> {
         .collect()
 }
 
-/// Asserts that each grid is what the rule gives for `(x, y, turn)`, but for the few walls that `fill_holes` opens.
+/// Asserts that each grid is what the rule gives for `(x, y, turn)`, but for the few walls that
+/// `fill_holes` opens.
 #[track_caller]
 fn check_rule(keeper: &str, is_wall: impl Fn(&[Grid], usize, usize, usize) -> bool) {
     let grids = grids_of(keeper);

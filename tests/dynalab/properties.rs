@@ -1,4 +1,5 @@
-//! What holds in every game, in 2, 3 and 4 dimensions. The geometry here owes nothing to the engine's.
+//! What holds in every game, in 2, 3 and 4 dimensions. The geometry here owes nothing
+//! to the engine's.
 
 use crate::harness::*;
 use crate::support::{Folder, seeded_cases};

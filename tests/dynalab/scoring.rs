@@ -4,8 +4,8 @@ use crate::harness::*;
 use crate::support::Folder;
 use serde_json::{Value, json};
 
-/// Players `a`, `b`, …, where `times[r][k]` is runner r's time in keeper k's labyrinth, or 0 for never.
-/// Each keeper signs its grid with one wall.
+/// Players `a`, `b`, …, where `times[r][k]` is runner r's time in keeper k's labyrinth, or 0 for
+/// never. Each keeper signs its grid with one wall.
 fn standings(times: &[&[u32]], faulty_keeper: Option<usize>, flags: &str) -> Value {
     let folder = Folder::new();
     let mut files = String::new();

@@ -205,7 +205,8 @@ fn sleuth_never_borrows_fuel_under_any_preset() {
         .into_iter()
         .flat_map(|preset| [(preset, "noise.lua"), (preset, "still.lua")])
     {
-        // A stride of 1 keeps it inside for long enough to try all its theories; restarts would refuse that stride.
+        // A stride of 1 keeps it inside for long enough to try all its theories; restarts would
+        // refuse that stride.
         let flags = format!(
             "--preset {preset} --on-miss stay --overdraft 0 --stride 1 --max-turns 20 --json"
         );
@@ -266,7 +267,8 @@ fn sleuth_infers_rules_that_are_not_shipped() {
                fill_holes()
              end"
         );
-        // Only its own time counts here: naive gets through some of these by luck sooner than any rule can be seen.
+        // Only its own time counts here: naive gets through some of these by luck sooner than any
+        // rule can be seen.
         check_median_escape_within_five_turns(&races(
             folder.write(file, source),
             file,

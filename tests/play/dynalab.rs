@@ -77,7 +77,8 @@ fn a_miss_sends_the_person_back_to_the_start() {
     assert_eq!(each_turn(&folder, "restarted_from"), json!([2, null]));
 }
 
-/// Waits out three turns against a secret keeper, and gives its entry in `minos list` and the game's labyrinth.
+/// Waits out three turns against a secret keeper, and gives its entry in `minos list` and the
+/// game's labyrinth.
 fn meet_secret_keeper(flags: &str) -> (Value, Value) {
     let folder = Folder::new();
     let terminal = Terminal::play(&folder, &format!("dynalab --max-turns 3 {flags}"));

@@ -4,7 +4,8 @@ use crate::support::Folder;
 use crate::terminal::{Terminal, verified};
 use serde_json::json;
 
-/// A row of cells, from the start on the left to the target. Both doors of each crossing have its period.
+/// A row of cells, from the start on the left to the target. Both doors of each crossing
+/// have its period.
 fn corridor(periods: &[u32]) -> Folder {
     let walls: Vec<_> = [&[0], periods, &[0]].concat();
     let columns: Vec<_> = walls

@@ -1,4 +1,5 @@
-//! Where `--view` leaves its page, and how it starts a browser. Ordinary commands stand in for browsers.
+//! Where `--view` leaves its page, and how it starts a browser. Ordinary commands stand
+//! in for browsers.
 
 use crate::support::{Folder, Ran};
 use std::fs::File;

@@ -1,4 +1,5 @@
-//! Each field that carries a result is edited in turn, and the checksum mended, so that only the audit can object.
+//! Each field that carries a result is edited in turn, and the checksum mended, so that only the
+//! audit can object.
 
 use crate::harness::{DUEL, RUN, edited, folder, record, resealed};
 use crate::support::Folder;

@@ -17,7 +17,8 @@ const CORRIDOR: &str = r#"{"start_pos": [0, 0], "end_pos": [5, 0], "frequencies"
   [[[0,0,1,0]], [[1,0,1,0]], [[1,0,1,0]], [[1,0,1,0]], [[1,0,2,0]], [[1,0,0,0]]]}"#;
 pub const RUN: &str = "run walker.lua --maze corridor.json --step-fuel 5k";
 
-/// Walks to cell 2, is bumped to 3 by a wall and walks to 4, and then goes down to the exit on turn 3.
+/// Walks to cell 2, is bumped to 3 by a wall and walks to 4, and then goes down to the
+/// exit on turn 3.
 pub const PLAYER: &str = "function step()
   for _, way in ipairs(({{RIGHT, RIGHT}, {RIGHT}, {DOWN, DOWN, DOWN, DOWN}})[turn()] or {}) do route_add(way) end
 end
@@ -66,7 +67,8 @@ pub fn edited(replay: &Value, edits: &[(&str, Value)]) -> Value {
     replay
 }
 
-/// A file with a checksum that fits, as a forger would make it; `None` if the content has not a replay's shape.
+/// A file with a checksum that fits, as a forger would make it; `None` if the content has not a
+/// replay's shape.
 pub fn resealed(replay: &Value) -> Option<Vec<u8>> {
     serde_json::from_value::<Replay>(replay.clone())
         .ok()

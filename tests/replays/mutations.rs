@@ -130,7 +130,8 @@ fn extremes(value: &Value) -> Vec<Value> {
     }
 }
 
-/// A sample with some of its values replaced and its checksum mended, if it still has a replay's shape.
+/// A sample with some of its values replaced and its checksum mended, if it still has a
+/// replay's shape.
 fn forgeries() -> impl Strategy<Value = Vec<u8>> {
     let samples = ["timing", "dynalab"].map(|game| unpacked(&sample(game)));
     (

@@ -252,7 +252,8 @@ fn the_same_game_gives_the_same_file() {
     }
 }
 
-/// Never arrives, and spends a different amount of fuel on each turn, which is the hardest thing to pack.
+/// Never arrives, and spends a different amount of fuel on each turn, which is the hardest
+/// thing to pack.
 const FIDGET: &str = "function step()
   for _ = 1, random(3000) do end
   return target_visible() and WAIT or random(5) - 1

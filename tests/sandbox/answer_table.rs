@@ -1,9 +1,10 @@
-//! A wasm walker that asks about many doors is answered from a table. Under `--profile` it never is, so the two games
-//! must be the same.
+//! A wasm walker that asks about many doors is answered from a table. Under `--profile` it never
+//! is, so the two games must be the same.
 
 use crate::support::Folder;
 
-/// It asks about every door within 12 cells, and moves by a hash of the answers. `last_words` end each turn.
+/// It asks about every door within 12 cells, and moves by a hash of the answers. `last_words`
+/// end each turn.
 fn scanner(last_words: &str) -> String {
     format!(
         r#"(module
@@ -26,7 +27,8 @@ fn scanner(last_words: &str) -> String {
     )
 }
 
-/// Plays with and without a profile, and gives the status and the standard error that both must have.
+/// Plays with and without a profile, and gives the status and the standard error that
+/// both must have.
 fn played_both_ways(source: &str, flags: &str) -> (i32, String) {
     let folder = Folder::new();
     folder.write("a.wat", source);

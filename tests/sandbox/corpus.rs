@@ -1,8 +1,9 @@
-//! The runaway and slow scripts, as games to play. The sandbox's tests pin how each ends, and a benchmark times them.
+//! The runaway and slow scripts, as games to play. The sandbox's tests pin how each ends, and a
+//! benchmark times them.
 //!
-//! A `.lua` or `.rhai` file in `tests/runaway` is a body, which prepares and then runs away on its last line. A `.wat` file
-//! is a module. A comment on the first line holds extra flags. In `slow` beside this file, each is a whole plugin that
-//! plays on, and that comment is its command.
+//! A `.lua` or `.rhai` file in `tests/runaway` is a body, which prepares and then runs away on its
+//! last line. A `.wat` file is a module. A comment on the first line holds extra flags. In `slow`
+//! beside this file, each is a whole plugin that plays on, and that comment is its command.
 #![allow(dead_code, reason = "the tests and the benchmark each use a part")]
 
 use crate::support::{Folder, repo};

@@ -186,7 +186,8 @@ fn a_finaliser_that_calls_the_host_spoils_no_view() {
     run("a.lua", script, "--max-turns 1").expect(0, &["spoilt\t0\ttrue"]);
 }
 
-/// A folder whose main file takes its answer from the module `name`, with modules inside it and beside it.
+/// A folder whose main file takes its answer from the module `name`, with modules inside it
+/// and beside it.
 fn folder_using(suffix: &str, name: &str) -> Folder {
     let (main, module) = match suffix {
         "lua" => (

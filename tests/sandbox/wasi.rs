@@ -1,4 +1,5 @@
-//! What toolchains import without being asked to. All of it links, and none of it reaches outside the game.
+//! What toolchains import without being asked to. All of it links, and none of it reaches
+//! outside the game.
 
 use crate::run;
 use crate::support::{Folder, Ran};
@@ -9,8 +10,9 @@ const INVALID: u32 = 28;
 const NOT_SUPPORTED: u32 = 58;
 const NOT_SEEKABLE: u32 = 70;
 
-/// Every function of WASI preview 1 but `proc_exit`: its parameters (`i` for `i32`, `L` for `i64`), and its answer
-/// when the first is 3, the lowest descriptor that a file could have, and the rest are 0.
+/// Every function of WASI preview 1 but `proc_exit`: its parameters (`i` for `i32`, `L` for
+/// `i64`), and its answer when the first is 3, the lowest descriptor that a file could have, and
+/// the rest are 0.
 #[rustfmt::skip]
 const FUNCTIONS: [(&str, &str, u32); 45] = [
     ("args_get", "ii", SUCCESS), ("args_sizes_get", "ii", SUCCESS),
@@ -41,7 +43,8 @@ fn type_of(letter: char) -> &'static str {
     if letter == 'L' { "i64" } else { "i32" }
 }
 
-/// A walker that imports all of WASI, runs `body` on each turn, and can `$show` a number in the log.
+/// A walker that imports all of WASI, runs `body` on each turn, and can `$show` a
+/// number in the log.
 fn walker(body: &str) -> String {
     let imports = FUNCTIONS.map(|(name, parameters, _)| {
         let types: Vec<_> = parameters.chars().map(type_of).collect();
@@ -123,7 +126,8 @@ fn the_clock_shows_a_nanosecond_for_each_unit_of_fuel() {
 
 #[test]
 fn a_wait_returns_at_once_with_the_clock_moved_on_to_the_first_event() {
-    // Two subscriptions, at 100 and 148: to an hour from now, and to the moment when the clock shows a minute.
+    // Two subscriptions, at 100 and 148: to an hour from now, and to the moment when the clock
+    // shows a minute.
     let wait = "(i64.store (i32.const 100) (i64.const 11)) (i64.store (i32.const 124) (i64.const 3600000000000))
         (i64.store (i32.const 148) (i64.const 22)) (i64.store (i32.const 172) (i64.const 60000000000))
         (i32.store16 (i32.const 188) (i32.const 1))

@@ -8,13 +8,15 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
-/// Starts a game that spins for ever on turn 3, and gives the parent and its worker's id once it does.
+/// Starts a game that spins for ever on turn 3, and gives the parent and its worker's
+/// id once it does.
 fn spinning(folder: &Folder) -> (Child, i32) {
     folder
         .write("a.lua", "function step() if turn() == 3 then print('spinning') while true do end end return WAIT end");
     let mut command =
         folder.command("run a.lua --step-fuel unlimited --total-fuel unlimited --json");
-    // SAFETY: `signal` is safe to call after a fork. A background job would otherwise pass on an ignored SIGINT.
+    // SAFETY: `signal` is safe to call after a fork. A background job would otherwise pass on an
+    // ignored SIGINT.
     unsafe { command.pre_exec(|| Ok(_ = libc::signal(libc::SIGINT, libc::SIG_DFL))) };
     let mut parent = command
         .stdout(Stdio::piped())
@@ -121,7 +123,8 @@ fn the_referee_s_own_work_is_blamed_on_no_plugin() {
     );
 }
 
-/// Builds a chain of values that is too long to free on the stack that a worker has under `ulimit -v`.
+/// Builds a chain of values that is too long to free on the stack that a worker has
+/// under `ulimit -v`.
 const LONG_CHAIN: &str = r#"let f = Fn("x");
     for i in 0..120000 { f = Fn("x").curry([[[[[[[[[[[[[[[[[[[[f.take()]]]]]]]]]]]]]]]]]]]]); }"#;
 

@@ -4,8 +4,9 @@ use crate::harness::*;
 use crate::support::repo;
 use serde_json::{Value, json};
 
-/// The method, the route, and the status for anyone, a rival, the owner and staff. `{id}` is the owner's submission.
-/// Each request is sent with a body that does no harm, so a 400 or a 409 means that the caller was let in.
+/// The method, the route, and the status for anyone, a rival, the owner and staff. `{id}` is the
+/// owner's submission. Each request is sent with a body that does no harm, so a 400 or a 409 means
+/// that the caller was let in.
 const ROUTES: &[(&str, &str, [u16; 4])] = &[
     ("GET", "api/contest", [200; 4]),
     ("GET", "api/kit", [200; 4]),

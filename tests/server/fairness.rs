@@ -1,4 +1,5 @@
-//! Entries that never end hold up nobody else. How long the others wait is measured by the benchmark.
+//! Entries that never end hold up nobody else. How long the others wait is measured by
+//! the benchmark.
 
 use crate::harness::*;
 use serde_json::json;

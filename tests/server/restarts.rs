@@ -42,7 +42,8 @@ fn a_kill_loses_no_acknowledged_submission_and_a_close_that_passed_is_honoured()
 #[test]
 fn a_full_disk_refuses_the_upload_and_says_so() {
     let folder = contest(TIMING, "");
-    // A limit on the size of files stands in for the disk's. It is in blocks of 512 bytes, or of 1,024 in some shells.
+    // A limit on the size of files stands in for the disk's. It is in blocks of 512 bytes, or of
+    // 1,024 in some shells.
     let mut command = folder.program("sh");
     let script = format!("trap '' XFSZ; ulimit -f 2000 && exec \"$0\" {SERVE} -j 1 \"$@\"");
     command.args(["-c", &script, crate::support::MINOS]);

@@ -79,8 +79,8 @@ fn nothing_gives_away_the_final_s_seeds_or_maps_before_the_reveal() {
     }
 }
 
-/// Both roles write their team's mark everywhere that they can. Its runner faults only when it sees a wall in cell 5,
-/// or in cell 6, which no built-in keeper of the check has as its only wall.
+/// Both roles write their team's mark everywhere that they can. Its runner faults only when it sees
+/// a wall in cell 5, or in cell 6, which no built-in keeper of the check has as its only wall.
 fn telltale(mark: &str, own_wall: u32, rival_wall: u32) -> String {
     format!(
         "local function only(cell) for c = 0, cell_count() - 1 do if is_wall(c) ~= (c == cell) then return end end return true end

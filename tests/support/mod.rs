@@ -12,7 +12,8 @@ pub fn repo(path: &str) -> String {
     format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
 }
 
-/// An environment variable that a test needs. Such a test is marked `#[ignore = "needs …"]`, and fails without it.
+/// An environment variable that a test needs. Such a test is marked `#[ignore = "needs …"]`, and
+/// fails without it.
 #[track_caller]
 pub fn needs(variable: &str) -> String {
     match std::env::var(variable) {

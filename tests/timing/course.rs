@@ -1,4 +1,5 @@
-//! Agreement with the course's own simulator. `MINOS_COURSE` is a folder with its `maps` and `traces`.
+//! Agreement with the course's own simulator. `MINOS_COURSE` is a folder with its
+//! `maps` and `traces`.
 
 use crate::support::{Folder, needs};
 use minos::{Amount, Language, Maze, Plugin, TimingGame, TimingOutcome};
@@ -24,7 +25,8 @@ const PROBES: [(Language, &str); 3] = [
     (Language::Wasm, include_str!("probe.wat")),
 ];
 
-/// Makes the moves in each language, and gives what was seen on each turn and where the walker ended.
+/// Makes the moves in each language, and gives what was seen on each turn and where
+/// the walker ended.
 pub fn probe(maze: &Maze, radius: u32, moves: &[i64]) -> (Vec<Vec<i64>>, [i32; 2], TimingOutcome) {
     let digits: String = moves
         .iter()

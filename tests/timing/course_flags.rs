@@ -47,7 +47,8 @@ fn a_seed_that_begins_with_c_is_still_a_seed() {
 #[test]
 fn disable_timeout_lifts_every_fuel_budget_that_no_flag_sets() {
     let folder = Folder::new();
-    // The first passes the pre-game's default budget, and the second a turn's with all its overdraft.
+    // The first passes the pre-game's default budget, and the second a turn's with all
+    // its overdraft.
     let burn = "for _ = 1, 40000000 do end";
     let slow_start = format!("{burn} function step() return WAIT end");
     let slow_turn = format!("function step() {burn} return WAIT end");

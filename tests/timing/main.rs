@@ -16,7 +16,8 @@ use serde_json::{Value, json};
 #[global_allocator]
 static ALLOCATOR: minos::CountingAllocator = minos::CountingAllocator;
 
-/// A corridor from the start on the left to the target on the right. Each crossing is a pair of periods.
+/// A corridor from the start on the left to the target on the right. Each crossing is a
+/// pair of periods.
 fn corridor(crossings: &[[u32; 2]]) -> Value {
     let cell = |x: usize| {
         let left = x.checked_sub(1).map_or(0, |before| crossings[before][1]);

@@ -1,4 +1,5 @@
-//! The maps that a class hands in: checking many at once, drawing their problems, and scripts as maps.
+//! The maps that a class hands in: checking many at once, drawing their problems, and
+//! scripts as maps.
 
 use crate::corridor;
 use crate::support::{Folder, zip_of};
@@ -14,7 +15,8 @@ fn column(list: &Value, key: &str) -> Value {
         .collect()
 }
 
-/// Its target is outside, two perimeter doors are open, its last cell is sealed, and one door is above its L.
+/// Its target is outside, two perimeter doors are open, its last cell is sealed, and one door
+/// is above its L.
 fn map_with_five_problems() -> String {
     let mut map = corridor(&[[1, 9], [1, 0]]);
     map["end_pos"] = json!([2_000_000_000, 0]);

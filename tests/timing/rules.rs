@@ -59,7 +59,8 @@ fn the_turn_limit_ends_a_game_that_was_played_out() {
 fn three_languages_see_the_same_doors_in_offsets() {
     let maze = Maze::from_json(corridor(&[[1, 1], [2, 3], [1, 1]]).to_string().as_bytes()).unwrap();
     let (rows, position, outcome) = probe(&maze, 1, &[2, 2, -1, 0, -1, 2, 2]);
-    // Doors seen, open and on the perimeter; a checksum; the start's offset; the target's, if it is seen.
+    // Doors seen, open and on the perimeter; a checksum; the start's offset; the target's,
+    // if it is seen.
     let without_checksum: Vec<_> = rows
         .iter()
         .map(|row| [&row[..3], &row[4..]].concat())

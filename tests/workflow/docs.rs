@@ -1,8 +1,8 @@
 //! The manual's commands work, and print what it says.
 //!
-//! In a `console` block each `$ minos` line is run, and each line shown after it must be in its output, with `...` for
-//! anything. `# status 1` after a command expects that status. A block that begins with a comment holding only a file's
-//! name is first saved as that file.
+//! In a `console` block each `$ minos` line is run, and each line shown after it must be in its
+//! output, with `...` for anything. `# status 1` after a command expects that status. A block that
+//! begins with a comment holding only a file's name is first saved as that file.
 
 use crate::support::{Folder, repo};
 use std::path::{Path, PathBuf};

@@ -1,4 +1,5 @@
-//! Code from an older Lua, another language or a word processor gets a hint that says what to write.
+//! Code from an older Lua, another language or a word processor gets a hint that says
+//! what to write.
 
 use crate::support::{Folder, Ran};
 

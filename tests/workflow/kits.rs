@@ -1,4 +1,5 @@
-//! Folders whose `main.wasm` is built: their toolchains, the warning that one is stale, and `--watch`.
+//! Folders whose `main.wasm` is built: their toolchains, the warning that one is stale,
+//! and `--watch`.
 
 use crate::support::{Folder, Ran};
 use std::fs::File;

@@ -238,7 +238,8 @@ fn find_locals(record: &mut Record, game: &LabyrinthGame) {
     }
 }
 
-/// Shows a labyrinth's fault, if it has one. A built-in cannot be given the role that it lacks, so it gets other advice.
+/// Shows a labyrinth's fault, if it has one. A built-in cannot be given the role that it lacks, so
+/// it gets other advice.
 pub fn show_fault(record: &Record, [runner, keeper]: [&Plugin; 2], command: &str) {
     let Some(mut fault) = record.fault.clone() else {
         return;
@@ -258,7 +259,8 @@ pub fn show_fault(record: &Record, [runner, keeper]: [&Plugin; 2], command: &str
             .map(|each| each.name)
             .collect();
         fault.hint = Some(format!(
-            "`{}` is only a {}. A player is RUNNER+KEEPER, such as sleuth+rows; the built-in {role}s are {}",
+            "`{}` is only a {}. A player is RUNNER+KEEPER, such as sleuth+rows; the built-in \
+             {role}s are {}",
             miscast.name,
             miscast.kind,
             fitting.join(", ")
@@ -314,7 +316,8 @@ fn warn_of_refusals(replay: &DuelReplay) {
         if count > 0 {
             let (name, turns) = (&player.name, counted(count, "turn"));
             terminal::warn(&format!(
-                "{name}'s keeper changed more cells than changes_left() allowed on {turns}, so no wall moved then"
+                "{name}'s keeper changed more cells than changes_left() allowed on {turns}, so no \
+                 wall moved then"
             ));
         }
     }
@@ -329,7 +332,8 @@ fn reason_for_no_verdict(duel: &Duel, specs: &[String]) -> Option<String> {
         .find(|player| roles_of(player, game).contains(&false))?;
     let words: Vec<_> = specs.iter().map(|spec| text::shell_path(spec)).collect();
     Some(format!(
-        "{} has only one role, and a duel needs both. To try runners against keepers, use `minos bench {}`",
+        "{} has only one role, and a duel needs both. To try runners against keepers, use `minos \
+         bench {}`",
         half.name,
         words.join(" ")
     ))

@@ -1,4 +1,5 @@
-//! `duel --show`: a labyrinth's turns as text. Each cell is two characters, its ground and what stands on it.
+//! `duel --show`: a labyrinth's turns as text. Each cell is two characters, its ground and
+//! what stands on it.
 
 use super::verdict;
 use crate::cli::terminal::{BOLD, DIM};

@@ -10,7 +10,8 @@ use crate::replay::{DuelReplay, LabyrinthReplay, PlayerId};
 use anyhow::Result;
 use serde_json::Value;
 
-/// Plays one labyrinth and shows it. `players` are by role, and `more_keys` gives what to add to its JSON.
+/// Plays one labyrinth and shows it. `players` are by role, and `more_keys` gives what to
+/// add to its JSON.
 pub fn play(
     game: &LabyrinthGame,
     players: Vec<PlayerId>,

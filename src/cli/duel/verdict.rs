@@ -114,7 +114,8 @@ fn describe_eleusis(standings: &[Standing]) {
         standing.keeper_score.unwrap_or_default()
     });
     say!(
-        "{GOOD}Best keeper: {}{GOOD:#}, which held the worse runners {score:.2} times as long as the better ones.",
+        "{GOOD}Best keeper: {}{GOOD:#}, which held the worse runners {score:.2} times as long as \
+         the better ones.",
         keepers.join(" and ")
     );
 }

@@ -1,4 +1,5 @@
-//! What both games' screens share: the lines above and below the board, the colours and the arrow keys.
+//! What both games' screens share: the lines above and below the board, the colours and
+//! the arrow keys.
 //!
 //! Colours are the terminal's own sixteen, so that they suit its theme.
 
@@ -25,7 +26,8 @@ pub struct Captions {
     /// What is shown at the top right, in preference to the title.
     pub progress: String,
     pub status: Line<'static>,
-    /// Each key and what it does. Those before the last are dropped from the end when room is short.
+    /// Each key and what it does. Those before the last are dropped from the end when
+    /// room is short.
     pub keys: Vec<(String, &'static str)>,
 }
 

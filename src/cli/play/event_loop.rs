@@ -28,8 +28,8 @@ pub trait Scene: 'static {
 
     fn finish(&mut self, result: &Self::Result);
 
-    /// Takes a key, and gives the move that it makes, if any. It is also called once the game is over, when any move is
-    /// ignored.
+    /// Takes a key, and gives the move that it makes, if any. It is also called once the game is
+    /// over, when any move is ignored.
     fn press(&mut self, key: KeyEvent) -> Option<Self::Move>;
 
     /// The move to make when no key has come for a moment.
@@ -158,7 +158,8 @@ impl<S: Scene> EventLoop<S> {
             let is_slow = self
                 .busy_since
                 .is_some_and(|since| since.elapsed() > PATIENCE);
-            // While the game thinks, keys wait for it. Once it is slow, they are read so that the person can leave.
+            // While the game thinks, keys wait for it. Once it is slow, they are read so that the
+            // person can leave.
             while let Some(key) = self
                 .keys
                 .pop_front_if(|_| self.busy_since.is_none() || is_slow)

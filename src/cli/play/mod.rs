@@ -1,6 +1,7 @@
 //! `minos play`: both games by hand.
 //!
-//! The real game runs on its own thread, with a person in a plugin's seat. The screen knows only what that seat sends it.
+//! The real game runs on its own thread, with a person in a plugin's seat. The screen knows only
+//! what that seat sends it.
 
 mod chrome;
 mod dynalab;

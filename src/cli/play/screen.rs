@@ -42,7 +42,8 @@ pub struct Screen {
 }
 
 impl Screen {
-    /// Takes over the terminal. `on_signal` is told of each signal that would have ended the process.
+    /// Takes over the terminal. `on_signal` is told of each signal that would have
+    /// ended the process.
     pub fn take(on_signal: impl Fn(i32) + Send + 'static) -> Result<Self> {
         let take = || -> io::Result<Self> {
             signals::catch(on_signal)?;
@@ -105,12 +106,12 @@ mod signals {
         restore_on_abort()
     }
 
-    /// Gives the terminal back on an abort, as after an overflowed stack or a failed allocation, when nothing is
-    /// dropped.
+    /// Gives the terminal back on an abort, as after an overflowed stack or a failed allocation,
+    /// when nothing is dropped.
     fn restore_on_abort() -> io::Result<()> {
         const LEAVE: &[u8] = b"\x1b[0m\x1b[?1049l\x1b[?25h";
-        // SAFETY: all zeros is a valid `termios`, the pointers are to live values, and the handler makes only
-        // async-signal-safe calls.
+        // SAFETY: all zeros is a valid `termios`, the pointers are to live values, and the handler
+        // makes only async-signal-safe calls.
         unsafe {
             let mut modes: libc::termios = std::mem::zeroed();
             if libc::tcgetattr(libc::STDIN_FILENO, &mut modes) != 0 {

@@ -10,7 +10,8 @@ use crate::replay::{DuelReplay, ENGINE_VERSION, PlayerId, Replay, Stint, TimingR
 use crate::text::counted;
 use anyhow::{Result, ensure};
 
-const BY_HAND: &str = "a person or a Gymnasium agent played this game, so it cannot be played again; name no plugins to check its moves";
+const BY_HAND: &str = "a person or a Gymnasium agent played this game, so it cannot be played \
+    again; name no plugins to check its moves";
 
 pub fn compare(replay: &Replay, plugins: &[String]) -> Result<Option<Difference>> {
     if replay.engine() != ENGINE_VERSION {
@@ -25,7 +26,8 @@ pub fn compare(replay: &Replay, plugins: &[String]) -> Result<Option<Difference>
     };
     if is_timed {
         terminal::warn(
-            "Python is timed, not counted, so moves are compared but not fuel, and they may differ in a true replay",
+            "Python is timed, not counted, so moves are compared but not fuel, and they may differ \
+             in a true replay",
         );
     }
     let finding = match replay {

@@ -11,7 +11,8 @@ use std::path::Path;
 #[derive(clap::Args)]
 #[command(next_help_heading = "For a results folder")]
 pub struct Flags {
-    /// The secret seed, once it is published: check that the commitment and every game's seed come from it
+    /// The secret seed, once it is published: check that the commitment and every game's
+    /// seed come from it
     #[arg(short, long, allow_negative_numbers = true)]
     pub seed: Option<String>,
     #[command(flatten)]
@@ -65,7 +66,8 @@ pub fn run(folder: &Path, contest_files: &[String], flags: &Flags, json: bool) -
                 ""
             };
             say!(
-                "{GOOD}{name} is a true contest{GOOD:#}: its {games} obey the rules{again}, and the standings follow."
+                "{GOOD}{name} is a true contest{GOOD:#}: its {games} obey the rules{again}, and \
+                 the standings follow."
             );
             if has_secret {
                 say!("The seed and the rules give the commitment {commitment}");
@@ -87,20 +89,22 @@ fn warn_of_limits(verdict: &AuditResult, was_rerun: bool) {
     }
     if verdict.trusted.timed > 0 {
         terminal::warn(&format!(
-            "Python's moves in {} obey the rules, but are taken on trust to be its own, since its games may not repeat",
+            "Python's moves in {} obey the rules, but are taken on trust to be its own, since its \
+             games may not repeat",
             counted(verdict.trusted.timed, "game")
         ));
     }
     if verdict.trusted.unrepeatable > 0 {
         terminal::warn(&format!(
-            "the crash or watchdog fault in {} is taken on trust; `minos tournament` with --retry-unrepeatable plays \
-             such games again",
+            "the crash or watchdog fault in {} is taken on trust; `minos tournament` with \
+             --retry-unrepeatable plays such games again",
             counted(verdict.trusted.unrepeatable, "game")
         ));
     }
     if verdict.trusted.unkept > 0 {
         terminal::warn(&format!(
-            "the result of {} whose moves were too long to keep is taken on trust; give the contest file to check it",
+            "the result of {} whose moves were too long to keep is taken on trust; give the \
+             contest file to check it",
             counted(verdict.trusted.unkept, "game")
         ));
     }

@@ -1,4 +1,5 @@
-//! Canvas's export: a flat list of files, each named `NAME_[LATE_]USER_FILE_original`, where `USER` and `FILE` are ids.
+//! Canvas's export: a flat list of files, each named `NAME_[LATE_]USER_FILE_original`, where `USER`
+//! and `FILE` are ids.
 
 use super::submission::{HandIn, Owner, Why, no_strategy_among};
 use crate::api::Language;
@@ -8,7 +9,8 @@ use crate::text;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-/// The lowest id that a file can have, so that a name such as `bot_2_10_fast.lua` is not taken for Canvas's.
+/// The lowest id that a file can have, so that a name such as `bot_2_10_fast.lua` is not
+/// taken for Canvas's.
 const LEAST_FILE_ID: u64 = 100;
 const UUID_LENGTH: usize = 36;
 
@@ -73,7 +75,8 @@ struct CanvasFile {
     is_late: bool,
 }
 
-/// The latest strategy among one owner's files: a zip, a lone script, or a main file and the modules that came with it.
+/// The latest strategy among one owner's files: a zip, a lone script, or a main file and the
+/// modules that came with it.
 pub fn latest(owner: Owner, mut files: Vec<(CanvasName, Node)>) -> HandIn {
     files.sort_by_key(|(name, node)| (Reverse(name.file_id), node.path.clone()));
     let quoted = quoted_in_scripts(&files);
@@ -123,7 +126,8 @@ pub fn latest(owner: Owner, mut files: Vec<(CanvasName, Node)>) -> HandIn {
     }
 }
 
-/// Whether a file could hold a strategy. A zip that cannot be read could, and its owner is then told why.
+/// Whether a file could hold a strategy. A zip that cannot be read could, and its owner is
+/// then told why.
 fn may_be_strategy(node: &Node) -> bool {
     let is_empty = || intake::count_candidates(node).is_ok_and(|count| count == 0);
     node.junk().is_none() && (node.script().is_some() || node.is_zip() && !is_empty())
@@ -136,7 +140,8 @@ fn is_only_python(node: &Node) -> bool {
     }
 }
 
-/// The newest upload alone, unless it came with a main file. Then it is the latest copy of each script in its language.
+/// The newest upload alone, unless it came with a main file. Then it is the latest copy of each
+/// script in its language.
 fn with_its_modules(newest: &CanvasFile, uploads: &[CanvasFile]) -> Vec<Node> {
     let language = |upload: &CanvasFile| upload.node.script().map(|script| script.language);
     let mut names = HashSet::new();
@@ -173,7 +178,8 @@ fn quoted_in_scripts(files: &[(CanvasName, Node)]) -> HashSet<String> {
     quoted
 }
 
-/// Drops the `-1`, `-2` or UUID that Canvas adds when a name is uploaded again. A name that a script asks for is kept.
+/// Drops the `-1`, `-2` or UUID that Canvas adds when a name is uploaded again. A name that a
+/// script asks for is kept.
 fn without_copy_marks(name: &str, quoted: &HashSet<String>) -> String {
     let (mut stem, suffixes) = name.split_at(name.find('.').unwrap_or(name.len()));
     while !quoted.contains(stem)

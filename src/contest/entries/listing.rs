@@ -21,7 +21,8 @@ pub struct Listing {
 impl Listing {
     pub fn of(specs: &[String], reader: &Reader) -> Result<Self, Error> {
         let mut listing = Self::default();
-        // What is named outright enters as often as it is named, and what is only listed enters once.
+        // What is named outright enters as often as it is named, and what is only
+        // listed enters once.
         let mut outright = Vec::new();
         let mut listed = Vec::new();
         for spec in specs {
@@ -105,8 +106,8 @@ fn entries_in(node: &Node, edition: Edition) -> Result<Option<Vec<Node>>, Error>
     }
 }
 
-/// Whether a file is junk even when it is named outright, as when a shell expands `*`. Staff may really mean a hidden
-/// file, or a folder called `docs`.
+/// Whether a file is junk even when it is named outright, as when a shell expands `*`. Staff may
+/// really mean a hidden file, or a folder called `docs`.
 fn is_surely_junk(node: &Node) -> bool {
     match node.junk() {
         Some(Junk::System | Junk::Tool) => true,

@@ -1,7 +1,8 @@
 //! Finding a contest's entries from paths, folders, zips, globs and built-in names.
 //!
-//! A path that matches nothing is the staff's slip, and an error. What is wrong with a file that exists is the entry's,
-//! and gives it a row with the reason. Nothing depends on the order of files, or on their dates.
+//! A path that matches nothing is the staff's slip, and an error. What is wrong with a file that
+//! exists is the entry's, and gives it a row with the reason. Nothing depends on the order of
+//! files, or on their dates.
 
 mod canvas;
 mod export;
@@ -35,8 +36,8 @@ const THE_REST: &str = "*";
 pub struct EntryList {
     /// Paths, globs and built-ins, whose entries are named by their files or their owners.
     pub patterns: Vec<String>,
-    /// Paths by name. Each takes the place of any entry with that name or that file, and a name with no path is left
-    /// out.
+    /// Paths by name. Each takes the place of any entry with that name or that file, and a name
+    /// with no path is left out.
     pub named: BTreeMap<String, Option<String>>,
 }
 

@@ -1,6 +1,8 @@
-//! Moodle's export: a folder `Name_ID_assignsubmission_file` for each owner, or those words before each file's name.
+//! Moodle's export: a folder `Name_ID_assignsubmission_file` for each owner, or those words before
+//! each file's name.
 //!
-//! It holds only the latest attempt, and `ID` is the owner's, so nothing in it says which of two files is newer.
+//! It holds only the latest attempt, and `ID` is the owner's, so nothing in it says which of two
+//! files is newer.
 
 use super::submission::{HandIn, Owner, Why, no_strategy_among};
 use crate::referee::intake::Node;

@@ -12,10 +12,11 @@ use std::path::{Path, PathBuf};
 /// An entry, sound or not.
 pub struct Found {
     pub name: String,
-    /// What tells it from its namesakes: its path as the contest gives it, or its owner's name and id.
+    /// What tells it from its namesakes: its path as the contest gives it, or its
+    /// owner's name and id.
     pub(super) path: PathBuf,
-    /// The player, or the reason why it cannot be read. A reason is published, so it leaves out where the entry is
-    /// kept.
+    /// The player, or the reason why it cannot be read. A reason is published, so it leaves out
+    /// where the entry is kept.
     pub player: Result<Player, String>,
     /// The files and folders that it was read from. A built-in has none.
     pub(super) used: Vec<PathBuf>,
@@ -184,7 +185,8 @@ impl<'a> Reader<'a> {
         read.map_err(|error| error.relative_to(&node.path).to_string())
     }
 
-    /// Refuses a link to the contest file, since an error message or published source would show the secret seed.
+    /// Refuses a link to the contest file, since an error message or published source would show
+    /// the secret seed.
     fn unless_secret(&self, paths: &[PathBuf]) -> Result<(), String> {
         let is_secret = |path| self.secret.is_some() && fs::canonicalize(path).ok() == self.secret;
         match paths.iter().any(is_secret) {

@@ -1,10 +1,12 @@
-//! The runner's past grids. Only changes are kept, which takes at most 8 bytes for each in the game's own record.
+//! The runner's past grids. Only changes are kept, which takes at most 8 bytes for each in the
+//! game's own record.
 
 const CELLS_PER_WORD: usize = 32;
 
 #[derive(Default)]
 pub struct History {
-    /// The versions of each run of 32 cells. A version is the turn on which it began, and the run's walls as bits.
+    /// The versions of each run of 32 cells. A version is the turn on which it began, and the run's
+    /// walls as bits.
     words: Vec<Vec<(u32, u32)>>,
 }
 

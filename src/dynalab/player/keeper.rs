@@ -107,8 +107,8 @@ pub(super) fn declare(api: &mut impl Binder<RunnerOrKeeper>) {
             Ok(())
         },
     );
-    let doc = "How many more cells may change in this call (in `initiate`, become walls): negative if too many have, \
-               2^31 - 1 if there is no limit.";
+    let doc = "How many more cells may change in this call (in `initiate`, become walls): negative \
+        if too many have, 2^31 - 1 if there is no limit.";
     api.function(
         keeper("changes_left()", doc),
         |Host { role, .. }: &mut Host<RunnerOrKeeper>, ()| {

@@ -1,5 +1,5 @@
-//! The player's role. Runner and keeper share one set of names, so that one module can be both; permissions tell
-//! them apart.
+//! The player's role. Runner and keeper share one set of names, so that one module can be both;
+//! permissions tell them apart.
 
 mod history;
 mod keeper;

@@ -85,7 +85,8 @@ pub(super) fn declare(api: &mut impl Binder<RunnerOrKeeper>) {
     );
 
     api.section("Runner's helpers");
-    let doc = "Adds a shortest walk between two cells on the present grid to the route. Returns its length, or -1.";
+    let doc = "Adds a shortest walk between two cells on the present grid to the route. Returns \
+        its length, or -1.";
     api.function(
         helper("route_shortest(a, b)", doc).plus(SEARCH_PRICE),
         |host: &mut Host<RunnerOrKeeper>, (from, to)| {
@@ -153,7 +154,8 @@ fn declare_prediction(api: &mut impl Binder<RunnerOrKeeper>) {
             host.role.distance(host.role.prediction(), from, to)
         },
     );
-    let doc = "Where you would stand on the predicted grid, after any bump; -1 if it has no path from start to exit.";
+    let doc = "Where you would stand on the predicted grid, after any bump; -1 if it has no path \
+        from start to exit.";
     api.function(
         helper("predicted_position()", doc).plus("two searches"),
         |host: &mut Host<RunnerOrKeeper>, ()| {

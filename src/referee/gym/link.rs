@@ -1,8 +1,8 @@
-//! The messages between the engine and the agent. `scripts/python/minos/gym/_engine.py` is the other end, and the
-//! two are shipped together, so the protocol is private to one build.
+//! The messages between the engine and the agent. `scripts/python/minos/gym/_engine.py` is the
+//! other end, and the two are shipped together, so the protocol is private to one build.
 //!
-//! A request is one frame, whose first byte is its kind. A reply is two frames: a note in JSON, and an observation.
-//! The note is empty while the episode goes on.
+//! A request is one frame, whose first byte is its kind. A reply is two frames: a note in JSON, and
+//! an observation. The note is empty while the episode goes on.
 
 use crate::referee::beacon;
 use serde_json::{Value as Json, json};
@@ -39,7 +39,8 @@ impl AgentLink {
         }
     }
 
-    /// Shows the agent a turn, and gives its move. There is none if it wants something else, and so gives up.
+    /// Shows the agent a turn, and gives its move. There is none if it wants something else,
+    /// and so gives up.
     pub(super) fn ask(&self, observation: &[u8]) -> Option<Vec<u8>> {
         self.send(&[], observation);
         match self.next_request() {

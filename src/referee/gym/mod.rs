@@ -1,6 +1,8 @@
-//! The engine behind Python's `minos.gym`: a learning agent in another process takes a person's seat.
+//! The engine behind Python's `minos.gym`: a learning agent in another process takes a
+//! person's seat.
 //!
-//! The games are played in this process, as `minos play` plays them, so that a step costs one exchange over the pipes.
+//! The games are played in this process, as `minos play` plays them, so that a step costs one
+//! exchange over the pipes.
 
 mod dynalab;
 mod link;

@@ -64,7 +64,8 @@ impl Environment for WalkEpisodes {
     }
 }
 
-/// Six 32-bit numbers, then the doors of a square of cells with the walker at its centre, row by row.
+/// Six 32-bit numbers, then the doors of a square of cells with the walker at its
+/// centre, row by row.
 fn observe(view: View, turn: u32, reach: i32) -> Vec<u8> {
     let is_target_visible = view.target().is_some().into();
     let [target_dx, target_dy] = view.target().unwrap_or_default();

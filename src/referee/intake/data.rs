@@ -1,7 +1,8 @@
 //! The data files of a strategy's folder, which its scripts read with `read_data`.
 //!
-//! A folder also holds reports, notes and results, which must not count in its hash. So a file is data only if the
-//! scripts call `read_data`, and it is under `data/` or they spell its path out in quotes.
+//! A folder also holds reports, notes and results, which must not count in its hash. So a file
+//! is data only if the scripts call `read_data`, and it is under `data/` or they spell its path
+//! out in quotes.
 
 use super::junk::Junk;
 use super::node::Node;
@@ -59,7 +60,8 @@ pub fn with_data(plugin: Plugin, folder: &Node) -> Result<Plugin, Error> {
     ))
 }
 
-/// A strategy that has a `read_data` of its own may be older than the host's, and must keep its hash.
+/// A strategy that has a `read_data` of its own may be older than the host's, and must
+/// keep its hash.
 fn reads_data(plugin: &Plugin) -> bool {
     let name = READ_DATA.name();
     let mut is_mentioned = false;

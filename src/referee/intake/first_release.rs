@@ -1,4 +1,5 @@
-//! What version 0.1.0 took for a strategy. Its contests are checked by reading their entries again, so it must never change.
+//! What version 0.1.0 took for a strategy. Its contests are checked by reading their entries again,
+//! so it must never change.
 
 use super::node::Node;
 use super::search::{self, CandidateScript};

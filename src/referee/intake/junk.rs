@@ -17,7 +17,8 @@ const DOCUMENT_SUFFIXES: [&str; 32] = [
     "gif", "svg", "heic", "mp4", "mov", "minos",
 ];
 
-/// Python's environments and Cargo's `target` hold one of these files, whatever the folder is called.
+/// Python's environments and Cargo's `target` hold one of these files, whatever the
+/// folder is called.
 pub const TOOL_MARKERS: [&str; 2] = ["pyvenv.cfg", "CACHEDIR.TAG"];
 
 /// Why a file or folder is passed over.

@@ -1,7 +1,9 @@
-//! Submissions as they arrive: in folders and zips, at any depth, and among files that are no part of them.
+//! Submissions as they arrive: in folders and zips, at any depth, and among files that are
+//! no part of them.
 //!
-//! A [`Node`] is a file or folder wherever it is kept, so everything else here is the same for the disk, a zip and an
-//! upload. Nothing is ever unpacked to disk, and a file is inflated only when it is read.
+//! A [`Node`] is a file or folder wherever it is kept, so everything else here is the same for
+//! the disk, a zip and an upload. Nothing is ever unpacked to disk, and a file is inflated only
+//! when it is read.
 
 mod archive;
 mod data;

@@ -45,7 +45,8 @@ enum Backing {
 }
 
 impl Node {
-    /// What is at a path, which may lead through zips. A path to nothing is a file that cannot be read.
+    /// What is at a path, which may lead through zips. A path to nothing is a file that
+    /// cannot be read.
     pub fn find(path: &Path) -> Result<Self, Error> {
         Ok(Self::in_zip(path)?.unwrap_or_else(|| Self::on_disk(path)))
     }
@@ -216,7 +217,8 @@ impl Node {
         Ok(children)
     }
 
-    /// [`Self::children`] of a folder of many submissions, in which staff may have put links to anywhere.
+    /// [`Self::children`] of a folder of many submissions, in which staff may have put
+    /// links to anywhere.
     pub fn separate_children(&self) -> Result<Vec<Self>, Error> {
         let Backing::Folder { path, .. } = &self.backing else {
             return self.children();

@@ -1,4 +1,5 @@
-//! `FILE.py:CLASS`, which names the class to play in a file that was written for the course's simulator.
+//! `FILE.py:CLASS`, which names the class to play in a file that was written for the
+//! course's simulator.
 
 use crate::api::{Language, Plugin};
 use std::path::Path;
@@ -14,7 +15,8 @@ pub fn split(spec: &Path) -> Option<(&Path, &str)> {
     (is_name && is_python && !spec.exists()).then_some((Path::new(file), class))
 }
 
-/// The choice becomes a last line of the source, so that it counts in the hash and goes wherever the source goes.
+/// The choice becomes a last line of the source, so that it counts in the hash and goes wherever
+/// the source goes.
 pub fn choose(plugin: &Plugin, class: &str) -> Plugin {
     let source = format!("{}\nPLAYER_CLASS = \"{class}\"\n", plugin.main_source());
     let files = vec![(Language::Python.main_file().to_owned(), source.into_bytes())];

@@ -1,6 +1,7 @@
 //! Finding the strategy in a folder, at any depth.
 //!
-//! People keep Python tools beside their strategies, so Python is looked for only where there is nothing else.
+//! People keep Python tools beside their strategies, so Python is looked for only where there
+//! is nothing else.
 
 use super::node::{MAX_INNER_ZIP_BYTES, Node};
 use super::script::{MAIN_FILES, ScriptName};
@@ -69,7 +70,8 @@ fn candidates(root: &Node) -> Result<Vec<CandidateScript>, Error> {
     }
 }
 
-/// Every candidate in a folder or zip, in order of path. Nothing beside or below a main file is another.
+/// Every candidate in a folder or zip, in order of path. Nothing beside or below a main
+/// file is another.
 fn candidates_in(root: &Node, sought: Sought) -> Result<Vec<CandidateScript>, Error> {
     let (mut found, mut pending) = (Vec::new(), vec![root.clone()]);
     let (mut files, mut zips, mut inflated) = (0, 0, 0);
@@ -137,7 +139,8 @@ pub fn too_much(folder: &Node) -> Error {
     Error::in_file(&folder.path, cause)
 }
 
-/// `main.lua`, `main.rhai` or `main.wasm`, in any case. Only without one does `main.wat` or `main.lua.txt` count.
+/// `main.lua`, `main.rhai` or `main.wasm`, in any case. Only without one does `main.wat` or
+/// `main.lua.txt` count.
 pub fn main_file(folder: &Node, children: &[Node]) -> Result<Option<Node>, Error> {
     let mut mains = usual_main_files(children);
     if mains.is_empty() {

@@ -12,7 +12,8 @@ use std::path::Path;
 /// Debug information can be most of a module; its code has a limit of its own.
 const MAX_MODULE_BYTES: u64 = 16 << 20;
 
-const KINDS: &str = "a strategy is a .lua, .rhai, .wasm, .wat or .py file, a folder, a .zip, or a built-in (see `minos list`)";
+const KINDS: &str = "a strategy is a .lua, .rhai, .wasm, .wat or .py file, a folder, a .zip, or a \
+    built-in (see `minos list`)";
 
 /// Each file's path inside a plugin, and its content.
 type Files = Vec<(String, Vec<u8>)>;
@@ -27,7 +28,8 @@ pub fn read_strategy(node: &Node) -> Result<Plugin, Error> {
             folder: None,
         }
     };
-    // A script among the junk may be required, and counts in the hash, unless the junk is too much to read.
+    // A script among the junk may be required, and counts in the hash, unless the junk is
+    // too much to read.
     let plugin = match read_candidate(node.stem(), &candidate, Reach::WithJunk) {
         Err(_) if candidate.folder.is_some() => {
             read_candidate(node.stem(), &candidate, Reach::WithoutJunk)

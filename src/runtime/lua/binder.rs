@@ -1,6 +1,7 @@
 //! Host functions as plain Lua C functions, which cost half of mlua's safe wrappers.
 //!
-//! Lua unwinds with `longjmp`, so nothing with a destructor may be alive across a call that can raise.
+//! Lua unwinds with `longjmp`, so nothing with a destructor may be alive across a call
+//! that can raise.
 
 use super::meter::{Meter, Sandbox, meter, minos_throw};
 use super::peek::Peeked;
@@ -15,7 +16,8 @@ use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::ptr;
 
-/// What the VM adds for any C call and its one result. Host functions are spared it: they have one price everywhere.
+/// What the VM adds for any C call and its one result. Host functions are spared it: they have one
+/// price everywhere.
 const C_CALL_FUEL: i64 = 6;
 
 /// `MinosCall` in vm/meter.c.
@@ -119,8 +121,8 @@ impl<R: Role> Binder<R> for Bindings<R> {
 /// Runs `work` on the host with the VM's fuel, and unwinds if it faults.
 ///
 /// # Safety
-/// Called from a C function of an instance in role `R`, with nothing to drop in the caller. `work` must not
-/// make Lua allocate, since a finaliser could then borrow the host again.
+/// Called from a C function of an instance in role `R`, with nothing to drop in the caller. `work`
+/// must not make Lua allocate, since a finaliser could then borrow the host again.
 #[inline(always)]
 pub unsafe fn with_host<'a, R: Role, T>(
     state: *mut lua_State,
@@ -186,7 +188,8 @@ unsafe extern "C-unwind" fn call_bulk<R: Role>(state: *mut lua_State) -> c_int {
         let (meta, bulk) =
             &*ffi::lua_touserdata(state, ffi::lua_upvalueindex(1)).cast::<(Meta, Bulk<R>)>();
         let length = with_host::<R, _>(state, |host, _| host.invoke(meta, bulk.measure));
-        // Making the table can run a finaliser, which can use the buffer too, so the buffer is filled afterwards.
+        // Making the table can run a finaliser, which can use the buffer too, so the buffer is
+        // filled afterwards.
         ffi::lua_createtable(state, length as c_int, 0);
         let bytes = with_host::<R, _>(state, |host, sandbox| {
             let mut bytes = sandbox.outgoing.take();
@@ -212,8 +215,8 @@ pub enum Quoting {
     Quoted,
 }
 
-/// Puts one string before all the arguments. It shows them as Lua's own `print` would, except that a table without
-/// `__tostring` shows its contents.
+/// Puts one string before all the arguments. It shows them as Lua's own `print` would, except that
+/// a table without `__tostring` shows its contents.
 ///
 /// # Safety
 /// As for [`with_host`].
@@ -259,7 +262,8 @@ unsafe fn has_tostring(state: *mut lua_State, index: c_int) -> bool {
 /// As for [`with_host`].
 #[inline(always)]
 pub unsafe fn push(state: *mut lua_State, value: Value) -> c_int {
-    // SAFETY: a C function has room for a result, and text is moved out of this frame before Lua copies it.
+    // SAFETY: a C function has room for a result, and text is moved out of this frame before
+    // Lua copies it.
     unsafe {
         match value {
             Value::Nothing | Value::Other(_) => return 0,

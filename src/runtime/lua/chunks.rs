@@ -29,12 +29,14 @@ pub unsafe extern "C-unwind" fn run_main<R: Role>(state: *mut lua_State) -> c_in
     0
 }
 
-/// Compiles one of the plugin's files onto the stack, and gives its source. A syntax error is raised.
+/// Compiles one of the plugin's files onto the stack, and gives its source. A syntax
+/// error is raised.
 ///
 /// # Safety
 /// As for [`with_host`].
 pub unsafe fn push_file<'a, R: Role>(state: *mut lua_State, file: &str) -> &'a str {
-    // SAFETY: compiling can run finalisers, which can call the host, so the host is not borrowed meanwhile.
+    // SAFETY: compiling can run finalisers, which can call the host, so the host is not
+    // borrowed meanwhile.
     unsafe {
         let source = with_host::<R, _>(state, |host, sandbox| {
             let source = sandbox

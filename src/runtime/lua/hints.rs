@@ -1,11 +1,13 @@
-//! What to tell the author of a Lua script that has faulted. Lua gives the cause of an error only as text.
+//! What to tell the author of a Lua script that has faulted. Lua gives the cause of an
+//! error only as text.
 
 use crate::api::Plugin;
 use crate::fault::{Fault, FaultKind};
 use crate::runtime::{lookalikes, modules, suggest_name};
 use crate::text;
 
-/// The names that Lua 5.5 or the sandbox lacks, each as a script writes it, with what to do instead.
+/// The names that Lua 5.5 or the sandbox lacks, each as a script writes it, with what
+/// to do instead.
 const ABSENT: &[(&[&str], &str)] = &[
     (&["unpack"], "in Lua 5.5 this is `table.unpack`"),
     (&["math.pow"], "Lua 5.5 has no `math.pow`; write `x ^ y`"),
@@ -40,7 +42,8 @@ const ABSENT: &[(&[&str], &str)] = &[
     ),
     (
         &["io"],
-        "a strategy has no clock, files or environment; `print` writes to the log, and `read_data(path)` reads a file of its folder",
+        "a strategy has no clock, files or environment; `print` writes to the log, and \
+         `read_data(path)` reads a file of its folder",
     ),
     (
         &["os"],
@@ -54,7 +57,8 @@ const ABSENT: &[(&[&str], &str)] = &[
 const BITS: &str =
     "Lua 5.5 has operators for bits: `a & b`, `a | b`, `a ~ b`, `~a`, `a << n` and `a >> n`";
 
-/// Adds a hint, unless the fault has one or there is none to give. `host_names` are those of the role's API.
+/// Adds a hint, unless the fault has one or there is none to give. `host_names` are those of
+/// the role's API.
 pub fn add(mut fault: Box<Fault>, host_names: &[&'static str], plugin: &Plugin) -> Box<Fault> {
     if fault.hint.is_some() {
         return fault;
@@ -64,8 +68,8 @@ pub fn add(mut fault: Box<Fault>, host_names: &[&'static str], plugin: &Plugin) 
     if let Some(name) = quoted_after("attempt to assign to const variable '") {
         fault.hint = is_loop_variable(name, plugin).then(|| {
             format!(
-                "in Lua 5.5 a loop's variable cannot be changed; begin the loop's body with `local {name} = {name}`, \
-                 or use `while` to skip ahead"
+                "in Lua 5.5 a loop's variable cannot be changed; begin the loop's body with `local \
+                 {name} = {name}`, or use `while` to skip ahead"
             )
         });
     } else if fault.kind == FaultKind::Load {

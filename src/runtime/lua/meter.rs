@@ -1,7 +1,8 @@
-//! The Rust half of the meter: the sandbox of a running instance, and the functions that the edited VM calls.
+//! The Rust half of the meter: the sandbox of a running instance, and the functions that the
+//! edited VM calls.
 //!
-//! The VM calls back at any allocation, while Rust code further up the stack still looks at the same sandbox. So it
-//! is only ever shared, and changes through cells.
+//! The VM calls back at any allocation, while Rust code further up the stack still looks at the
+//! same sandbox. So it is only ever shared, and changes through cells.
 
 use super::profiler::Profiler;
 use super::trace;
@@ -34,7 +35,8 @@ unsafe extern "C-unwind" {
 /// This thread's meter.
 #[inline(always)]
 pub fn meter() -> &'static Meter {
-    // SAFETY: it is a C thread-local, which lasts as long as the thread, and a `&Meter` cannot leave the thread.
+    // SAFETY: it is a C thread-local, which lasts as long as the thread, and a `&Meter` cannot
+    // leave the thread.
     unsafe { &*minos_meter().cast() }
 }
 
@@ -96,7 +98,8 @@ pub struct Sandbox {
     pub outgoing: RefCell<Vec<u8>>,
     /// How much more of the plugin's own source may be compiled for nothing.
     pub free_source_bytes: Cell<usize>,
-    /// The message of the last file that did not compile, by which the error is known when it reaches the host.
+    /// The message of the last file that did not compile, by which the error is known when it
+    /// reaches the host.
     pub syntax_error: RefCell<Option<String>>,
     /// Whether `math.random` has its seed.
     pub is_seeded: Cell<bool>,
@@ -141,7 +144,8 @@ pub unsafe extern "C" fn allocate(
     old: usize,
     new: usize,
 ) -> *mut c_void {
-    // SAFETY: this allocator is installed with a pointer to the instance's `Heap`, which outlives it.
+    // SAFETY: this allocator is installed with a pointer to the instance's `Heap`,
+    // which outlives it.
     let heap = unsafe { &*heap.cast::<Heap>() };
     // For a new block, `old` is a type tag.
     let old_size = if block.is_null() { 0 } else { old as i64 };
@@ -166,7 +170,8 @@ pub unsafe extern "C" fn allocate(
     moved
 }
 
-/// Both running out of fuel and running out of memory unwind as memory errors; the stack is still whole here.
+/// Both running out of fuel and running out of memory unwind as memory errors; the stack is
+/// still whole here.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn minos_on_memory_error(state: *mut lua_State) {
     // SAFETY: a lent sandbox is alive, and `state` is the running thread.

@@ -1,6 +1,7 @@
 //! Lua 5.5, metered inside the VM (see `vm/edits.rs`).
 //!
-//! mlua makes and owns each state. Once a script is in it, only the raw API touches it, under `lua_pcall`.
+//! mlua makes and owns each state. Once a script is in it, only the raw API touches it,
+//! under `lua_pcall`.
 
 mod binder;
 mod chunks;
@@ -27,7 +28,8 @@ use std::ffi::c_int;
 use std::ptr;
 use std::rc::Rc;
 
-// The main thread's stack keeps these between calls, so that a call allocates nothing outside protected mode.
+// The main thread's stack keeps these between calls, so that a call allocates nothing outside
+// protected mode.
 const HANDLER_SLOT: c_int = 1;
 const GLOBALS_SLOT: c_int = 2;
 const FIRST_ENTRY_NAME_SLOT: c_int = 3;
@@ -87,7 +89,8 @@ impl<R: Role> Instance<R> {
         lua.load(include_str!("prelude.lua"))
             .set_name(trace::PRELUDE_CHUNK)
             .exec()?;
-        // SAFETY: no script has run and the meter is open, so the pushes outside protected mode cannot raise.
+        // SAFETY: no script has run and the meter is open, so the pushes outside protected
+        // mode cannot raise.
         unsafe {
             lua.exec_raw::<()>((), |main| {
                 state = main;
@@ -155,7 +158,8 @@ impl<R: Role> Instance<R> {
         meter.lend(sandbox, host.fuel, host.profile.is_some());
         sandbox.host.set(ptr::from_mut(host).cast());
         trace::forget_last_return();
-        // SAFETY: the sandbox and the host outlive the call, and the meter forgets both straight after it.
+        // SAFETY: the sandbox and the host outlive the call, and the meter forgets both
+        // straight after it.
         let (status, left, value) = unsafe {
             let status = ffi::lua_pcall(self.state, arguments, 1, HANDLER_SLOT);
             let left = meter.left();
@@ -223,25 +227,29 @@ impl<R: Role> Agent<R> for Instance<R> {
     }
 
     fn place_of_answer(&self) -> Option<(String, u32)> {
-        // SAFETY: any later call or drop on this thread has forgotten the place, or put its own there.
+        // SAFETY: any later call or drop on this thread has forgotten the place, or put
+        // its own there.
         unsafe { trace::last_return() }
     }
 }
 
 impl<R> Drop for Instance<R> {
-    /// mlua closes the state after this; with the meter shut, no finaliser gets past its first instruction.
+    /// mlua closes the state after this; with the meter shut, no finaliser gets past its
+    /// first instruction.
     fn drop(&mut self) {
         meter().shut();
         trace::forget_last_return();
         let heap = &self.sandbox.heap;
-        // SAFETY: this is the allocator that the state had, and after it nothing points into the sandbox.
+        // SAFETY: this is the allocator that the state had, and after it nothing points
+        // into the sandbox.
         unsafe { ffi::lua_setallocf(self.state, heap.inner, heap.inner_data) };
     }
 }
 
 /// The message handler: records the error while its stack is still there.
 unsafe extern "C-unwind" fn describe_error(state: *mut lua_State) -> c_int {
-    // SAFETY: `__tostring` may raise, so it runs before anything is owned; it runs on the script's fuel.
+    // SAFETY: `__tostring` may raise, so it runs before anything is owned; it runs on the
+    // script's fuel.
     unsafe {
         if ffi::lua_type(state, 1) != ffi::LUA_TSTRING {
             ffi::luaL_tolstring(state, 1, ptr::null_mut());
@@ -258,7 +266,8 @@ unsafe extern "C-unwind" fn describe_error(state: *mut lua_State) -> c_int {
             let fault = trace::fault_from(kind, &message, &sandbox.plugin);
             let (frames, fuel) = trace::frames(state);
             sandbox.error.set(Some(fault.with_stack(frames)));
-            // `load` passes its syntax errors through here too, and the script goes on, so the work must be paid for.
+            // `load` passes its syntax errors through here too, and the script goes on, so the work
+            // must be paid for.
             meter().charge(500 + message.len() as i64 / 2 + fuel);
         }
     }

@@ -1,7 +1,8 @@
-//! Reads Lua's values where they lie, through vm/peek.c. No Lua code runs, and nothing is allocated or raised.
+//! Reads Lua's values where they lie, through vm/peek.c. No Lua code runs, and nothing is
+//! allocated or raised.
 //!
-//! A [`Peeked`] points into Lua's heap, so it must be dropped before Lua next runs or allocates. That is the safety
-//! condition of the functions that make one.
+//! A [`Peeked`] points into Lua's heap, so it must be dropped before Lua next runs or allocates.
+//! That is the safety condition of the functions that make one.
 
 use mlua::ffi::{self, lua_State};
 use std::ffi::{CStr, c_char, c_int, c_void};
@@ -86,7 +87,8 @@ impl<'a> Peeked<'a> {
         }
     }
 
-    /// The local variables of a call in progress, in the order of their declarations, each after its name.
+    /// The local variables of a call in progress, in the order of their declarations, each
+    /// after its name.
     ///
     /// # Safety
     /// `call` comes from `lua_getstack` on `state`, and the module's condition holds.
@@ -160,7 +162,8 @@ impl<'a> LuaFunction<'a> {
     pub fn upvalues(self) -> impl Iterator<Item = Upvalue<'a>> {
         (0..).map_while(move |index| {
             let mut value = Out::uninit();
-            // SAFETY: the function is alive, by the module's condition. A name is a C string, and comes with a value.
+            // SAFETY: the function is alive, by the module's condition. A name is a C string, and
+            // comes with a value.
             unsafe {
                 let name = minos_peek_upvalue(self.address, index, &mut value);
                 (!name.is_null()).then(|| Upvalue {

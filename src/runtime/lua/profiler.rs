@@ -1,7 +1,7 @@
 //! Attributes fuel to lines. The VM ticks before every instruction, so the figures are exact.
 //!
-//! `minos_tick` in vm/meter.c does the counting. It asks this file for help only when another function starts to run,
-//! and for an instruction that has not run before.
+//! `minos_tick` in vm/meter.c does the counting. It asks this file for help only when another
+//! function starts to run, and for an instruction that has not run before.
 
 use super::trace::PRELUDE_CHUNK;
 use crate::api::{FuelByPlace, Place, Plugin, Profile};
@@ -15,7 +15,8 @@ use std::{mem, ptr};
 const MAX_CHUNKS: usize = 1000;
 const LOADED_CHUNK: &str = "(load)";
 
-/// Says which of the profile's counts an instruction pays into. vm/meter.c has the same two special values.
+/// Says which of the profile's counts an instruction pays into. vm/meter.c has the same two
+/// special values.
 type Bucket = u32;
 /// The instruction has not run yet.
 const UNKNOWN: Bucket = Bucket::MAX;
@@ -39,7 +40,8 @@ unsafe extern "C" {
 }
 
 fn cursor() -> &'static Cursor {
-    // SAFETY: it is a C thread-local, which lasts as long as the thread, and a `&Cursor` cannot leave the thread.
+    // SAFETY: it is a C thread-local, which lasts as long as the thread, and a `&Cursor` cannot
+    // leave the thread.
     unsafe { &*minos_cursor() }
 }
 

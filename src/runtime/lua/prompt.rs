@@ -1,7 +1,7 @@
 //! Evaluates what is typed at the debugger's prompt, as if it stood in the strategy's own code.
 //!
-//! Most of a Lua script's state is in top-level `local`s, which only its functions can see. So the text is compiled
-//! with variables of the same names, and those are then joined to the real ones.
+//! Most of a Lua script's state is in top-level `local`s, which only its functions can see. So the
+//! text is compiled with variables of the same names, and those are then joined to the real ones.
 
 use super::binder::{self, Quoting};
 use super::meter::meter;
@@ -19,10 +19,11 @@ const GLOBALS: c_int = 1;
 const ENTRY: c_int = 2;
 pub const ARGUMENT_COUNT: c_int = 2;
 
-/// Takes the table of globals and the function that the game would call next. Replaces the text in the sandbox's
-/// `prompt` with its values.
+/// Takes the table of globals and the function that the game would call next. Replaces the text in
+/// the sandbox's `prompt` with its values.
 pub unsafe extern "C-unwind" fn evaluate(state: *mut lua_State) -> c_int {
-    // SAFETY: called by Lua with a lent sandbox. Only `compile` and `join_variables` own memory, and neither raises.
+    // SAFETY: called by Lua with a lent sandbox. Only `compile` and `join_variables` own memory,
+    // and neither raises.
     unsafe {
         if !compile(state) {
             ffi::lua_error(state);
@@ -42,7 +43,8 @@ pub unsafe extern "C-unwind" fn evaluate(state: *mut lua_State) -> c_int {
 
 /// Pushes a chunk that returns the text as a function, or else a syntax error.
 unsafe fn compile(state: *mut lua_State) -> bool {
-    // SAFETY: the caller is `evaluate`. What was peeked at is dropped before the next chunk is compiled.
+    // SAFETY: the caller is `evaluate`. What was peeked at is dropped before the next
+    // chunk is compiled.
     unsafe {
         let typed = (*meter().sandbox()).prompt.take();
         let is_sound = |source: &&String| {
@@ -67,7 +69,8 @@ unsafe fn compile(state: *mut lua_State) -> bool {
     }
 }
 
-/// Joins the upvalues of the function on top of the stack to the script's variables of the same names.
+/// Joins the upvalues of the function on top of the stack to the script's variables of
+/// the same names.
 unsafe fn join_variables(state: *mut lua_State) {
     // SAFETY: the caller is `evaluate`, and Lua neither runs nor allocates here.
     unsafe {
@@ -82,8 +85,8 @@ unsafe fn join_variables(state: *mut lua_State) {
     }
 }
 
-/// The local variables that the script's functions have captured. Of two with one name, the entry's own wins, then a
-/// global, then one from the main file.
+/// The local variables that the script's functions have captured. Of two with one name, the entry's
+/// own wins, then a global, then one from the main file.
 unsafe fn variables<'a>(state: *mut lua_State) -> HashMap<&'a [u8], Upvalue<'a>> {
     // SAFETY: the caller is a part of `evaluate`, and drops the result before Lua runs.
     let [globals, entry] = [GLOBALS, ENTRY].map(|slot| unsafe { Peeked::on_stack(state, slot) });

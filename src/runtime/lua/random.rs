@@ -1,6 +1,7 @@
 //! Seeds Lua's own `math.random` from the role's stream.
 //!
-//! The wrappers call Lua's functions directly, in the same frame, so that an error names the script's line.
+//! The wrappers call Lua's functions directly, in the same frame, so that an error names the
+//! script's line.
 
 use super::binder::with_host;
 use crate::api::Role;
@@ -10,7 +11,8 @@ use std::ffi::c_int;
 /// With the price of the call itself, this comes to about that of `random(n)`.
 const DRAW_FUEL: u64 = 14;
 
-// The first upvalue of each wrapper is the generator's state, since that is where Lua's functions look for it.
+// The first upvalue of each wrapper is the generator's state, since that is where Lua's
+// functions look for it.
 const STOCK_RANDOM: c_int = ffi::lua_upvalueindex(2);
 const STOCK_RANDOMSEED: c_int = ffi::lua_upvalueindex(3);
 
@@ -38,7 +40,8 @@ pub unsafe fn install<R: Role>(state: *mut lua_State) {
     }
 }
 
-/// Every call draws from the host, which faults if the role may not. Only the first uses what it drew.
+/// Every call draws from the host, which faults if the role may not. Only the first
+/// uses what it drew.
 unsafe extern "C-unwind" fn random<R: Role>(state: *mut lua_State) -> c_int {
     // SAFETY: called by Lua, with the upvalues that `install` gave it.
     unsafe {

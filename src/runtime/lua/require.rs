@@ -56,7 +56,8 @@ pub unsafe fn install<R: Role>(state: *mut lua_State, plugin: &Plugin) {
 }
 
 unsafe extern "C-unwind" fn require<R: Role>(state: *mut lua_State) -> c_int {
-    // SAFETY: called by Lua, with the upvalues that `install` gave it. Nothing here has a destructor.
+    // SAFETY: called by Lua, with the upvalues that `install` gave it. Nothing here
+    // has a destructor.
     unsafe {
         let name = ffi::luaL_checkstring(state, NAME);
         ffi::lua_settop(state, NAME);
@@ -74,7 +75,8 @@ unsafe extern "C-unwind" fn require<R: Role>(state: *mut lua_State) -> c_int {
             push_stand_ins(state);
             return run_loader(state, ":preload:");
         };
-        // A relative name means different files in different places, so the file's full name is the key.
+        // A relative name means different files in different places, so the file's full
+        // name is the key.
         if is_relative {
             let path = file.trim_end_matches(".lua").trim_end_matches("/init");
             binder::push(state, Value::Text(path.replace('/', ".")));
@@ -154,8 +156,8 @@ unsafe fn search<'a, R: Role>(state: *mut lua_State) -> Option<Found<'a>> {
     }
 }
 
-/// `./name` is looked for beside the caller, then at the top. Any other name is looked for along `package.path`, then
-/// at the top, then beside the caller.
+/// `./name` is looked for beside the caller, then at the top. Any other name is looked for along
+/// `package.path`, then at the top, then beside the caller.
 fn resolve<'a, R: Role>(
     host: &mut Host<R>,
     plugin: &'a Plugin,
@@ -186,7 +188,8 @@ fn resolve<'a, R: Role>(
     Ok(at_the_top.or_else(|| found(find_in(plugin, beside, name), true)))
 }
 
-/// The file that a name stands for in one folder. The name may also be the file's own, with its suffix.
+/// The file that a name stands for in one folder. The name may also be the file's own,
+/// with its suffix.
 fn find_in<'a>(plugin: &'a Plugin, folder: &str, name: &str) -> Option<&'a str> {
     let dotted = name.trim_start_matches(['.', '/']);
     let climb = &name[..name.len() - dotted.len()];
@@ -199,8 +202,8 @@ fn find_in<'a>(plugin: &'a Plugin, folder: &str, name: &str) -> Option<&'a str> 
         .find_map(|path| modules::find(plugin, &format!("{folder}{path}")))
 }
 
-/// Raises an error if a file is being loaded for the third time at once. Stock Lua lets a module require itself, so
-/// one that guards against going round again still works.
+/// Raises an error if a file is being loaded for the third time at once. Stock Lua lets a module
+/// require itself, so one that guards against going round again still works.
 unsafe fn refuse_cycle(state: *mut lua_State, file: &str) {
     // SAFETY: the caller is `require`. The message is moved into Lua before anything can raise.
     unsafe {
@@ -221,8 +224,8 @@ unsafe fn refuse_cycle(state: *mut lua_State, file: &str) {
     }
 }
 
-/// Libraries take `io.stdout` as they load. Until one does, `io` stays nil, which is how scripts tell that they have
-/// no files.
+/// Libraries take `io.stdout` as they load. Until one does, `io` stays nil, which is how scripts
+/// tell that they have no files.
 unsafe fn define_io(state: *mut lua_State) {
     // SAFETY: the caller is `require`, and the stack is put back.
     unsafe {
@@ -242,7 +245,8 @@ unsafe fn define_io(state: *mut lua_State) {
 
 unsafe fn push_stand_ins(state: *mut lua_State) {
     const SOURCE: &str = include_str!("stand_ins.lua");
-    // SAFETY: the caller is `require`. Loading fails only if the instance has been stopped, and then the call raises.
+    // SAFETY: the caller is `require`. Loading fails only if the instance has been stopped, and
+    // then the call raises.
     unsafe {
         meter().charge(STAND_INS_FUEL);
         chunks::compile(state, trace::PRELUDE_CHUNK, SOURCE);

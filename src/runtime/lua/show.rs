@@ -1,4 +1,5 @@
-//! Lua's values as text, in the syntax of a table constructor. The same table always gives the same text.
+//! Lua's values as text, in the syntax of a table constructor. The same table always gives
+//! the same text.
 
 use super::peek::{Peeked, Table};
 use crate::runtime::extent::Extent;
@@ -117,7 +118,8 @@ impl Writer {
     }
 }
 
-/// Integers come first, then floats, then strings. Other keys keep the order of `next`, which repeats too.
+/// Integers come first, then floats, then strings. Other keys keep the order of `next`,
+/// which repeats too.
 fn key_order(one: &Peeked, other: &Peeked) -> Ordering {
     /// Comparing more of two strings than this would be work that no one pays for.
     const COMPARED_BYTES: usize = 64;

@@ -39,15 +39,16 @@ pub unsafe fn last_return() -> Option<(String, u32)> {
     ))
 }
 
-/// The script's functions on the stack, innermost first, and the price of showing their variables. Lua
-/// allocates nothing for this.
+/// The script's functions on the stack, innermost first, and the price of showing their variables.
+/// Lua allocates nothing for this.
 ///
 /// # Safety
 /// `state` is a live Lua thread.
 pub unsafe fn frames(state: *mut lua_State) -> (Vec<Frame>, i64) {
     let mut frames = Vec::new();
     let mut fuel = 0;
-    // SAFETY: `lua_Debug` is plain data that Lua fills in, with pointers to strings that outlive this function.
+    // SAFETY: `lua_Debug` is plain data that Lua fills in, with pointers to strings that outlive
+    // this function.
     unsafe {
         let mut info: ffi::lua_Debug = std::mem::zeroed();
         for level in 0..4 * Fault::MAX_FRAMES {
@@ -112,7 +113,8 @@ pub struct RunningFile<'a> {
 /// # Safety
 /// `state` is a live Lua thread, and the results are dropped before any of those calls returns.
 pub unsafe fn files_on_stack<'a>(state: *mut lua_State) -> impl Iterator<Item = RunningFile<'a>> {
-    // SAFETY: `lua_Debug` is plain data that Lua fills in, and a running function keeps its chunk's name alive.
+    // SAFETY: `lua_Debug` is plain data that Lua fills in, and a running function keeps its
+    // chunk's name alive.
     let calls = (0..MOST_LEVELS_SEARCHED).map_while(move |level| unsafe {
         let mut info: ffi::lua_Debug = std::mem::zeroed();
         (ffi::lua_getstack(state, level, &mut info) != 0).then(|| {

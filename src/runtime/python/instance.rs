@@ -54,7 +54,8 @@ impl<R: Role> Program<R> for PythonProgram {
     }
 }
 
-/// The way to a process: through the worker's parent, or straight there in a game that has no worker.
+/// The way to a process: through the worker's parent, or straight there in a game that
+/// has no worker.
 struct Route {
     monitor: Rc<dyn Monitor>,
     own_processes: RefCell<Processes>,
@@ -108,7 +109,8 @@ impl<R: Role> Instance<R> {
         }
     }
 
-    /// One message each way. The fuel that is left may be negative afterwards, which the next charge or the seat sees.
+    /// One message each way. The fuel that is left may be negative afterwards, which the next
+    /// charge or the seat sees.
     fn exchange(&self, host: &mut Host<R>, message: Vec<u8>) -> Fallible<GuestMessage> {
         let request = Request::Exchange {
             process: self.process,
@@ -182,7 +184,8 @@ impl<R: Role> Agent<R> for Instance<R> {
                 }
                 Ok(messages::value_of(value))
             }
-            // The course's class is only made in `setup`, so a fault of the pre-game may still be one of loading.
+            // The course's class is only made in `setup`, so a fault of the pre-game may still be
+            // one of loading.
             GuestMessage::Fault(fault) => Err(fault.into_fault(host.turn == 0)),
             _ => Err(messages::garbled()),
         }

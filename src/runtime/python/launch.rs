@@ -33,7 +33,8 @@ const GUEST_FILES: [(&str, &str); 12] = guest_files![
     "supplied/timing_maze_state.py"
 ];
 
-/// A player pays for all its threads' time, so numerical libraries gain it nothing by starting more.
+/// A player pays for all its threads' time, so numerical libraries gain it nothing by
+/// starting more.
 const ONE_THREAD: [&str; 4] = [
     "OPENBLAS_NUM_THREADS",
     "OMP_NUM_THREADS",
@@ -135,7 +136,8 @@ fn walls(
     }
 }
 
-/// A folder of one instance's own, which goes with it. So a role without memory can keep nothing there.
+/// A folder of one instance's own, which goes with it. So a role without memory can keep
+/// nothing there.
 pub struct Scratch(TempDir);
 
 impl Scratch {
@@ -146,7 +148,8 @@ impl Scratch {
             write_inside(&scratch.guest(), path, source.as_bytes())?;
         }
         for (path, source) in plugin.sources() {
-            // A zip can hold names that no folder can. Such a module is missing, which is the entry's own fault.
+            // A zip can hold names that no folder can. Such a module is missing, which is the
+            // entry's own fault.
             match write_inside(&scratch.entry(), path, source.as_bytes()) {
                 Err(error) if error.kind() == io::ErrorKind::StorageFull => return Err(error),
                 _ => {}

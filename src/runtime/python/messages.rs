@@ -1,4 +1,5 @@
-//! What the guest and the referee say to each other. `guest/minos_guest/channel.py` is the other side.
+//! What the guest and the referee say to each other. `guest/minos_guest/channel.py` is
+//! the other side.
 
 use super::binder::Returned;
 use crate::api::Value;
@@ -65,7 +66,8 @@ pub struct GuestFault {
 }
 
 impl GuestFault {
-    /// A guest cannot claim a kind that would earn it a second try, or fail to load in the middle of a call.
+    /// A guest cannot claim a kind that would earn it a second try, or fail to load in the
+    /// middle of a call.
     pub fn into_fault(mut self, is_loading: bool) -> Box<Fault> {
         let kind = match self.kind {
             Some(FaultKind::Load) if is_loading => FaultKind::Load,

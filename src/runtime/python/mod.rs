@@ -1,8 +1,10 @@
-//! Python: a guest in a child process, which pays fuel for its time, since its instructions cannot be counted.
+//! Python: a guest in a child process, which pays fuel for its time, since its instructions
+//! cannot be counted.
 //!
-//! Workers can start no process, and that must stay so for the other languages' sake. So the worker's parent keeps the
-//! [`Processes`], and passes messages between each of them and its `instance` in the worker, unread. The player's side
-//! of the conversation is the Python code in `guest`.
+//! Workers can start no process, and that must stay so for the other languages' sake. So
+//! the worker's parent keeps the [`Processes`], and passes messages between each of them
+//! and its `instance` in the worker, unread. The player's side of the conversation is the
+//! Python code in `guest`.
 
 mod binder;
 mod instance;

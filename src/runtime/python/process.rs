@@ -99,7 +99,8 @@ impl Process {
         self.last_message()
     }
 
-    /// A player on the user's own machine may close its files first, as it would under the course's simulator.
+    /// A player on the user's own machine may close its files first, as it would under the
+    /// course's simulator.
     pub fn end(mut self) {
         if self.setup.confinement.is_none() {
             self.link.hang_up();

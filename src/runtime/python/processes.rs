@@ -1,7 +1,7 @@
 //! The Python processes of one job. This side runs in the worker's parent.
 //!
-//! A worker can only name a plugin of its job. How that is run comes from the parent's own copy, so a worker that has
-//! been taken over gains nothing here.
+//! A worker can only name a plugin of its job. How that is run comes from the parent's own copy, so
+//! a worker that has been taken over gains nothing here.
 
 use super::process::Process;
 use super::requests::{Reply, Request};

@@ -29,7 +29,8 @@ impl<R: Role> Bindings<R> {
         bindings
     }
 
-    /// Parameters are untyped, so that a wrong argument gets the host's message and not "function not found".
+    /// Parameters are untyped, so that a wrong argument gets the host's message and not
+    /// "function not found".
     fn define(
         &mut self,
         meta: Meta,

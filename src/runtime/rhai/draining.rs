@@ -1,6 +1,7 @@
 //! `drain` and `retain` with a test of the script's own.
 //!
-//! Rhai's versions shift the whole array for each element that goes, and hand over values of any size for nothing.
+//! Rhai's versions shift the whole array for each element that goes, and hand over values of any
+//! size for nothing.
 
 use super::meter::{InstanceMeter, RhaiResult};
 use super::prices::pay_for_move;

@@ -12,7 +12,8 @@ pub fn strict_engine() -> Engine {
     // Only the first call counts, and all pass the same seed.
     rhai::config::hashing::set_hashing_seed(Some([1, 2, 3, 4])).ok();
     let mut engine = Engine::new_raw();
-    // The optimiser would run script code at compile time, unmetered. Interning would make fuel depend on hashes.
+    // The optimiser would run script code at compile time, unmetered. Interning would make fuel
+    // depend on hashes.
     engine
         .set_optimization_level(OptimizationLevel::None)
         .set_max_strings_interned(0);

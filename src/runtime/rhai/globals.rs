@@ -1,7 +1,8 @@
 //! Lets functions see top-level `let` and `const`, as authors expect and Rhai does not provide.
 //!
-//! Each top-level definition is followed by a read of `@name`, at which the variable becomes shared and is listed
-//! here. A name that a function cannot find in its own scope is then served from the list.
+//! Each top-level definition is followed by a read of `@name`, at which the variable becomes
+//! shared and is listed here. A name that a function cannot find in its own scope is then served
+//! from the list.
 
 use super::meter::InstanceMeter;
 use super::unit::PUBLISH;

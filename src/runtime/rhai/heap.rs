@@ -1,14 +1,16 @@
 //! Counts a Rhai instance's heap in the global allocator.
 //!
-//! Rhai's own size limits are per value and slow. Counting allocations gives one cap for the instance, and makes copies
-//! cost fuel. What is counted must be the same in every build and on every processor, and hash tables are not:
+//! Rhai's own size limits are per value and slow. Counting allocations gives one cap for the
+//! instance, and makes copies cost fuel. What is counted must be the same in every build and on
+//! every processor, and hash tables are not:
 //!
-//! - A table ends in one group of control bytes, which is as wide as the processor's vectors. Every table is counted as
-//!   if that were 8 bytes.
-//! - When Rhai's function caches grow depends on the compiler's type ids. Blocks of their sizes are left out, whatever
-//!   they really are, so that the rule needs to know nothing else about a block.
+//! - A table ends in one group of control bytes, which is as wide as the processor's vectors. Every
+//!   table is counted as if that were 8 bytes.
+//! - When Rhai's function caches grow depends on the compiler's type ids. Blocks of their sizes are
+//!   left out, whatever they really are, so that the rule needs to know nothing else about a block.
 //!
-//! `tests/sandbox/portable.rhai` depends on each of these rules, and `.ci/platforms` plays it on each platform.
+//! `tests/sandbox/portable.rhai` depends on each of these rules, and `.ci/platforms` plays it on
+//! each platform.
 
 use rhai::{Caches, FnResolutionCacheEntry};
 use std::alloc::{GlobalAlloc, Layout, System};
@@ -23,7 +25,8 @@ const STRING_ALIGN: usize = 2;
 const CACHED_OPERATOR_BYTES: usize = size_of::<(usize, usize, fn())>();
 /// The size of a bucket of a function cache, with its control byte.
 const CACHE_BUCKET_BYTES: usize = size_of::<(u64, Option<FnResolutionCacheEntry>)>() + 1;
-/// This is more than a script's caches need. The rest counts against the cap, since a script can ask for any number of names.
+/// This is more than a script's caches need. The rest counts against the cap, since a script can
+/// ask for any number of names.
 const FREE_CACHE_BYTES: i64 = 1 << 20;
 const NARROW_GROUP_BYTES: usize = 8;
 /// Where groups are this wide, tables are aligned to them, and nothing else of Rhai's is.
@@ -31,7 +34,8 @@ const WIDE_GROUP_BYTES: usize = 16;
 
 thread_local!(static COUNTING: Cell<*const HeapUse> = const { Cell::new(ptr::null()) });
 
-/// The system allocator, plus the counting that Rhai plugins need. A program that plays them must install it:
+/// The system allocator, plus the counting that Rhai plugins need. A program that plays them
+/// must install it:
 ///
 /// ```
 /// #[global_allocator]
@@ -47,7 +51,8 @@ pub struct HeapUse {
     cache_bytes: Cell<i64>,
     /// Bytes allocated since the meter last looked.
     pub fresh: Cell<u64>,
-    /// False while an operation costs just 1: nothing was allocated since the meter last looked, and no string is long.
+    /// False while an operation costs just 1: nothing was allocated since the meter last looked,
+    /// and no string is long.
     pub needs_a_look: Cell<bool>,
     /// Bit n is set while a long string of about 2ⁿ bytes is held.
     pub string_sizes: Cell<u32>,
@@ -109,8 +114,8 @@ fn could_be_a_cache(size: usize) -> bool {
     buckets >= 4 && buckets.is_power_of_two() && buckets * CACHE_BUCKET_BYTES == bucket_bytes
 }
 
-/// An instance's function caches. Rhai keeps a function once a filter of 512 bits says that it has been called before,
-/// and the filter's mistakes depend on the build. A full filter always says so.
+/// An instance's function caches. Rhai keeps a function once a filter of 512 bits says that it has
+/// been called before, and the filter's mistakes depend on the build. A full filter always says so.
 pub fn caches() -> Caches {
     let mut caches = Caches::new();
     let filter = &mut caches.fn_resolution_cache_mut().bloom_filter;
@@ -154,7 +159,8 @@ fn record(size: usize, align: usize, change: i32) {
     }
 }
 
-// SAFETY: every request goes to the system allocator unchanged, and recording neither allocates nor unwinds.
+// SAFETY: every request goes to the system allocator unchanged, and recording neither
+// allocates nor unwinds.
 unsafe impl GlobalAlloc for CountingAllocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {

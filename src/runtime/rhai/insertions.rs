@@ -37,7 +37,8 @@ impl Insertions {
         });
     }
 
-    /// The source with the insertions, if there are any. Only an engine that has been through [`declare`] parses it.
+    /// The source with the insertions, if there are any. Only an engine that has been through
+    /// [`declare`] parses it.
     pub fn applied_to(&self, source: &str) -> Option<String> {
         let mut changed = String::new();
         let mut copied = 0;

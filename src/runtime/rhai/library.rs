@@ -1,4 +1,5 @@
-//! Rhai's standard library, with a guard in front of each function that could do much for one operation's price.
+//! Rhai's standard library, with a guard in front of each function that could do much for one
+//! operation's price.
 
 use super::engine::strict_engine;
 use super::meter::InstanceMeter;

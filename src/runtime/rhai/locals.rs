@@ -1,8 +1,9 @@
 //! Finds the local variables of a fault's frames, in a second playing of its game.
 //!
-//! Rhai has dropped them by the time that an error reaches the host. But a game repeats exactly, so the second time
-//! it is known which lines will be on the stack. Each call's variables are noted whenever one of those lines reads a
-//! variable, and at a probe that is put before each of their statements. Probes cost no fuel.
+//! Rhai has dropped them by the time that an error reaches the host. But a game repeats exactly, so
+//! the second time it is known which lines will be on the stack. Each call's variables are noted
+//! whenever one of those lines reads a variable, and at a probe that is put before each of their
+//! statements. Probes cost no fuel.
 
 use super::engine::strict_engine;
 use super::heap;
@@ -33,7 +34,8 @@ pub struct LocalsFinder {
     lines: BTreeMap<String, BTreeSet<u32>>,
     /// For each variable on those lines, the address of its name in the syntax tree, and the line.
     lines_by_name_address: RefCell<HashMap<usize, u32>>,
-    /// The names of the script's functions. The other frames of a stack are those of Rhai's library.
+    /// The names of the script's functions. The other frames of a stack are those of
+    /// Rhai's library.
     functions: RefCell<BTreeSet<String>>,
     /// The last note of each call, outermost first.
     notes: RefCell<Vec<Note>>,
@@ -152,7 +154,8 @@ impl LocalsFinder {
         });
     }
 
-    /// Gives the frames of a whole stack their variables. Notes that are left over come from calls that have returned.
+    /// Gives the frames of a whole stack their variables. Notes that are left over come from calls
+    /// that have returned.
     pub fn fill(&self, innermost_first: &mut [Frame]) {
         let mut notes = self.notes.take().into_iter().peekable();
         let is_in_script = |frame: &&mut Frame| self.functions.borrow().contains(&frame.function);
@@ -171,7 +174,8 @@ struct StatementStart {
     line: u32,
 }
 
-/// Puts a probe before each statement that begins on one of the lines, or else before the one that reaches into it.
+/// Puts a probe before each statement that begins on one of the lines, or else before the one that
+/// reaches into it.
 fn insert_probes(source: &str, lines: &BTreeSet<u32>) -> String {
     let starts = statement_starts(source);
     let mut probes = BTreeMap::new();

@@ -14,8 +14,8 @@ use std::rc::Rc;
 /// One operation's allocations are charged in whole blocks of this size.
 const BLOCK_BYTES: u64 = 256;
 const FUEL_PER_BLOCK: u64 = 4;
-/// Rhai loses the place of a termination as it unwinds. So a stopped script runs on for a few operations, in the
-/// hope of reading a variable: an error raised there keeps its line and stack.
+/// Rhai loses the place of a termination as it unwinds. So a stopped script runs on for a few
+/// operations, in the hope of reading a variable: an error raised there keeps its line and stack.
 const GRACE_OPERATIONS: u32 = 24;
 /// The monitor hears of the fuel left each time that this much has gone.
 const FUEL_BETWEEN_REPORTS: i64 = 1 << 14;
@@ -37,7 +37,8 @@ pub struct InstanceMeter {
     pub profiler: Option<RefCell<Profiler>>,
     /// `try` cannot clear this.
     pub stop: RefCell<Option<Stop>>,
-    /// The highest local index whose reads matter: 0, or all once the script is stopped or if it is profiled.
+    /// The highest local index whose reads matter: 0, or all once the script is stopped or if
+    /// it is profiled.
     pub watched_variables: Cell<usize>,
     grace: Cell<u32>,
     /// The `Host<R>` of the call in progress.

@@ -42,7 +42,8 @@ use std::rc::Rc;
 use unit::{MAIN, Unit};
 use variables::Variables;
 
-/// What an instance leaves behind is counted in whole blocks, so that bookkeeping does not count as a leak.
+/// What an instance leaves behind is counted in whole blocks, so that bookkeeping does not
+/// count as a leak.
 const LEAK_BLOCK_BYTES: i64 = 1 << 10;
 
 thread_local!(static LEAKED_BYTES: Cell<u64> = const { Cell::new(0) });
@@ -65,7 +66,8 @@ pub fn compile<R: Role>(plugin: &Plugin, monitor: &dyn Monitor) -> Fallible<Box<
             .iter_fn_def()
             .find(|function| function.name == entry.name && function.params.is_empty())
     };
-    // Entries run as blocks, not calls: Rhai would overwrite the place of a termination with that of the call.
+    // Entries run as blocks, not calls: Rhai would overwrite the place of a termination with
+    // that of the call.
     let entries = R::ENTRIES
         .iter()
         .map(|each| entry(each).map(|function| block(unit::body(function))))
@@ -91,7 +93,8 @@ struct Script<R> {
     top_level: Expr,
     entries: Vec<Option<Expr>>,
     bindings: Rc<Bindings<R>>,
-    /// What this seat's earlier instances left. It counts against later ones, or a role without memory could leak freely.
+    /// What this seat's earlier instances left. It counts against later ones, or a role without
+    /// memory could leak freely.
     leaked: Cell<i64>,
 }
 

@@ -1,8 +1,8 @@
 //! `**` and `switch`, which Rhai carries out itself, where no library function can stand in.
 //!
-//! Its `**` on floats rounds as the platform does, and its `switch` hashes a value of any size in one operation. A
-//! function's syntax tree cannot be changed from outside, so `insertions.rs` puts an operator of ours after each in the
-//! source. They are defined here.
+//! Its `**` on floats rounds as the platform does, and its `switch` hashes a value of any size in
+//! one operation. A function's syntax tree cannot be changed from outside, so `insertions.rs` puts
+//! an operator of ours after each in the source. They are defined here.
 
 use super::insertions::{PAY, WRAP};
 use super::meter::InstanceMeter;

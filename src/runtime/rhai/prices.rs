@@ -30,8 +30,8 @@ impl Cost {
 
 pub type Estimate = fn(&InstanceMeter, &[&mut Dynamic]) -> RhaiResult<Cost>;
 
-/// Each row has names, signatures and an estimate. The letters of a signature stand for Array, Blob, String, Map,
-/// Integer, Char, Dynamic and Range, and Q for an inclusive range.
+/// Each row has names, signatures and an estimate. The letters of a signature stand for Array,
+/// Blob, String, Map, Integer, Char, Dynamic and Range, and Q for an inclusive range.
 pub const GUARDS: &[(&[&str], &[&str], Estimate)] = &[
     (&["shift", "reverse"], &["A", "B"], moves_all),
     (&["remove", "chop"], &["AI", "BI"], moves_all),
@@ -82,7 +82,8 @@ pub const GUARDS: &[(&[&str], &[&str], Estimate)] = &[
     }),
 ];
 
-/// Before Rhai gives up on a call, it may try every way of taking each of the first 16 arguments as untyped.
+/// Before Rhai gives up on a call, it may try every way of taking each of the first 16
+/// arguments as untyped.
 pub fn failed_call(arguments: usize) -> u64 {
     (1 << arguments.min(16)) / 4
 }
@@ -202,7 +203,8 @@ pub struct Weight {
     pub text_bytes: u64,
 }
 
-/// Measures a value, failing on one that nests too deep, holds itself, or is larger than the fuel could pay for.
+/// Measures a value, failing on one that nests too deep, holds itself, or is larger than the fuel
+/// could pay for.
 pub fn weigh(meter: &InstanceMeter, value: &Dynamic, depth: usize) -> RhaiResult<Weight> {
     if depth > MAX_NESTING || value.is_locked() {
         return Err(
@@ -228,7 +230,8 @@ pub fn weigh(meter: &InstanceMeter, value: &Dynamic, depth: usize) -> RhaiResult
         map.iter()
             .try_for_each(|(key, inner)| add(key.len(), inner))?;
     } else if let Some(function) = value.read_lock::<FnPtr>() {
-        // Captured variables are shared, so a small heap can hold a huge tree of them: pay on the way.
+        // Captured variables are shared, so a small heap can hold a huge tree of them:
+        // pay on the way.
         for inner in function.iter_curry() {
             add(0, inner)?;
         }
@@ -241,7 +244,8 @@ pub fn weigh(meter: &InstanceMeter, value: &Dynamic, depth: usize) -> RhaiResult
     Ok(total)
 }
 
-/// Pays for a value that was moved out of its place. Nothing is allocated, but Rhai walks all of it when it is stored.
+/// Pays for a value that was moved out of its place. Nothing is allocated, but Rhai walks all of it
+/// when it is stored.
 #[inline]
 pub fn pay_for_move(value: Dynamic) -> RhaiResult {
     if value.is_array() || value.is_map() {

@@ -1,8 +1,9 @@
 //! Attributes fuel to lines.
 //!
-//! Rhai reports operations without their place, and its debugger copies arguments, which would change the fuel. But it
-//! reports each variable by a name that lies in the syntax tree, so the name's address tells the line. Fuel goes to
-//! the line of the last variable or host function that was reached.
+//! Rhai reports operations without their place, and its debugger copies arguments, which would
+//! change the fuel. But it reports each variable by a name that lies in the syntax tree, so the
+//! name's address tells the line. Fuel goes to the line of the last variable or host function
+//! that was reached.
 
 use super::unit;
 use crate::api::{Place, Plugin, Profile};
@@ -12,7 +13,8 @@ use std::collections::HashMap;
 
 #[derive(Default)]
 pub struct Profiler {
-    /// Each line, with the fuel that it has spent in this call. The other fields hold indices into this.
+    /// Each line, with the fuel that it has spent in this call. The other fields hold
+    /// indices into this.
     places: Vec<(Place, u64)>,
     by_name_address: HashMap<usize, usize>,
     by_line: HashMap<(String, u32), usize>,

@@ -1,4 +1,5 @@
-//! Rhai's values as text, cut to an extent. Rhai's own formatting has no bound, and panics on a value that is in use.
+//! Rhai's values as text, cut to an extent. Rhai's own formatting has no bound, and panics on a
+//! value that is in use.
 
 use crate::runtime::extent::Extent;
 use crate::text::counted;

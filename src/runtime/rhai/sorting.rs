@@ -1,6 +1,7 @@
 //! `sort`, `order` and `dedup` with a comparison of the script's own.
 //!
-//! Rhai's versions swallow the comparison's errors, and call it as often as the compiler's own sort happens to.
+//! Rhai's versions swallow the comparison's errors, and call it as often as the compiler's own
+//! sort happens to.
 
 use super::meter::RhaiResult;
 use rhai::{Array, Dynamic, FnPtr, FuncRegistration, ImmutableString, Module, NativeCallContext};

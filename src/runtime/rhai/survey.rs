@@ -1,4 +1,5 @@
-//! A look through Rhai text before it is parsed, since parsing is not metered and some of it takes quadratic time.
+//! A look through Rhai text before it is parsed, since parsing is not metered and some of it takes
+//! quadratic time.
 
 use rhai::{InputStream, Position, Token, TokenizeState, get_next_token};
 use std::collections::HashSet;
@@ -92,7 +93,8 @@ struct Braces {
 #[derive(Default)]
 pub struct Survey {
     pub tokens: u64,
-    /// The parser compares each key of a map with all before it, and each name with those that it has met.
+    /// The parser compares each key of a map with all before it, and each name with those
+    /// that it has met.
     pub comparisons: u64,
     innermost: Braces,
     outer: Vec<Braces>,

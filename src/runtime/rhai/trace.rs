@@ -11,12 +11,14 @@ use crate::fault::{Fault, Frame};
 use crate::runtime::{TOP_LEVEL, modules, suggest_name};
 use rhai::{Dynamic, EvalAltResult};
 
-pub const IN_USE_HINT: &str = "`list.filter(…)`, `sort`, `map` and the like lock `list` while they call back; call them on a copy of it";
+pub const IN_USE_HINT: &str = "`list.filter(…)`, `sort`, `map` and the like lock `list` while they \
+    call back; call them on a copy of it";
 
 /// The name of the debugger's prompt, as a function and as a file. Faults leave it out.
 pub const PROMPT: &str = "(prompt)";
 
-/// `stop` is the host's own reason for ending the call, if it had one; the error then only tells the place.
+/// `stop` is the host's own reason for ending the call, if it had one; the error then only
+/// tells the place.
 pub fn fault_from<R>(
     mut error: Box<EvalAltResult>,
     stop: Option<Box<Fault>>,

@@ -17,8 +17,9 @@ pub const MAIN: &str = "main.rhai";
 /// Marks the pseudo-variable that follows each top-level `let`; see `globals.rs`.
 pub const PUBLISH: char = '@';
 
-const SWITCH_HINT: &str = "a case of `switch` must be written out, and cannot be a constant's name; write \
-                           `if dir == LEFT { … } else if dir == UP { … }`, or the numbers that `minos api` lists";
+const SWITCH_HINT: &str = "a case of `switch` must be written out, and cannot be a constant's \
+    name; write `if dir == LEFT { … } else if dir == UP { … }`, or the numbers that `minos api` \
+    lists";
 
 const MAX_KEYS: u64 = 10_000;
 /// This many are about a second's work, and twice what the longest map needs.

@@ -1,4 +1,5 @@
-//! What a plugin defines and uses, read from its text without running it. A mistake in the text spoils only its part.
+//! What a plugin defines and uses, read from its text without running it. A mistake in the text
+//! spoils only its part.
 
 mod script;
 mod tokens;

@@ -38,7 +38,8 @@ pub fn is_in_word(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 
-/// The length up to the end of `close`, which is looked for from `start`. What is never closed runs to the end.
+/// The length up to the end of `close`, which is looked for from `start`. What is never closed
+/// runs to the end.
 fn through(text: &str, start: usize, close: &str) -> usize {
     text[start..]
         .find(close)

@@ -1,13 +1,16 @@
-//! The host's half of answering a function inside the guest. The guest's half is in `meter/lookup.rs`.
+//! The host's half of answering a function inside the guest. The guest's half is in
+//! `meter/lookup.rs`.
 //!
-//! Writing out an answer takes a tenth of the time of a call to the host. So a guest that keeps asking a good part of
-//! all the questions gets a table of them before each of its calls. The answers and their price are the same either way.
+//! Writing out an answer takes a tenth of the time of a call to the host. So a guest that keeps
+//! asking a good part of all the questions gets a table of them before each of its calls. The
+//! answers and their price are the same either way.
 
 use super::counter::{Counter, HEADER_BYTES, MAX_ANSWERS};
 use crate::api::{AnswerTable, Host, Meta, Role};
 use wasmtime::{AsContextMut, Memory};
 
-/// A table repays its making once it saves this many calls, and one more for every few answers in it.
+/// A table repays its making once it saves this many calls, and one more for every few
+/// answers in it.
 const LEAST_QUESTIONS: usize = 64;
 const ANSWERS_PER_QUESTION: usize = 8;
 
@@ -31,7 +34,8 @@ impl<R: Role> TableWriter<R> {
         }
     }
 
-    /// Gives the next call a table if the last two would have repaid one. Their fuel has then paid for its time.
+    /// Gives the next call a table if the last two would have repaid one. Their fuel has then
+    /// paid for its time.
     pub fn before_call(&mut self, host: &Host<R>, counter: Counter, store: impl AsContextMut) {
         let last_questions = counter.take_questions();
         let expected = last_questions.min(self.earlier_questions) as usize;

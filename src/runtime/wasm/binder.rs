@@ -190,7 +190,8 @@ impl<R: Role> Binder<R> for Bindings<R> {
                 None => call_apart(&meta, &body, caller, slots),
             }
         };
-        // SAFETY: the body reads by these kinds, and the assertion says that the short cut does too.
+        // SAFETY: the body reads by these kinds, and the assertion says that the
+        // short cut does too.
         unsafe { self.define(meta.name(), A::KINDS, Kind::Int, either) }
     }
 
@@ -198,7 +199,8 @@ impl<R: Role> Binder<R> for Bindings<R> {
         self.answer_table = Some((meta, table));
     }
 
-    /// The import takes a buffer and its capacity, and gives the length. A buffer that is too small is left alone.
+    /// The import takes a buffer and its capacity, and gives the length. A buffer that is too small
+    /// is left alone.
     fn bulk(&mut self, meta: Meta, bulk: Bulk<R>) {
         let call = move |mut caller: Caller<Guest<R>>, slots: &mut Slots| {
             // SAFETY: the type has two i32 parameters.

@@ -1,4 +1,5 @@
-//! The memory that the meter adds to a module. The host and the meter's code can reach it, and the guest's own cannot.
+//! The memory that the meter adds to a module. The host and the meter's code can reach it, and the
+//! guest's own cannot.
 
 use std::mem::offset_of;
 use std::ops::Range;
@@ -15,7 +16,8 @@ pub const MAX_ANSWERS: usize = 1 << 20;
 struct Header {
     /// The fuel left. It is exact during a host call and after a return.
     fuel: i64,
-    /// The room on the stack for the function that is running and all that it calls, or -1 after an overflow.
+    /// The room on the stack for the function that is running and all that it calls, or -1
+    /// after an overflow.
     room: i64,
     /// How often the function that has a table was called.
     questions: u32,
@@ -32,7 +34,8 @@ pub const STARTS_AT: usize = offset_of!(Header, starts);
 pub const LENGTHS_AT: usize = offset_of!(Header, lengths);
 pub const HEADER_BYTES: usize = size_of::<Header>();
 
-/// Whether a memory of this size is the counter. A guest's own memory is whole pages, so it never has these sizes.
+/// Whether a memory of this size is the counter. A guest's own memory is whole pages, so it never
+/// has these sizes.
 pub fn is_counter_size(bytes: usize) -> bool {
     bytes == HEADER_BYTES || bytes == HEADER_BYTES + MAX_ANSWERS
 }
@@ -41,13 +44,14 @@ pub fn is_counter_size(bytes: usize) -> bool {
 #[derive(Clone, Copy)]
 pub struct Counter(*mut Header);
 
-// SAFETY: a handle is kept only in the store that owns the memory, so the two change threads together.
+// SAFETY: a handle is kept only in the store that owns the memory, so the two change
+// threads together.
 unsafe impl Send for Counter {}
 
 impl Counter {
     /// # Safety
-    /// `memory` is the start of the counter's memory, which cannot grow and so cannot move. The handle is used only
-    /// while the store lives, and never while guest code is executing.
+    /// `memory` is the start of the counter's memory, which cannot grow and so cannot move. The
+    /// handle is used only while the store lives, and never while guest code is executing.
     pub unsafe fn new(memory: *mut u8) -> Self {
         Self(memory.cast())
     }
@@ -62,7 +66,8 @@ impl Counter {
 
     #[inline(always)]
     fn header(&mut self) -> &mut Header {
-        // SAFETY: the constructors' callers promised that the memory is alive, and that no guest code touches it now.
+        // SAFETY: the constructors' callers promised that the memory is alive, and that no guest
+        // code touches it now.
         unsafe { &mut *self.0 }
     }
 

@@ -8,7 +8,8 @@ use std::num::NonZeroUsize;
 use std::sync::OnceLock;
 use wasmtime::{Config, Engine, Module};
 
-/// The meter ends a recursion first. This only guards the thread's own stack, which is larger still.
+/// The meter ends a recursion first. This only guards the thread's own stack, which
+/// is larger still.
 const MACHINE_STACK_BYTES: usize = counter::STACK_BYTES as usize * 3 / 2;
 
 pub fn shared() -> Result<&'static Engine, String> {

@@ -25,8 +25,8 @@ pub struct Linked<R: 'static> {
 
 impl<R: Role> Program<R> for Linked<R> {
     fn start(&self, host: &mut Host<R>) -> Fallible<Box<dyn Agent<R>>> {
-        // SAFETY: the meter took the start function out, so no guest code runs before the counter is set below. From
-        // then on, all of it runs inside `run`.
+        // SAFETY: the meter took the start function out, so no guest code runs before the counter
+        // is set below. From then on, all of it runs inside `run`.
         let guest = unsafe { Guest::new(host.memory_cap()) };
         let mut store = Store::new(self.unit.module.engine(), guest);
         store.limiter(|guest| &mut guest.memory_cap);

@@ -1,4 +1,5 @@
-//! What a module may hold. Compiling is not metered, so a module that would take long or much memory is refused.
+//! What a module may hold. Compiling is not metered, so a module that would take long or much
+//! memory is refused.
 
 use super::meter::FunctionShape;
 use super::outline::Outline;
@@ -54,7 +55,8 @@ pub fn check_sizes(outline: &Outline) -> Result<()> {
     Ok(())
 }
 
-/// These limits are checked before the module is compiled. There is a shape for each function that is not imported.
+/// These limits are checked before the module is compiled. There is a shape for each function that
+/// is not imported.
 pub fn check_shapes(outline: &Outline, shapes: &[FunctionShape]) -> Result<()> {
     let check = |measure: fn(&FunctionShape) -> u64, limit: u64, what: &str| {
         for ((function, _), count) in outline.functions().zip(shapes.iter().map(measure)) {

@@ -1,4 +1,5 @@
-//! One cap for an instance's memory and tables together, and their price for a role that gets them anew on every turn.
+//! One cap for an instance's memory and tables together, and their price for a role that gets them
+//! anew on every turn.
 
 use super::counter::{self, Counter};
 use super::shortage::is_shortage;
@@ -28,7 +29,8 @@ impl MemoryCap {
         }
     }
 
-    /// Gives the price of the memory and tables so far. That of any growth will be taken from the counter.
+    /// Gives the price of the memory and tables so far. That of any growth will be taken
+    /// from the counter.
     pub fn begin_charging(&mut self, payer: Counter) -> u64 {
         self.payer = Some(payer);
         self.price()

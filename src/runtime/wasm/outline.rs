@@ -1,4 +1,5 @@
-//! A quick look through a module, before it is validated: its functions' names, and how much it has of everything.
+//! A quick look through a module, before it is validated: its functions' names, and how much it has
+//! of everything.
 
 use std::collections::HashMap;
 use std::ops::Range;

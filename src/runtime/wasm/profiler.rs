@@ -1,7 +1,7 @@
 //! Attributes fuel to functions, exactly.
 //!
-//! The metered module is rewritten to tell the host which function is running, on entry and after every call. The
-//! meter has not seen those instructions, so the game is the same.
+//! The metered module is rewritten to tell the host which function is running, on entry and after
+//! every call. The meter has not seen those instructions, so the game is the same.
 
 use super::outline::Outline;
 use crate::api::{Place, Profile};

@@ -1,4 +1,5 @@
-//! Joins a module's data segments. Go leaves every run of zeros out of its data, which cuts it into tens of thousands.
+//! Joins a module's data segments. Go leaves every run of zeros out of its data, which cuts it into
+//! tens of thousands.
 
 use wasm_encoder::{ConstExpr, DataSection, Module, RawSection};
 use wasmparser::{Data, DataKind, DataSectionReader, Operator, Parser, Payload};
@@ -18,7 +19,8 @@ impl Segment {
     }
 }
 
-/// A module that starts with the same memory, from fewer segments. Gives `None` if that cannot be promised.
+/// A module that starts with the same memory, from fewer segments. Gives `None` if that
+/// cannot be promised.
 pub fn joined(binary: &[u8]) -> Option<Vec<u8>> {
     let mut module = Module::new();
     for payload in Parser::new(0).parse_all(binary) {

@@ -1,6 +1,8 @@
-//! Failures that are the machine's doing and not the module's, such as a limit on the address space.
+//! Failures that are the machine's doing and not the module's, such as a limit on the
+//! address space.
 //!
-//! On another machine the module would have played on, so such a failure must never pass for a repeatable fault.
+//! On another machine the module would have played on, so such a failure must never pass for a
+//! repeatable fault.
 
 use crate::fault::{Fault, FaultKind};
 

@@ -29,7 +29,8 @@ pub struct Unit {
 }
 
 impl Unit {
-    /// Compiles a plugin, unless this thread has lately done so. `tabulated` is as for [`meter::add`].
+    /// Compiles a plugin, unless this thread has lately done so. `tabulated` is as for
+    /// [`meter::add`].
     pub fn get(
         plugin: &Plugin,
         tabulated: Option<&Meta>,

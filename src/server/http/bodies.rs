@@ -18,7 +18,8 @@ pub const FRAMING_BYTES: usize = 64 << 10;
 const MOST_PARTS: usize = 200;
 const LONGEST_SILENCE: Duration = Duration::from_secs(10);
 const BODY_TIME: Duration = Duration::from_secs(120);
-/// So much of each body takes nothing from [`MEMORY`], so that large uploads never keep a script out.
+/// So much of each body takes nothing from [`MEMORY`], so that large uploads never
+/// keep a script out.
 const FREE_BYTES: usize = 64 << 10;
 
 /// The bytes that all bodies together may hold.

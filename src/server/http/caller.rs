@@ -23,7 +23,8 @@ pub struct Gateway {
     pub code_guesses: Guesses,
     token_guesses: Guesses,
     pub effort: Effort,
-    /// The cookie's name. Browsers send a cookie to every port of a host, so each contest has a name of its own.
+    /// The cookie's name. Browsers send a cookie to every port of a host, so each contest has a
+    /// name of its own.
     cookie_name: String,
 }
 
@@ -54,8 +55,9 @@ impl Gateway {
         })
     }
 
-    /// The header that signs a browser in, or out. Only a route directly in `api/` may send it: having no path, the
-    /// cookie then belongs to that folder, under whatever sub-path a proxy puts it.
+    /// The header that signs a browser in, or out. Only a route directly in `api/` may send
+    /// it: having no path, the cookie then belongs to that folder, under whatever sub-path a
+    /// proxy puts it.
     pub fn cookie(
         &self,
         request: &Parts,
@@ -102,8 +104,8 @@ impl Gateway {
         self.holder(self.token(request)?)
     }
 
-    /// Finds a token's holder, and notes a team's first visit. A right token is never refused, or one guesser could
-    /// shut out all who share its address.
+    /// Finds a token's holder, and notes a team's first visit. A right token is never refused, or
+    /// one guesser could shut out all who share its address.
     pub async fn admit(self: &Arc<Self>, request: &Parts, token: &str) -> Result<Caller, Refusal> {
         let Some(caller) = self.holder(token) else {
             self.token_guesses.admit(request, false)?;

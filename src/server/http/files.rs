@@ -14,8 +14,8 @@ use std::pin::Pin;
 use std::task::{Context, Poll};
 
 const CHUNK_BYTES: u64 = 64 << 10;
-/// The content type of each suffix. Nothing else is served from the results folder, where a scheduler may also have
-/// left its logs.
+/// The content type of each suffix. Nothing else is served from the results folder, where a
+/// scheduler may also have left its logs.
 const RESULT_TYPES: [(&str, &str); 9] = [
     ("html", "text/html; charset=utf-8"),
     ("js", "text/javascript; charset=utf-8"),
@@ -36,7 +36,8 @@ pub fn page(request: &HeaderMap, path: &str) -> Reply {
     Ok(([(header::CONTENT_SECURITY_POLICY, asset.policy)], response).into_response())
 }
 
-/// Serves a file of the final. `path` is as the address has it, since the site's names need no escapes.
+/// Serves a file of the final. `path` is as the address has it, since the site's names
+/// need no escapes.
 pub fn result(folder: &Path, path: &str) -> Reply {
     let path = if path.is_empty() { "index.html" } else { path };
     let is_plain = |part: &str| {

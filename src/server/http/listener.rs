@@ -22,8 +22,8 @@ const MOST_CONNECTIONS: usize = 2000;
 const MAX_HEADER_BYTES: usize = 32 << 10;
 /// How long the headers may take to arrive, and also how long a connection may be idle.
 const HEADER_TIME: Duration = Duration::from_secs(10);
-/// A connection takes requests for this long, and then has as long again to finish its last. This is what ends one
-/// whose client has stopped reading.
+/// A connection takes requests for this long, and then has as long again to finish its last. This
+/// is what ends one whose client has stopped reading.
 const CONNECTION_TIME: Duration = Duration::from_secs(300);
 const LINGERING_TIME: Duration = Duration::from_secs(2);
 /// The threads that may wait for the disk at once.
@@ -50,8 +50,8 @@ pub fn bind(
     let choices: Vec<_> = address.to_socket_addrs().map_err(failed)?.collect();
     if exposure == Exposure::LoopbackOnly && !choices.iter().all(|each| each.ip().is_loopback()) {
         return Err(Error::new(format!(
-            "the playground has no sign-in, so it listens only on loopback, not on {address}; give a contest file to \
-             let others in"
+            "the playground has no sign-in, so it listens only on loopback, not on {address}; give \
+             a contest file to let others in"
         )));
     }
     let listener = std::net::TcpListener::bind(&choices[..]).map_err(failed)?;
@@ -71,7 +71,8 @@ pub fn serve(listener: std::net::TcpListener, router: Router) -> io::Result<Infa
         let listener = TcpListener::from_std(listener)?;
         loop {
             let Ok((stream, peer)) = listener.accept().await else {
-                // The system is short of something, which the end of other connections may give back.
+                // The system is short of something, which the end of other connections
+                // may give back.
                 sleep(Duration::from_millis(50)).await;
                 continue;
             };
@@ -109,7 +110,8 @@ async fn converse(mut stream: TcpStream, peer: SocketAddr, router: Router) {
             timeout(CONNECTION_TIME, connection).await.ok();
         }
     }
-    // To close on a client that is still sending would reset the connection, and it would never read its refusal.
+    // To close on a client that is still sending would reset the connection, and it would never
+    // read its refusal.
     timeout(LINGERING_TIME, discard_input(&stream)).await.ok();
 }
 

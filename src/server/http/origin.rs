@@ -6,7 +6,8 @@ use axum::http::request::Parts;
 use axum::http::uri::Authority;
 use std::net::IpAddr;
 
-/// Whether a browser says that one of the server's own pages made the request. A program says nothing.
+/// Whether a browser says that one of the server's own pages made the request. A
+/// program says nothing.
 fn is_from_own_page(request: &Parts) -> Option<bool> {
     let header = |name| header_text(&request.headers, name);
     // This one is true behind any proxy, but is sent only to https and to loopback.
@@ -18,20 +19,20 @@ fn is_from_own_page(request: &Parts) -> Option<bool> {
     Some(is_origin("host") || is_origin("x-forwarded-host"))
 }
 
-/// Refuses a change that another site's page asks for. A browser adds its cookie to any site's request, so a change
-/// made by cookie must prove where it comes from.
+/// Refuses a change that another site's page asks for. A browser adds its cookie to any site's
+/// request, so a change made by cookie must prove where it comes from.
 pub fn check(request: &Parts, is_by_cookie: bool) -> Result<(), Refusal> {
     if request.method.is_safe() || is_from_own_page(request).unwrap_or(!is_by_cookie) {
         return Ok(());
     }
     Err(Refusal::forbidden(
-        "a browser may make changes only from this server's own pages, and a program must send its token as \
-         `Authorization: Bearer TOKEN`",
+        "a browser may make changes only from this server's own pages, and a program must send its \
+         token as `Authorization: Bearer TOKEN`",
     ))
 }
 
-/// Refuses any host name but loopback's. Another site could point its own name at loopback, and would then be the
-/// playground's origin.
+/// Refuses any host name but loopback's. Another site could point its own name at loopback, and
+/// would then be the playground's origin.
 pub fn check_is_local(request: &Parts) -> Result<(), Refusal> {
     let is_local = |host: &Authority| {
         let address = host.host().trim_matches(['[', ']']).parse::<IpAddr>();

@@ -181,7 +181,8 @@ pub async fn sign_out(State(app): State<App>, request: Parts) -> Reply {
     Ok((app.cookie(&request, None), reply::ok(json!({}))).into_response())
 }
 
-/// Serves the final's folder under `final/`, and for the sake of the staff's cookie under `api/final/`.
+/// Serves the final's folder under `final/`, and for the sake of the staff's cookie
+/// under `api/final/`.
 pub async fn final_results(State(app): State<App>, request: Parts) -> Reply {
     let live = &app.live;
     let is_staff = app.visitor(&request) == Some(Caller::Staff);

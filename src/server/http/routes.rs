@@ -1,4 +1,5 @@
-//! Every route. Who may use one is said by its function's arguments: `Staff`, `ForTeam`, `Caller` or `Visible`.
+//! Every route. Who may use one is said by its function's arguments: `Staff`, `ForTeam`,
+//! `Caller` or `Visible`.
 
 use super::caller::Gateway;
 use super::playground::{self, Playground};

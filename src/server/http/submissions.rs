@@ -1,4 +1,5 @@
-//! One submission: its state, its source and its games on the ladder. Only its team and staff know that it exists.
+//! One submission: its state, its source and its games on the ladder. Only its team and staff know
+//! that it exists.
 
 use super::caller::{App, Caller};
 use super::reply::{self, Reply, blocking};
@@ -51,7 +52,8 @@ pub async fn state(visible: Visible) -> Reply {
     reply::ok(visible.description)
 }
 
-/// Lists a submission's source files. A compiled module has none, and nor has an upload that holds no strategy.
+/// Lists a submission's source files. A compiled module has none, and nor has an upload that
+/// holds no strategy.
 pub async fn source(State(app): State<App>, visible: Visible) -> Reply {
     with_effort(app, visible, |app, visible| {
         let upload = app

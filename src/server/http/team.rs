@@ -38,7 +38,8 @@ pub async fn submit(
     request: Parts,
     body: Body,
 ) -> Reply {
-    // This spares a hopeless upload the wait. The ledger judges it again, by the time of its last byte.
+    // This spares a hopeless upload the wait. The ledger judges it again, by the time of
+    // its last byte.
     app.live.ledger.check_may_submit(team, clock::now_ms())?;
     let _under_way = app.effort.begin(team)?;
     let (bytes, _room) = bodies::read(body, MAX_UPLOAD_BYTES, FRAMING_BYTES).await?;
@@ -77,7 +78,8 @@ pub async fn overview(State(app): State<App>, ForTeam(id): ForTeam, request: Par
     }
     submissions.reverse();
     let per_hour = app.live.ledger.submissions_per_hour;
-    // Only hashes are kept, but a team has just sent its token, and may need it for a teammate or a terminal.
+    // Only hashes are kept, but a team has just sent its token, and may need it for a teammate
+    // or a terminal.
     let token = app.token(&request).filter(|_| is_own);
     reply::ok(json!({
         "name": team.name,

@@ -56,7 +56,8 @@ impl<Key: Hash + Eq> Rate<Key> {
     }
 }
 
-/// Limits the guessing of a secret. Only wrong guesses count, so a whole class can come from one address.
+/// Limits the guessing of a secret. Only wrong guesses count, so a whole class can come
+/// from one address.
 pub struct Guesses {
     by_address: Rate<IpAddr>,
     /// The limit for a guesser who has many addresses, or can claim to.
@@ -71,7 +72,8 @@ impl Guesses {
         }
     }
 
-    /// Counts a guess. Past the limit even a right one is refused, or the refusal would tell it from a wrong one.
+    /// Counts a guess. Past the limit even a right one is refused, or the refusal would tell it
+    /// from a wrong one.
     pub fn admit(&self, request: &Parts, is_right: bool) -> Result<(), Refusal> {
         let address = address(request);
         self.by_address.take(address)?;
@@ -86,7 +88,8 @@ impl Guesses {
     }
 }
 
-/// Where a request comes from. A proxy on this machine is believed when it says whose request it passes on.
+/// Where a request comes from. A proxy on this machine is believed when it says whose
+/// request it passes on.
 fn address(request: &Parts) -> IpAddr {
     let peer = request.extensions.get::<SocketAddr>();
     let peer = peer.map_or(Ipv4Addr::UNSPECIFIED.into(), |peer| {

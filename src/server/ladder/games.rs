@@ -32,7 +32,8 @@ impl LadderGames {
         self.rounds.len() * self.contest.numbering.settings
     }
 
-    /// Every cast that an entrant has with rivals from other teams, or alone in a game that has no rivals.
+    /// Every cast that an entrant has with rivals from other teams, or alone in a game that
+    /// has no rivals.
     pub fn casts<'a>(
         &self,
         own: &Arc<LadderEntrant>,

@@ -1,4 +1,5 @@
-//! The ladder's one thread, which follows the register, hands out games, saves them and makes the boards.
+//! The ladder's one thread, which follows the register, hands out games, saves them and
+//! makes the boards.
 
 use super::entrant::{EntrantId, LadderEntrant};
 use super::games::{LadderCast, LadderGames};
@@ -22,10 +23,12 @@ use std::time::{Duration, Instant};
 const TICK: Duration = Duration::from_millis(150);
 /// Workers wait when this many games are unsaved.
 const MOST_UNSAVED: usize = 2048;
-/// After making a board, the ladder rests for this many times as long as that took, up to [`LONGEST_REST`].
+/// After making a board, the ladder rests for this many times as long as that took, up to
+/// [`LONGEST_REST`].
 const REST_PER_WORK: u32 = 10;
 const LONGEST_REST: Duration = Duration::from_secs(5);
-/// A team whose games take this long, and so many times a newcomer's, gives up its seat until they have met.
+/// A team whose games take this long, and so many times a newcomer's, gives up its seat until
+/// they have met.
 const SLOW_PACE: Duration = Duration::from_secs(3);
 const SLOW_FACTOR: u32 = 10;
 
@@ -176,8 +179,8 @@ impl Seating {
         Ok(ids.iter().map(entrant).collect())
     }
 
-    /// An entrant's pairings with the seated. The games that a new one lacks are queued as the work of the entrant's
-    /// team.
+    /// An entrant's pairings with the seated. The games that a new one lacks are queued as the work
+    /// of the entrant's team.
     fn pairings_of(&mut self, entrant: &Arc<LadderEntrant>) -> Result<Vec<Arc<Pairing>>, Error> {
         let casts = self.games.casts(entrant, self.seated.values());
         let pairing = |cast: LadderCast| {
@@ -207,8 +210,8 @@ impl Seating {
         Some((entrant.receipt()?.submission, Progress { played, games }))
     }
 
-    /// Seats an entrant whose only games left are with slow rivals, who lose their seats meanwhile. Otherwise one slow
-    /// team on the board would hold up every team that came after it.
+    /// Seats an entrant whose only games left are with slow rivals, who lose their seats meanwhile.
+    /// Otherwise one slow team on the board would hold up every team that came after it.
     fn try_to_seat(&mut self, entrant: &Arc<LadderEntrant>, pairings: &[Arc<Pairing>]) -> bool {
         let too_slow = SLOW_PACE.max(entrant.pace() * SLOW_FACTOR);
         let slow_rival = |pairing: &Arc<Pairing>| {

@@ -1,7 +1,7 @@
 //! What the drone's reports prove about doors and the perimeter.
 //!
-//! Cells are kept by their true coordinates, but those are only ever compared with each other or reported as offsets.
-//! Nothing here takes time or memory in proportion to L.
+//! Cells are kept by their true coordinates, but those are only ever compared with each other or
+//! reported as offsets. Nothing here takes time or memory in proportion to L.
 
 use crate::number::{gcd, lcm};
 use crate::timing::drone::{DoorState, View};
@@ -26,8 +26,8 @@ impl Reports<'_> {
     }
 }
 
-/// What is known of one door. Its possible periods are the divisors of `multiple`, from `least` up, that divide no turn
-/// on which it was seen closed.
+/// What is known of one door. Its possible periods are the divisors of `multiple`, from `least` up,
+/// that divide no turn on which it was seen closed.
 #[derive(Clone, Copy)]
 pub struct DoorNotes {
     /// The shortest period that is not ruled out. It is above L for a door that never opens.
@@ -140,8 +140,8 @@ impl Notebook {
         self.turns_noted as usize
     }
 
-    /// Notes one more turn's view, and gives the price: the number of doors in it, or of looks back at earlier turns if
-    /// that is more.
+    /// Notes one more turn's view, and gives the price: the number of doors in it, or of looks back
+    /// at earlier turns if that is more.
     pub fn note_next_turn(&mut self, reports: &Reports) -> u64 {
         self.turns_noted += 1;
         let turn = self.turns_noted;
@@ -244,7 +244,8 @@ impl Notebook {
     }
 }
 
-/// Narrows a door's periods by one sighting. `was_closed` says whether it was seen closed on an earlier turn.
+/// Narrows a door's periods by one sighting. `was_closed` says whether it was seen closed on
+/// an earlier turn.
 fn observe(
     door: &mut DoorNotes,
     state: u8,

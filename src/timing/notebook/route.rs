@@ -104,7 +104,8 @@ impl<'a> Search<'a> {
         self.work
     }
 
-    /// Takes the next cell in order of arrival, and offers its neighbours. Gives the turn and the cell.
+    /// Takes the next cell in order of arrival, and offers its neighbours. Gives the
+    /// turn and the cell.
     fn settle_next(&mut self) -> Option<(u64, Cell)> {
         let mut entries = std::iter::from_fn(|| self.frontier.pop());
         let Reverse((turn, cell)) = entries

@@ -1,5 +1,6 @@
-//! Measures `minos tournament` as a whole, from its start to its finished site. `cargo bench --bench contest -- WORD`
-//! runs only the parts whose name holds WORD. Times are by the wall clock, so it needs two idle cores, and Unix.
+//! Measures `minos tournament` as a whole, from its start to its finished site.
+//! `cargo bench --bench contest -- WORD` runs only the parts whose name holds WORD. Times are by
+//! the wall clock, so it needs two idle cores, and Unix.
 
 #[path = "../cost.rs"]
 mod cost;
@@ -20,8 +21,8 @@ type Row = std::collections::HashMap<String, String>;
 #[global_allocator]
 static ALLOCATOR: minos::CountingAllocator = minos::CountingAllocator;
 
-/// Makes this program the `minos` command. Lua's speed can differ between two binaries, with where its code
-/// happens to lie, so the contest and the games alone must run in the same one.
+/// Makes this program the `minos` command. Lua's speed can differ between two binaries, with where
+/// its code happens to lie, so the contest and the games alone must run in the same one.
 const AS_MINOS: &str = "MINOS_BENCH_AS_COMMAND";
 const ROUNDS: usize = 5;
 const ENTRIES: usize = 4;
@@ -86,8 +87,9 @@ fn time(work: impl FnOnce()) -> Duration {
     start.elapsed()
 }
 
-/// What a game takes in this process, from compiling its script to its digest. `play` also checks the map and finds
-/// par, so those are timed apart and taken off; a game of no turns is refused just after that check.
+/// What a game takes in this process, from compiling its script to its digest. `play` also checks
+/// the map and finds par, so those are timed apart and taken off; a game of no turns is refused
+/// just after that check.
 fn bare_game(maze: &Arc<Maze>, script: &str, seed: &str, radius: u32) -> Duration {
     let mut game = TimingGame::new(
         maze.clone(),
@@ -101,7 +103,8 @@ fn bare_game(maze: &Arc<Maze>, script: &str, seed: &str, radius: u32) -> Duratio
     }))
 }
 
-/// Makes 2,000 games of about 10 ms on this machine, on 100x100 maps. Also gives the scripts' effort.
+/// Makes 2,000 games of about 10 ms on this machine, on 100x100 maps. Also gives the
+/// scripts' effort.
 fn ten_millisecond_contest(entries: usize) -> (Folder, u32) {
     let maze = Arc::new(Maze::random(100, 100, 5, "0").unwrap());
     let usual = (0..100)
@@ -214,7 +217,8 @@ fn scale() {
     );
 }
 
-/// Each entry is a module of its own with some data, as a compiler's are, and plays ten short games.
+/// Each entry is a module of its own with some data, as a compiler's are, and plays
+/// ten short games.
 fn wasm_contest(entries: usize) -> Folder {
     let folder = Folder::new();
     for entry in 0..entries {

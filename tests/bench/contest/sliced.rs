@@ -1,5 +1,6 @@
-//! A command that runs a slice at a time. A shared machine's speed drifts by more than the differences being measured,
-//! so two things are only comparable if they take turns several times a second.
+//! A command that runs a slice at a time. A shared machine's speed drifts by more than the
+//! differences being measured, so two things are only comparable if they take turns several
+//! times a second.
 
 use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitStatus, Stdio};

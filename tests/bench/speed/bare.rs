@@ -1,4 +1,5 @@
-//! Each runtime with its default settings, no meter and no game. `door` takes three integers and does nothing.
+//! Each runtime with its default settings, no meter and no game. `door` takes three integers
+//! and does nothing.
 
 use crate::clock::seconds;
 use crate::support::{Ran, repo};
@@ -19,7 +20,8 @@ pub fn timer(language: Language, source: &[u8], calls: u32) -> Box<dyn FnMut() -
                 .unwrap()
         }),
         Language::Rhai => {
-            // Minos fixes Rhai's hashing seed for the process when it first plays, so that must come before this engine.
+            // Minos fixes Rhai's hashing seed for the process when it first plays, so that must
+            // come before this engine.
             let walker = Plugin::from_bytes("first", language, "fn step() { WAIT }");
             let mut game = TimingGame::new(Maze::random(2, 1, 1, "0").unwrap(), walker);
             game.rules.max_turns = 1;

@@ -20,8 +20,8 @@ pub fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
     spent
 }
 
-/// Takes turns between the two, and prints the round whose ratio is the median, then the quartiles. A shared machine's
-/// speed comes and goes, so only times from the same round are compared.
+/// Takes turns between the two, and prints the round whose ratio is the median, then the quartiles.
+/// A shared machine's speed comes and goes, so only times from the same round are compared.
 pub fn compare(
     name: &str,
     target: Option<f64>,
@@ -48,7 +48,8 @@ pub fn compare(
     );
 }
 
-/// Gives the seconds that each of `more` turns adds to a game of one turn. `play` times a game of so many turns.
+/// Gives the seconds that each of `more` turns adds to a game of one turn. `play` times a game of
+/// so many turns.
 pub fn per_turn(more: u32, mut play: impl FnMut(u32) -> f64) -> impl FnMut() -> f64 {
     move || {
         let one_turn = play(1);

@@ -1,11 +1,13 @@
-//! The figures that lie closest to their targets, by callgrind's count, which a busy machine does not change.
+//! The figures that lie closest to their targets, by callgrind's count, which a busy machine
+//! does not change.
 
 use crate::bare;
 use crate::scripts::{KERNELS, game, kernel};
 use crate::support::{Folder, Ran};
 use minos::Language;
 
-/// Makes this program play a script and no more. `minos` or `bare`, the file and the number of turns follow.
+/// Makes this program play a script and no more. `minos` or `bare`, the file and the number
+/// of turns follow.
 pub const PLAY: &str = "--play";
 
 pub fn play(side: &str, file: &str, turns: u32) {

@@ -1,5 +1,6 @@
-//! Measures Minos beside the limits of its runtimes, in one run. `cargo bench --bench speed -- WORD` runs only the
-//! parts whose name holds WORD. It needs Unix, `cc`, and a `clang` that targets wasm.
+//! Measures Minos beside the limits of its runtimes, in one run.
+//! `cargo bench --bench speed -- WORD` runs only the parts whose name holds WORD. It needs Unix,
+//! `cc`, and a `clang` that targets wasm.
 
 #[path = "../../support/mod.rs"]
 mod support;

@@ -1,4 +1,5 @@
-//! The time that a unit of fuel takes in each runaway and slow script, beside its language's plain loop.
+//! The time that a unit of fuel takes in each runaway and slow script, beside its
+//! language's plain loop.
 
 #[path = "../../sandbox/corpus.rs"]
 mod corpus;

@@ -114,7 +114,8 @@ pub fn doors() {
         );
     }
 
-    // These are too few of the doors in view to repay a table of answers, so each question goes to the host.
+    // These are too few of the doors in view to repay a table of answers, so each question
+    // goes to the host.
     let few = include_str!("doors.wat").replace("25", "10");
     let mut ours = timer(game(Language::Wasm, few.as_bytes(), 150), 2000);
     let mut empty = bare::timer(Language::Wasm, few.as_bytes(), 2000);
@@ -187,7 +188,8 @@ pub fn bulk_read() {
     );
 }
 
-/// On each turn the keeper switches every cell and mends the grid, and the runner measures its way out.
+/// On each turn the keeper switches every cell and mends the grid, and the runner
+/// measures its way out.
 pub fn dynalab() {
     let source = "function initiate() for cell = 0, cell_count() - 1 do if random(2) == 0 then set_wall_on(cell) end end fill_holes() end
                   function transform() for cell = 0, cell_count() - 1 do switch_wall(cell) end fill_holes() end

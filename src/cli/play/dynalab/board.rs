@@ -39,7 +39,8 @@ impl<'a> GridLayout<'a> {
         }
     }
 
-    /// The largest layout that fits a frame in the area with `spare` columns left over, or else the smallest.
+    /// The largest layout that fits a frame in the area with `spare` columns left over, or
+    /// else the smallest.
     pub fn largest(geometry: &'a Geometry, area: Rect, spare: u16) -> Self {
         let inside = area.inner(Margin::new(1, 1));
         let width = inside.width.saturating_sub(spare);
@@ -67,14 +68,16 @@ impl<'a> GridLayout<'a> {
         self.geometry.size.pow(self.geometry.dimensions - 2) as i32
     }
 
-    /// The columns and rows from one slice to the next. Each has a label above it, if there are several.
+    /// The columns and rows from one slice to the next. Each has a label above it, if
+    /// there are several.
     fn pitch(&self) -> [i32; 2] {
         let side = self.geometry.size as i32 * self.scale;
         let label = tiles::slice_name(self.geometry, self.slices() as u32 - 1).len() as i32;
         [(2 * side).max(label) + GAP, side + i32::from(label > 0)]
     }
 
-    /// Draws in the top left of the area. If that is too small, the part around the `focus` cell is shown.
+    /// Draws in the top left of the area. If that is too small, the part around the `focus`
+    /// cell is shown.
     pub fn draw(&self, tiles: &[Tile], focus: u32, area: Rect, buffer: &mut Buffer) {
         let extent = self.full_extent();
         let pitch = self.pitch();

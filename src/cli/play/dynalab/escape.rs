@@ -27,8 +27,8 @@ pub struct EscapeScene {
     /// The keeper's entry among the built-ins, which is told once the game is over.
     puzzle: Option<&'static BuiltIn>,
     is_secret: bool,
-    /// A copy of the game, which follows it from the grids that the runner sees. That is enough to tell its bumps and
-    /// walks.
+    /// A copy of the game, which follows it from the grids that the runner sees. That is enough to
+    /// tell its bumps and walks.
     labyrinth: Labyrinth,
     /// The grid as each turn began, marked with what happened on the turn before.
     grids: Vec<Vec<Tile>>,
@@ -91,7 +91,8 @@ impl EscapeScene {
         self.ago = 0;
     }
 
-    /// The direction that a key adds: z, w, v and u go forwards on their axes, and their capitals go back.
+    /// The direction that a key adds: z, w, v and u go forwards on their axes, and their
+    /// capitals go back.
     fn direction(&self, key: KeyCode) -> Option<u8> {
         let deep = |letter: char| {
             let axis = AXES
@@ -104,7 +105,8 @@ impl EscapeScene {
         direction.filter(|&direction| direction < self.labyrinth.geometry.direction_count())
     }
 
-    /// The cell after each step of the draft. It may leave the grid, since a bump can move its start.
+    /// The cell after each step of the draft. It may leave the grid, since a bump can
+    /// move its start.
     fn drafted_cells(&self) -> Vec<Option<u32>> {
         let geometry = &self.labyrinth.geometry;
         let coordinate = |axis| i64::from(geometry.coord(self.labyrinth.position, axis));
@@ -153,7 +155,8 @@ impl EscapeScene {
         }
     }
 
-    /// Fills the area with the grids before the one at `shown`, oldest first. Returns whether it drew any.
+    /// Fills the area with the grids before the one at `shown`, oldest first. Returns
+    /// whether it drew any.
     fn draw_earlier(&self, shown: usize, area: Rect, buffer: &mut Buffer) -> bool {
         let board = GridLayout::new(&self.labyrinth.geometry, 1, area.width);
         let [width, height] = board.extent();
@@ -174,7 +177,8 @@ impl EscapeScene {
         first < shown
     }
 
-    /// Once the game is over, writes the keeper's rule at the foot of the area. Gives the room that is left.
+    /// Once the game is over, writes the keeper's rule at the foot of the area. Gives the
+    /// room that is left.
     fn draw_solution(&self, area: Rect, buffer: &mut Buffer) -> Rect {
         let Some(puzzle) = self.puzzle.filter(|_| self.is_over) else {
             return area;
@@ -221,7 +225,8 @@ impl EscapeScene {
     fn briefing(&self) -> Vec<Line<'static>> {
         let turn = match self.rules().order {
             Order::Foresight => {
-                "You commit a route, the walls move, and only then do you walk it. A wall ends the walk."
+                "You commit a route, the walls move, and only then do you walk it. A wall ends the \
+                 walk."
             }
             Order::WalkFirst => "You walk, and then the walls move.",
         };
@@ -233,7 +238,8 @@ impl EscapeScene {
         };
         let setback = match self.rules().on_miss {
             OnMiss::Stay => {
-                "If a wall lands on you or cuts you off, you are bumped to the nearest cell with a way out."
+                "If a wall lands on you or cuts you off, you are bumped to the nearest cell with a \
+                 way out."
             }
             OnMiss::Restart => "Unless your route reaches the exit, you go back to the start.",
         };

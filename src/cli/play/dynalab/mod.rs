@@ -30,13 +30,15 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The player whose keeper moves the walls; built-ins are in `minos list` [default: a secret built-in]
+    /// The player whose keeper moves the walls; built-ins are in `minos list` [default: a
+    /// secret built-in]
     #[arg(long, value_name = "PLAYER")]
     against: Option<String>,
     /// How hard the secret keeper is: plain, medium or hard [default: any]
     #[arg(long, conflicts_with = "against", value_parser = |word: &str| choice(word, &Grade::WITH_A_RULE))]
     grade: Option<Grade>,
-    /// Any text: it picks the secret keeper and a keeper's random numbers [default: a new one, or 0 with --against]
+    /// Any text: it picks the secret keeper and a keeper's random numbers [default: a new one, or 0
+    /// with --against]
     #[arg(short, long, allow_negative_numbers = true)]
     seed: Option<String>,
     #[command(flatten)]

@@ -42,8 +42,8 @@ pub fn draw(
     )
 }
 
-/// Whether a keeper moves its walls on most turns, and without trouble. Rules and budgets combine in too many ways to
-/// list what suits each keeper, so it is simply tried.
+/// Whether a keeper moves its walls on most turns, and without trouble. Rules and budgets combine
+/// in too many ways to list what suits each keeper, so it is simply tried.
 fn moves_in_rehearsal(duel: &Duel, seed: &str) -> Result<bool> {
     let idler = Player::new(Plugin::from_bytes(
         "idler",

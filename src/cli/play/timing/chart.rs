@@ -1,4 +1,5 @@
-//! What the drone has reported so far, kept as a strategy might keep it. Places are offsets from the start.
+//! What the drone has reported so far, kept as a strategy might keep it. Places are offsets
+//! from the start.
 
 use crate::number::{gcd, lcm};
 use crate::timing::{Direction, DoorState, View};
@@ -38,7 +39,8 @@ impl Sight {
 pub struct ChartedDoor {
     /// The last turn on which it was in sight, or 0.
     pub seen: u32,
-    /// The gcd of the turns on which it was seen open, and so a multiple of its period; 0 if there were none.
+    /// The gcd of the turns on which it was seen open, and so a multiple of its period; 0 if
+    /// there were none.
     pub beat: u32,
     pub is_perimeter: bool,
 }

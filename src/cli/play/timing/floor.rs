@@ -1,4 +1,5 @@
-//! The maze around the walker. Two touching doors are drawn as one wall, coloured by how soon it is known to open.
+//! The maze around the walker. Two touching doors are drawn as one wall, coloured by how soon it is
+//! known to open.
 
 use super::chart::{Chart, Spot};
 use crate::cli::play::chrome::{ARROWS, FAINT, GOAL, YOU, put};
@@ -92,7 +93,8 @@ pub fn draw(chart: &Chart, area: Rect, buffer: &mut Buffer) {
     }
 }
 
-/// Where on one axis the start cell's corner goes: the walker is in the middle, unless that would waste room.
+/// Where on one axis the start cell's corner goes: the walker is in the middle, unless that
+/// would waste room.
 fn origin(chart: &Chart, axis: usize, room: i32) -> i32 {
     let first = chart.corners[0][axis] * PITCH[axis];
     let length = (chart.corners[1][axis] + 1) * PITCH[axis] + 1 - first;

@@ -1,4 +1,5 @@
-//! Beside the maze: the four ways out of the walker's cell, the target's bearing, a key and an overview.
+//! Beside the maze: the four ways out of the walker's cell, the target's bearing, a key
+//! and an overview.
 
 use super::chart::{Chart, ChartedDoor, Spot};
 use super::floor::{TARGET, Wall};

@@ -66,12 +66,14 @@ pub fn rank(rules: &Rules, sheet: &Sheet) -> Ranking {
                 "Ranked by points: in each race, the quicker runner takes 1, and equals ½ each."
             }
             (Scoring::Eleusis, Formula::MeanTime) => {
-                "Runners rank by mean time. Keepers rank apart, by their rivals' mean time over the best rival's."
+                "Runners rank by mean time. Keepers rank apart, by their rivals' mean time over \
+                 the best rival's."
             }
             (Scoring::Eleusis, Formula::Placing) => {
-                "Runners rank by placing: the share of the other runners that they beat in the same labyrinth on the \
-                 same seed. Keepers rank apart, by how much longer they hold the worse half of the runners than the \
-                 better half, which rewards a rule that is hard but can be found."
+                "Runners rank by placing: the share of the other runners that they beat in the \
+                 same labyrinth on the same seed. Keepers rank apart, by how much longer they hold \
+                 the worse half of the runners than the better half, which rewards a rule that is \
+                 hard but can be found."
             }
         },
     }

@@ -14,7 +14,8 @@ use crate::setting::Settings;
 use crate::text;
 use std::collections::{BTreeMap, HashMap};
 
-/// The rivals when none is named. The last two keepers need to know where the runner is, so some rules leave them out.
+/// The rivals when none is named. The last two keepers need to know where the runner is, so some
+/// rules leave them out.
 const BUILT_IN_RIVALS: [&str; 7] = [
     "naive+switch",
     "odds+rows",
@@ -31,7 +32,8 @@ pub struct Duels {
     rules: Rules,
     /// By role: whether it is on trial.
     roles: Vec<bool>,
-    /// The rivals that trials are played against, and then any more that `eleusis` needs to make a field.
+    /// The rivals that trials are played against, and then any more that `eleusis` needs
+    /// to make a field.
     field: Vec<Candidate>,
     rival_count: usize,
     /// Under `eleusis`: the placing of each runner of the field that others are measured by.
@@ -81,7 +83,8 @@ impl Duels {
         })
     }
 
-    /// The keeper's score on one seed, on a logarithmic scale where ½ stands for telling no runners apart.
+    /// The keeper's score on one seed, on a logarithmic scale where ½ stands for telling no
+    /// runners apart.
     fn separation(&self, own: &Player, play: PlayCast) -> Result<f64, Error> {
         let mut rivals = Vec::new();
         for (&runner, &placing) in &self.placings {
@@ -115,8 +118,8 @@ impl Duels {
         Ok(scores.iter().sum::<f64>() / scores.len() as f64)
     }
 
-    /// The share of a race's points. One role alone cannot race, so it is scored by the time that it would bring to
-    /// one.
+    /// The share of a race's points. One role alone cannot race, so it is scored by the time that
+    /// it would bring to one.
     fn score_in_a_race(&self, trial: &Trial, own: &Player, play: PlayCast) -> Result<f64, Error> {
         let games = self
             .games(trial, own)
@@ -133,8 +136,8 @@ impl Duels {
         })
     }
 
-    /// A time on a scale from 0 to 1. The scale is logarithmic, so that 3 turns against 6 counts about as much as 30
-    /// against 60.
+    /// A time on a scale from 0 to 1. The scale is logarithmic, so that 3 turns against 6 counts
+    /// about as much as 30 against 60.
     fn delay(&self, half_turns: u32) -> f64 {
         libm::log1p(f64::from(half_turns) / 2.0) / libm::log1p(f64::from(self.rules.max_turns + 2))
     }
@@ -267,10 +270,12 @@ impl Sparring for Duels {
                 "A score is the runner's placing: the share of other runners that it beats."
             }
             (Scoring::Eleusis, false, _) => {
-                "A score is from 0 to 1, and above 0.5 when the keeper holds poor runners longer than good ones."
+                "A score is from 0 to 1, and above 0.5 when the keeper holds poor runners longer \
+                 than good ones."
             }
             (Scoring::Eleusis, ..) => {
-                "A score is the mean of the runner's placing and of how well the keeper tells runners apart."
+                "A score is the mean of the runner's placing and of how well the keeper tells \
+                 runners apart."
             }
             (Scoring::Race, _, false) => {
                 "A score is from 0 to 1, and higher the sooner the runner escapes."

@@ -1,4 +1,5 @@
-//! Checking the maps that were handed in: their problems, their par, and how the built-in walkers fare on them.
+//! Checking the maps that were handed in: their problems, their par, and how the built-in
+//! walkers fare on them.
 
 use crate::contest::pool::Pool;
 use crate::error::Error;
@@ -96,7 +97,8 @@ pub struct Rating {
 }
 
 impl MapCheck {
-    /// Checks the maps, holding one at a time, since each may take 64MB. `progress` is called after each.
+    /// Checks the maps, holding one at a time, since each may take 64MB. `progress` is
+    /// called after each.
     pub fn run(
         &self,
         batch: &Batch,
@@ -157,7 +159,8 @@ impl MapCheck {
         })
     }
 
-    /// Plays the built-in walkers. Each game is the one that `minos run WALKER --maze MAP -r RADIUS` plays.
+    /// Plays the built-in walkers. Each game is the one that
+    /// `minos run WALKER --maze MAP -r RADIUS` plays.
     fn rate(&self, maze: &Arc<Maze>, pool: &mut Pool) -> Result<Vec<Rating>, Error> {
         let games = self.radii.iter().flat_map(|&radius| {
             walkers().filter_map(builtin::plugin).map(move |walker| {

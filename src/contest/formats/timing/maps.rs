@@ -20,7 +20,8 @@ pub struct MapId {
     pub name: String,
     pub hash: String,
     pub max_frequency: u32,
-    /// The file's stem, which commitments go by. The first edition has none, since it shows the committed name.
+    /// The file's stem, which commitments go by. The first edition has none, since it shows the
+    /// committed name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stem: Option<String>,
 }
@@ -82,8 +83,8 @@ pub fn find(specs: &[String], folder: &Path) -> Result<Vec<GivenMap>, Error> {
     Ok(found)
 }
 
-/// The maps of a folder. Only the `.json` files at its top count, since any more would change the commitments that have
-/// been made.
+/// The maps of a folder. Only the `.json` files at its top count, since any more would change the
+/// commitments that have been made.
 fn in_folder(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let children = Node::on_disk(folder).separate_children()?;
     let is_map = |child: &Node| child.has_suffix("json") && child.junk() != Some(Junk::Hidden);
@@ -140,8 +141,8 @@ pub fn read(
     }
 }
 
-/// The maps by stem and then by hash, with namesakes called `easy`, `easy#2` and so on. The first edition shows them
-/// so.
+/// The maps by stem and then by hash, with namesakes called `easy`, `easy#2` and so on. The first
+/// edition shows them so.
 fn as_committed(maps: &[MapId]) -> Vec<MapId> {
     if maps.iter().all(|map| map.stem.is_none()) {
         return maps.to_vec();

@@ -53,7 +53,8 @@ impl Default for TimingSettings {
 impl Settings for TimingSettings {
     const ALL: &[Setting<Self>] = &[
         setting!(list maps, Form::Repeated("MAP"), read_names,
-            "A map file or script, a folder, zip or glob of them, or easy, medium or difficult; may be repeated")
+            "A map file or script, a folder, zip or glob of them, or easy, medium or difficult; \
+             may be repeated")
         .flag("maze"),
         setting!(
             random_maps,
@@ -192,7 +193,8 @@ pub enum MapSource {
     },
 }
 
-/// Checked settings, with their map files. A round is a map: the files come first, and then the random ones.
+/// Checked settings, with their map files. A round is a map: the files come first, and then
+/// the random ones.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct TimingPlan {
     pub maps: Vec<MapId>,
@@ -224,8 +226,8 @@ impl TimingPlan {
         }
         if self.map_count() == 0 {
             return Err(Error::new(
-                "there is nothing to play on: give some `maps`, or `random_maps` above 0. A folder gives only its own \
-                 .json files; `FOLDER/*` reaches those below",
+                "there is nothing to play on: give some `maps`, or `random_maps` above 0. A folder \
+                 gives only its own .json files; `FOLDER/*` reaches those below",
             ));
         }
         let names = || (0..self.map_count()).map(|round| self.map_name(round));
@@ -277,7 +279,8 @@ impl TimingPlan {
         self.settings.void.is_empty() || !self.settings.void.contains(&self.map_name(round))
     }
 
-    /// A warning for each map whose par is above the turn limit. One sample stands for the random maps of each L.
+    /// A warning for each map whose par is above the turn limit. One sample stands for the random
+    /// maps of each L.
     pub fn maps_out_of_reach(&self) -> Vec<String> {
         let settings = &self.settings;
         let mut warnings = Vec::new();

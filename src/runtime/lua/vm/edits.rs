@@ -1,8 +1,9 @@
 //! The edits that `build.rs` makes to Lua's sources.
 //!
-//! Hooks cannot bound Lua: they do not run in finalisers or inside C functions, and their errors can be caught. So the
-//! counter lives in the VM. The rule is that any loop whose length a script controls pays for each round, and that
-//! nothing a script can observe depends on an address, the clock, the locale or the C library's rounding.
+//! Hooks cannot bound Lua: they do not run in finalisers or inside C functions, and their errors
+//! can be caught. So the counter lives in the VM. The rule is that any loop whose length a script
+//! controls pays for each round, and that nothing a script can observe depends on an address, the
+//! clock, the locale or the C library's rounding.
 
 use Change::{After, Before, Replace};
 
@@ -15,7 +16,8 @@ enum Change {
 /// A file, an anchor, how often the anchor must occur, and what to do at each.
 struct Edit(&'static str, &'static str, usize, Change);
 
-/// Edits one of Lua's files. An anchor that has moved fails the build, since a missing edit is a hole in the sandbox.
+/// Edits one of Lua's files. An anchor that has moved fails the build, since a missing edit is a
+/// hole in the sandbox.
 pub fn apply(file: &str, mut source: String) -> Result<String, String> {
     for Edit(_, anchor, expected, change) in [COUNTER, CORE, COLLECTOR, COMPILER, LIBRARIES, REPEATING, PORTABLE]
         .iter()
@@ -36,7 +38,8 @@ pub fn apply(file: &str, mut source: String) -> Result<String, String> {
     Ok(source)
 }
 
-/// Once the counter is negative every instruction raises again, so `pcall`, coroutines and finalisers cannot go on.
+/// Once the counter is negative every instruction raises again, so `pcall`, coroutines and
+/// finalisers cannot go on.
 const COUNTER: &[Edit] = &[
     Edit("lua.h", "#include \"luaconf.h\"", 1, After("\n#include \"meter.h\"")),
     Edit("lvm.c", "  } \\\n  i = *(pc++);", 1, After("if (l_unlikely((minos.fuel -= 3) < 0)) { savepc(ci); minos_tick(L); }")),
@@ -77,7 +80,8 @@ const CORE: &[Edit] = &[
     Edit("ltable.c", "Node *n = hashstr(t, key);", 1, After("int hops = 0;")),
     Edit("ltable.c", "n += nx;", 3, After("minos_hop(hops);")),
     Edit("ltable.c", "while (othern + gnext(othern) != mp)", 1, Replace("for (int hops = 0; othern + gnext(othern) != mp; minos_hop(hops))")),
-    // Colliding keys make a rehash quadratic. An instance that is out of fuel never reads the table again.
+    // Colliding keys make a rehash quadratic. An instance that is out of fuel never reads
+    // the table again.
     Edit("ltable.c", "for (j = 0; j < size; j++) {", 1, After("if (j > 1024 && minos_spent()) break;")),
     Edit("ltable.c", "lu_byte tag = *getArrTag(t, i);", 2, Before("minos_charge(1);")),
     Edit("ltable.c", "for (i -= asize; i < sizenode(t); i++) {", 1, After("minos_charge(1);")),

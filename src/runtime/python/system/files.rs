@@ -10,7 +10,8 @@ use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-/// An older kernel enforces the part of this that it knows, and the filter of system calls covers the rest.
+/// An older kernel enforces the part of this that it knows, and the filter of system calls
+/// covers the rest.
 const VERSION: ABI = ABI::V6;
 
 /// What the interpreter and its packages load or read, wherever they are installed.
@@ -73,7 +74,8 @@ struct FileWalls<'a> {
 }
 
 impl FileWalls<'_> {
-    /// Landlock cannot take a right back, so a folder that holds something hidden is allowed piece by piece.
+    /// Landlock cannot take a right back, so a folder that holds something hidden is allowed
+    /// piece by piece.
     fn allow_reading(&mut self, real: &Path) -> io::Result<()> {
         if real.ancestors().any(|outer| self.hidden.contains(outer)) {
             return Ok(());

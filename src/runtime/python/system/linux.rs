@@ -1,4 +1,5 @@
-//! A process on Linux: it cannot fork or outlive the referee, and is timed by its CPU clock and its sleep.
+//! A process on Linux: it cannot fork or outlive the referee, and is timed by its CPU clock
+//! and its sleep.
 
 use super::{SAMPLE_INTERVAL, Walls, files, system_calls};
 use crate::fuel::Amount;
@@ -17,7 +18,8 @@ const STACK_BYTES: u64 = 64 << 20;
 /// In a contest. Together they also bound the files that are deleted but still open.
 const MAX_FILE_BYTES: u64 = 64 << 20;
 const MOST_OPEN_FILES: u64 = 64;
-/// The guest reads a result at once, so only a player that has taken over its channel makes a write wait.
+/// The guest reads a result at once, so only a player that has taken over its channel
+/// makes a write wait.
 const WRITE_PATIENCE: Duration = Duration::from_secs(30);
 
 pub fn check_confinable() -> Result<(), String> {
@@ -76,7 +78,8 @@ pub fn spawn(
 
     let id = child.id() as libc::pid_t;
     let mut clock = 0;
-    // SAFETY: the pointer is to a live integer. The call cannot fail, since the child is not yet waited for.
+    // SAFETY: the pointer is to a live integer. The call cannot fail, since the child is not
+    // yet waited for.
     unsafe { libc::clock_getcpuclockid(id, &mut clock) };
     let link = Link {
         socket,
@@ -119,7 +122,8 @@ pub struct Link {
     /// The clock's last reading, which stands once the process has gone.
     cpu_time: Cell<Duration>,
     cpu_time_at_sample: Duration,
-    /// Only waiting counts towards the next sample, so many short naps are found as surely as one long one.
+    /// Only waiting counts towards the next sample, so many short naps are found as surely
+    /// as one long one.
     until_sample: Duration,
     asleep: Duration,
 }
@@ -163,7 +167,8 @@ impl Link {
 
     /// Asks a busy process where it is, and says whether an answer may come.
     pub fn interrupt(&self) -> bool {
-        // SAFETY: the call takes no pointer, and the id is still the child's, which is not yet waited for.
+        // SAFETY: the call takes no pointer, and the id is still the child's, which is not
+        // yet waited for.
         unsafe { libc::kill(self.id, libc::SIGUSR1) == 0 }
     }
 
@@ -171,7 +176,8 @@ impl Link {
         self.socket.shutdown(Shutdown::Write).ok();
     }
 
-    /// A process that waits for a core or for the disk is not asleep, so a busy machine costs it nothing.
+    /// A process that waits for a core or for the disk is not asleep, so a busy machine
+    /// costs it nothing.
     fn take_sample(&mut self) {
         const STATE: usize = 0;
         let cpu_time = self.read_clock();
@@ -195,7 +201,8 @@ impl Link {
         self.cpu_time.get()
     }
 
-    /// Fields are counted from the one after the program's name, which may itself hold spaces and brackets.
+    /// Fields are counted from the one after the program's name, which may itself hold
+    /// spaces and brackets.
     fn status_field(&self, index: usize) -> Option<String> {
         let status = fs::read_to_string(format!("/proc/{}/stat", self.id)).ok()?;
         let (_, fields) = status.rsplit_once(") ")?;

@@ -1,4 +1,5 @@
-//! What differs between systems in starting, timing and confining a process. Only Linux can do all three.
+//! What differs between systems in starting, timing and confining a process. Only Linux
+//! can do all three.
 
 #[cfg(target_os = "linux")]
 mod files;

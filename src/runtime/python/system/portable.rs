@@ -1,4 +1,5 @@
-//! A process on any system but Linux. It is timed by how long it keeps the referee waiting, and is not confined.
+//! A process on any system but Linux. It is timed by how long it keeps the referee waiting, and
+//! is not confined.
 
 use super::{SAMPLE_INTERVAL, Walls};
 use crate::fuel::Amount;

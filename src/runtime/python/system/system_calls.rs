@@ -8,12 +8,14 @@ use seccompiler::{
 /// A call, and the cases in which a filter matches it. With none, it always does.
 type Calls = Vec<(libc::c_long, Vec<SeccompRule>)>;
 
-/// For every player, so that its CPU clock holds all its work and no process is left behind. Threads are allowed.
+/// For every player, so that its CPU clock holds all its work and no process is left behind.
+/// Threads are allowed.
 pub fn no_forking_filter() -> Option<BpfProgram> {
     let makes_a_process = has_bits(0, libc::CLONE_THREAD, 0).ok()?;
     let refused = vec![
         (libc::SYS_clone, vec![makes_a_process]),
-        // A filter cannot see its flags. The C library goes back to `clone` when told that it does not exist.
+        // A filter cannot see its flags. The C library goes back to `clone` when told that it
+        // does not exist.
         (libc::SYS_clone3, Vec::new()),
         #[cfg(target_arch = "x86_64")]
         (libc::SYS_fork, Vec::new()),
@@ -27,7 +29,8 @@ pub fn no_forking_filter() -> Option<BpfProgram> {
     )
 }
 
-/// For a contest's entries, on top of that and of Landlock: no network, no signals to others, and no change to a limit.
+/// For a contest's entries, on top of that and of Landlock: no network, no signals to others, and
+/// no change to a limit.
 pub fn confining_filter() -> Option<BpfProgram> {
     let mut allowed = allowed_in_some_cases().ok()?;
     allowed.extend(ALWAYS_ALLOWED.iter().map(|&call| (call, Vec::new())));

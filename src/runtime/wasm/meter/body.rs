@@ -1,11 +1,13 @@
 //! Meters one function.
 //!
-//! The fuel is kept in a local, and in the counter across calls. Prices are added up while rewriting, and what is
-//! *owed* is taken from the local only where paths that owe different amounts meet. Overruns are looked for on entry, in
-//! each round of a loop and before each bulk operation, so only straight-line code can pass its budget.
+//! The fuel is kept in a local, and in the counter across calls. Prices are added up while
+//! rewriting, and what is *owed* is taken from the local only where paths that owe different
+//! amounts meet. Overruns are looked for on entry, in each round of a loop and before each bulk
+//! operation, so only straight-line code can pass its budget.
 //!
-//! A function that may go deep checks on entry that its frame fits in the room on the stack. It takes the frame out of
-//! that room for the length of each call that may go deep. Keeping the room in a local instead costs a saved register.
+//! A function that may go deep checks on entry that its frame fits in the room on the stack. It
+//! takes the frame out of that room for the length of each call that may go deep. Keeping the room
+//! in a local instead costs a saved register.
 
 use super::lookup::TableLookup;
 use super::shape::FunctionShape;
@@ -17,10 +19,12 @@ use wasmparser::{FunctionBody, Operator, Result};
 const ENTRY_PRICE: i64 = 1;
 /// Each local starts as zero.
 const LOCALS_PER_FUEL: u64 = 32;
-/// Each call that tries the table of answers adds a branch, which the limits on compiling do not count.
+/// Each call that tries the table of answers adds a branch, which the limits on
+/// compiling do not count.
 const MAX_LOOKUPS: u32 = 32;
 
-/// An instruction's price, and its price for each byte or element. These are part of the engine version.
+/// An instruction's price, and its price for each byte or element. These are part of the
+/// engine version.
 fn price(operator: &Operator) -> (i64, Option<i64>) {
     use Operator::*;
     match operator {
@@ -141,8 +145,8 @@ enum Label {
     Loop,
     /// The end of a block, where nothing may be owed.
     PaidUp,
-    /// The end of a block that takes and gives no values. The first branch to it sets the amount, and so pays nothing
-    /// on the way; later branches pay the difference.
+    /// The end of a block that takes and gives no values. The first branch to it sets the amount,
+    /// and so pays nothing on the way; later branches pay the difference.
     Agreed(Option<i64>),
 }
 
@@ -152,19 +156,20 @@ struct Meter<'a> {
     /// The added locals: the fuel, and a bulk operation's length.
     fuel: u32,
     length: u32,
-    /// This is `None` if the function is shallow or nests no calls. Such frames lie only at the top of the stack, so
-    /// they need no counting.
+    /// This is `None` if the function is shallow or nests no calls. Such frames lie only at the top
+    /// of the stack, so they need no counting.
     frame_bytes: Option<i64>,
     lookups_left: u32,
     owed: i64,
-    /// The innermost is last. Around them all lies the block for running out of fuel, and around that the one for
-    /// running out of room.
+    /// The innermost is last. Around them all lies the block for running out of fuel, and around
+    /// that the one for running out of room.
     labels: Vec<Label>,
 }
 
 impl Meter<'_> {
-    /// The body goes in a block that stands for the function's own label, so no branch needs changing. That block
-    /// borrows the function's type, and so takes the parameters only to drop them.
+    /// The body goes in a block that stands for the function's own label, so no branch
+    /// needs changing. That block borrows the function's type, and so takes the parameters
+    /// only to drop them.
     fn begin(&mut self) {
         let Surroundings {
             type_index,
@@ -197,7 +202,8 @@ impl Meter<'_> {
         code.i64_const(frame_bytes).i64_lt_s().br_if(out_of_room);
     }
 
-    /// The room that this function's frame takes while an instruction runs. A tail call gives the frame up.
+    /// The room that this function's frame takes while an instruction runs. A tail call
+    /// gives the frame up.
     fn room_held_during(&self, operator: &Operator) -> Option<i64> {
         let may_go_deep = match *operator {
             Operator::Call { function_index } => self.surroundings.may_go_deep(function_index),
@@ -214,7 +220,8 @@ impl Meter<'_> {
         code.i64_const(bytes).i64_add().i64_store(room);
     }
 
-    /// Returns, and closes the two blocks that lead to a trap. Each leaves -1 in the field that ran out.
+    /// Returns, and closes the two blocks that lead to a trap. Each leaves -1 in the
+    /// field that ran out.
     fn finish(&mut self) {
         self.store();
         self.emit().return_();

@@ -2,10 +2,12 @@
 
 use super::shape::FunctionShape;
 
-/// The most that a shallow function and all that it calls may take of the stack. The machine's has room for this.
+/// The most that a shallow function and all that it calls may take of the stack. The machine's has
+/// room for this.
 const MAX_SHALLOW_BYTES: i64 = 1 << 20;
 
-/// Whether each function is shallow: it leads to no recursion and no indirect call, and to little stack.
+/// Whether each function is shallow: it leads to no recursion and no indirect call, and
+/// to little stack.
 pub fn shallow_functions(shapes: &[FunctionShape]) -> Vec<bool> {
     let mut callers = vec![Vec::new(); shapes.len()];
     for (caller, shape) in shapes.iter().enumerate() {
@@ -13,7 +15,8 @@ pub fn shallow_functions(shapes: &[FunctionShape]) -> Vec<bool> {
             callers[callee].push(caller);
         }
     }
-    // A function is judged once all its callees have proved shallow, which never happens to one that recurses.
+    // A function is judged once all its callees have proved shallow, which never happens to one
+    // that recurses.
     let mut callees_left: Vec<_> = shapes.iter().map(|shape| shape.callees.len()).collect();
     let mut ready: Vec<_> = (0..shapes.len())
         .filter(|&function| callees_left[function] == 0)

@@ -1,4 +1,5 @@
-//! The function that the meter adds to look an answer up in the host's table, which `../answers.rs` writes.
+//! The function that the meter adds to look an answer up in the host's table, which
+//! `../answers.rs` writes.
 
 use crate::runtime::wasm::counter::{FUEL_AT, HEADER_BYTES, LENGTHS_AT, QUESTIONS_AT, STARTS_AT};
 use wasm_encoder::{BlockType, Function, InstructionSink, MemArg, ValType};
@@ -24,7 +25,8 @@ impl TableLookup {
         code.else_().call(self.import).end();
     }
 
-    /// The added function. It leaves to the import what the table lacks, and what the guest cannot pay for.
+    /// The added function. It leaves to the import what the table lacks, and what the guest
+    /// cannot pay for.
     pub fn body(&self) -> Function {
         // The arguments are locals 0 to 2.
         const INDEX: u32 = 3;

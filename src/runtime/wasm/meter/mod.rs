@@ -1,7 +1,8 @@
 //! Rewrites a module so that it counts its own fuel, and the depth of its calls.
 //!
-//! wasmtime's own fuel slows short loops by up to 40%, and charges for data segments on some systems only. The counter
-//! here is a second memory, which the host can address and the guest cannot: a guest that names it is not valid.
+//! wasmtime's own fuel slows short loops by up to 40%, and charges for data segments on some
+//! systems only. The counter here is a second memory, which the host can address and the guest
+//! cannot: a guest that names it is not valid.
 
 mod body;
 mod depth;
@@ -48,7 +49,8 @@ pub struct Metered {
     pub reads_table: bool,
 }
 
-/// Validates a module and adds the meter. `tabulated` is the host function that may have a table of answers.
+/// Validates a module and adds the meter. `tabulated` is the host function that may have a
+/// table of answers.
 pub fn add(binary: &[u8], tabulated: Option<&Meta>) -> Result<Metered> {
     let (mut parts, types) = ModuleParts::validated(binary)?;
     let counter_index = types.as_ref().memory_count();
@@ -160,7 +162,8 @@ impl<'a> ModuleParts<'a> {
         Ok(())
     }
 
-    /// Gives `None` unless the module imports this function with the right type, and has code that could call it.
+    /// Gives `None` unless the module imports this function with the right type, and has code that
+    /// could call it.
     fn lookup_of(&self, meta: &Meta, types: &Types) -> Option<TableLookup> {
         let mut imports = self.imported_functions.iter();
         let import =

@@ -18,7 +18,8 @@ impl Sections {
         self.0.push(Section { id, content });
     }
 
-    /// Adds one item to a section, which is made if need be. Up to the exports, sections are in order of id.
+    /// Adds one item to a section, which is made if need be. Up to the exports, sections are
+    /// in order of id.
     pub fn append(&mut self, id: SectionId, fields: &[&dyn Encode]) -> Result<()> {
         let id = id as u8;
         let at = self.0.partition_point(|section| section.id < id);

@@ -124,8 +124,9 @@ impl FunctionShape {
         self.nests_calls |= matches!(operator, Call { .. } | CallIndirect { .. } | CallRef { .. });
     }
 
-    /// What a call counts for on the stack: the same everywhere, and more than its machine frame anywhere. The compiler
-    /// may keep any value that the body computes, and it takes 4 bytes of code to compute one and use it.
+    /// What a call counts for on the stack: the same everywhere, and more than its machine frame
+    /// anywhere. The compiler may keep any value that the body computes, and it takes 4 bytes of
+    /// code to compute one and use it.
     pub fn frame_bytes(&self) -> i64 {
         let value_bytes = if self.uses_vectors { 16 } else { 8 };
         let bytes =
@@ -133,7 +134,8 @@ impl FunctionShape {
         (bytes as i64).max(STACK_BYTES / MAX_CALL_DEPTH)
     }
 
-    /// The compiler follows each value across each branch, at up to 50 bytes and half a microsecond a time.
+    /// The compiler follows each value across each branch, at up to 50 bytes and half a
+    /// microsecond a time.
     pub fn values_across_branches(&self) -> u64 {
         let values = self.travelling_locals + self.most_operands + self.used_locals / 16;
         self.locals + values * self.branch_points

@@ -1,4 +1,5 @@
-//! wasmtime's own fuel is the reference: with the same prices, the two meters must agree to the unit.
+//! wasmtime's own fuel is the reference: with the same prices, the two meters must
+//! agree to the unit.
 
 use crate::runtime::wasm::{counter, engine};
 use crate::seed::Stream;
@@ -7,7 +8,8 @@ use wasmtime::{Config, Engine, Instance, Module, OperatorCost, Store};
 const PLENTY: i64 = 1 << 40;
 const FUNCTIONS: u64 = 4;
 
-/// `$draw` gives a number below its argument. Loops and calls spend `$leash`, so that every program ends.
+/// `$draw` gives a number below its argument. Loops and calls spend `$leash`, so that
+/// every program ends.
 const PRELUDE: &str = r#"
     (type $pair (func (param i32) (result i32 i64)))
     (memory 1 2) (table 8 funcref) (data $bytes "abcdefgh") (elem $functions func $f0 $f1 $f2 $f3)
@@ -20,7 +22,8 @@ const PRELUDE: &str = r#"
 const TUG: &str = "(global.set $leash (i32.sub (global.get $leash) (i32.const 1)))
     (if (i32.lt_s (global.get $leash) (i32.const 0)) (then (return (i32.const 0) (i64.const 0))))";
 
-/// `L` stands for any label in reach, `F` for any function, `N` for a number from 0 to 3, and `S` for more statements.
+/// `L` stands for any label in reach, `F` for any function, `N` for a number from 0 to 3, and `S`
+/// for more statements.
 const SIMPLE: &[&str] = &[
     "nop",
     "(local.set 0 (i32.add (local.get 0) (i32.const 3)))",
@@ -37,7 +40,8 @@ const SIMPLE: &[&str] = &[
     "(if (i32.eqz N) (then (return_call_ref $pair N (ref.func $fF))))",
     "(memory.fill N N N) (memory.copy N N (i32.const 500))",
     "(memory.init $bytes N N N) (drop (memory.grow N))",
-    "(table.init $functions (i32.const 4) (i32.const 0) N) (table.copy (i32.const 4) (i32.const 0) N)",
+    "(table.init $functions (i32.const 4) (i32.const 0) N) (table.copy (i32.const 4) (i32.const 0) \
+     N)",
     "(table.fill (i32.const 4) (ref.null func) N) (drop (table.grow (ref.null func) N))",
 ];
 /// A block that takes no values can be branched to, and so is a label in reach.
@@ -48,7 +52,8 @@ const NESTING: &[&str] = &[
     "(if $label N (then S))",
     "(if $label N (then S) (else S))",
     "(drop (block (result i32) S (drop (br_if 0 (i32.const 1) N)) S N))",
-    "(drop (block (result (ref func)) S (br_on_non_null 0 (table.get (i32.mul N (i32.const 2)))) S (ref.func $fF)))",
+    "(drop (block (result (ref func)) S (br_on_non_null 0 (table.get (i32.mul N (i32.const 2)))) S \
+     (ref.func $fF)))",
 ];
 
 fn expand(template: &str, stream: &mut Stream, labels: &[String], depth: u32) -> String {
@@ -203,7 +208,8 @@ fn only_functions_that_cannot_go_deep_are_shallow() {
     let indirect = "(func call $b) (func $b (return_call_indirect (i32.const 0)))";
     assert_eq!(shallow(indirect), [false; 2]);
 
-    // The smallest frames count for 1,342 bytes each, so 781 of them fit in a shallow function's 1 MiB.
+    // The smallest frames count for 1,342 bytes each, so 781 of them fit in a shallow
+    // function's 1 MiB.
     let chain: String = (0..1000)
         .map(|index| format!("(func call {index})"))
         .collect();

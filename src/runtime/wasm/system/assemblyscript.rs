@@ -52,7 +52,8 @@ fn log(call: &mut SystemCall) -> SystemResult {
     Ok(None)
 }
 
-/// As in JavaScript, a failed `console.assert` prints and goes on. It is the built-in `assert` that aborts.
+/// As in JavaScript, a failed `console.assert` prints and goes on. It is the built-in
+/// `assert` that aborts.
 fn log_unless_true(call: &mut SystemCall) -> SystemResult {
     let [condition, message] = call.ints();
     if condition == 0 {

@@ -1,4 +1,5 @@
-//! One call of a system function. Nothing here is generic, so the functions are compiled once for all roles.
+//! One call of a system function. Nothing here is generic, so the functions are compiled once
+//! for all roles.
 
 use super::state::SystemState;
 use crate::api::{Host, Kind, LOOKUP, Meta, Role};

@@ -1,6 +1,8 @@
-//! What ordinary toolchains import without being asked to: all of WASI preview 1, and AssemblyScript's `env`.
+//! What ordinary toolchains import without being asked to: all of WASI preview 1, and
+//! AssemblyScript's `env`.
 //!
-//! None of it reaches the world outside the game, so a module that uses it still plays the same game every time.
+//! None of it reaches the world outside the game, so a module that uses it still plays the same
+//! game every time.
 
 mod assemblyscript;
 mod call;

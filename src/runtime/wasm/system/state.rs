@@ -9,10 +9,11 @@ pub struct SystemState {
     pub clock: FuelClock,
 }
 
-/// Shows a nanosecond for each unit of fuel that the instance has spent, and all the time that it has asked to sleep.
+/// Shows a nanosecond for each unit of fuel that the instance has spent, and all the time that it
+/// has asked to sleep.
 ///
-/// A clock that moved only when read would not do. Go times its collector against the rest of the program, and would
-/// stop collecting.
+/// A clock that moved only when read would not do. Go times its collector against the rest of the
+/// program, and would stop collecting.
 #[derive(Default)]
 pub struct FuelClock {
     nanos: u64,

@@ -1,4 +1,5 @@
-//! WASI preview 1, for a process that has a terminal and nothing else: no arguments, environment, files or sockets.
+//! WASI preview 1, for a process that has a terminal and nothing else: no arguments, environment,
+//! files or sockets.
 
 use super::call::{
     INERT, RANDOM, SystemBody, SystemCall, SystemFunction, SystemResult, exit, region,
