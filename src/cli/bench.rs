@@ -30,7 +30,12 @@ pub struct Args {
     #[arg(value_name = "STRATEGY", required = true)]
     strategies: Vec<String>,
     /// How many seeds to play, counting up from --seed
-    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 20,
+        value_parser = clap::value_parser!(u32).range(1..=10_000)
+    )]
     seeds: u32,
     #[command(flatten)]
     params: ParamFlags,

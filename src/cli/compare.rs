@@ -37,7 +37,12 @@ pub struct Args {
 #[derive(clap::Args)]
 pub struct TestFlags {
     /// The most pairs of games to play before giving up
-    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 200,
+        value_parser = clap::value_parser!(u32).range(1..=100_000)
+    )]
     pairs: u32,
     /// The chance of calling two equally good strategies different
     #[arg(long, value_name = "P", default_value_t = 0.05, value_parser = small_chance)]
@@ -151,7 +156,12 @@ fn to_json(
             let command = arena.command(&pair.trial, &versions[version]);
             json!({"score": attempt.score, "ending": attempt.ending, "command": command})
         };
-        json!({"seed": pair.trial.seed, "difference": pair.gain(), "old": side(OLD), "new": side(NEW)})
+        json!({
+            "seed": pair.trial.seed,
+            "difference": pair.gain(),
+            "old": side(OLD),
+            "new": side(NEW),
+        })
     };
     let mut object = test.to_json(comparison);
     object["game"] = arena.rules.kind().name.into();

@@ -15,7 +15,12 @@ const COMMANDS: &str = "Type an expression, or: step, break TURN, continue, quit
 #[command(next_help_heading = "Debugging")]
 pub struct BreakFlag {
     /// Stop before this turn, at a prompt that evaluates Lua or Rhai in the strategy
-    #[arg(long = "break", value_name = "TURN", value_parser = super::flags::positive(), conflicts_with_all = ["watch", "json"])]
+    #[arg(
+        long = "break",
+        value_name = "TURN",
+        value_parser = super::flags::positive(),
+        conflicts_with_all = ["watch", "json"]
+    )]
     turn: Option<u32>,
 }
 

@@ -63,7 +63,12 @@ impl ParamFlags {
 #[derive(clap::Args)]
 pub struct TurnLimit {
     /// The contest's last turn; a par above it is a warning
-    #[arg(long, value_name = "N", value_parser = positive(), default_value_t = timing::Rules::DEFAULT_MAX_TURNS)]
+    #[arg(
+        long,
+        value_name = "N",
+        value_parser = positive(),
+        default_value_t = timing::Rules::DEFAULT_MAX_TURNS
+    )]
     pub max_turns: u32,
 }
 
@@ -74,13 +79,25 @@ pub struct MazeFlags {
     #[arg(long, value_name = "FILE", conflicts_with = "closed")]
     pub maze: Option<PathBuf>,
     /// L, the largest period of a door [default: the map's own, or 5 for a random map]
-    #[arg(short, long, value_name = "L", value_parser = positive(), aliases = ["max_door_frequency", "max-door-frequency"])]
+    #[arg(
+        short,
+        long,
+        value_name = "L",
+        value_parser = positive(),
+        aliases = ["max_door_frequency", "max-door-frequency"]
+    )]
     pub max_frequency: Option<u32>,
     /// The L that the walker is told, if larger than the one the map is drawn with
     #[arg(long, value_name = "L", value_parser = positive())]
     pub tell_max_frequency: Option<u32>,
     /// How far the drone sees
-    #[arg(short, long, value_name = "R", value_parser = positive(), default_value_t = timing::Rules::DEFAULT_RADIUS)]
+    #[arg(
+        short,
+        long,
+        value_name = "R",
+        value_parser = positive(),
+        default_value_t = timing::Rules::DEFAULT_RADIUS
+    )]
     pub radius: u32,
     /// Any text: it picks the random map and the strategy's random numbers
     #[arg(short, long, default_value = "0", allow_negative_numbers = true)]

@@ -58,7 +58,13 @@ pub struct Input {
 #[derive(clap::Args)]
 pub struct New {
     /// L, the largest period of a door [default: 5, which a script may exceed]
-    #[arg(short, long, value_name = "L", value_parser = flags::positive(), alias = "max_door_frequency")]
+    #[arg(
+        short,
+        long,
+        value_name = "L",
+        value_parser = flags::positive(),
+        alias = "max_door_frequency"
+    )]
     max_frequency: Option<u32>,
     /// Any text
     #[arg(short, long, default_value = "0", allow_negative_numbers = true)]

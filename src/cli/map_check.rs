@@ -105,11 +105,15 @@ fn to_json(CheckedMap { name, path, status }: &CheckedMap) -> Value {
         }
         MapStatus::Invalid(problems) => json!({
             "valid": false, "problem": format!("{}: {}", path.display(), problems.listed[0]),
-            "problem_count": problems.count, "problems": problems.listed.iter().map(listed).collect::<Vec<_>>(),
+            "problem_count": problems.count,
+            "problems": problems.listed.iter().map(listed).collect::<Vec<_>>(),
         }),
         MapStatus::Valid(map) => json!({
             "valid": true, "name": map.title, "width": map.width, "height": map.height,
-            "max_frequency": map.max_frequency, "start": map.start, "target": map.target, "par": map.par,
+            "max_frequency": map.max_frequency,
+            "start": map.start,
+            "target": map.target,
+            "par": map.par,
             "worst_wait": map.survey.worst_wait, "histogram": map.survey.histogram,
             "duplicate_of": map.duplicate_of, "warnings": map.warnings, "ratings": map.ratings,
         }),

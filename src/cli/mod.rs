@@ -62,7 +62,13 @@ Exit status: 0 when a game was played out, 1 when a plugin faulted, 2 for bad us
 
 /// A referee for maze-programming contests, with strategies in Lua, Rhai and wasm.
 #[derive(Parser)]
-#[command(name = "minos", version, after_help = EXAMPLES, max_term_width = 110, args_override_self = true)]
+#[command(
+    name = "minos",
+    version,
+    after_help = EXAMPLES,
+    max_term_width = 110,
+    args_override_self = true
+)]
 struct CommandLine {
     #[command(subcommand)]
     command: Command,

@@ -5,7 +5,6 @@ use super::terminal::{self, BOLD, GOOD, Status};
 use crate::referee::{builtin, files};
 use crate::text;
 use anyhow::{Result, ensure};
-
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::PathBuf;
@@ -35,46 +34,87 @@ pub struct Args {
 
 /// What a language's folder holds.
 struct Kit {
-    /// The file to edit, and the example for each game.
-    source: (&'static str, [&'static str; 2]),
-    /// For each game, an example that calls no helper.
-    unaided: [&'static str; 2],
+    /// The file to edit.
+    source: &'static str,
+    examples: Examples,
+    /// The file that declares the host's functions.
     bindings: &'static str,
+    /// The name and content of each further file.
     others: &'static [(&'static str, &'static str)],
 }
 
-macro_rules! kit {
-    ($folder:literal $suffix:literal, $source:literal, $bindings:literal, $($name:literal = $stored:literal),*) => {
-        Kit {
-            source: ($source, [kit!(@ $folder, "timing.", $suffix), kit!(@ $folder, "dynalab.", $suffix)]),
-            unaided: [kit!(@ $folder, "timing_no_help.", $suffix), kit!(@ $folder, "dynalab_no_help.", $suffix)],
-            bindings: $bindings,
-            others: &[$(($name, kit!(@ $folder, $stored))),*],
-        }
-    };
-    (@ $folder:literal, $($part:literal),+) => { include_str!(concat!("../../scripts/kits/", $folder, "/", $($part),+)) };
+struct Examples {
+    timing: &'static str,
+    dynalab: &'static str,
+    timing_no_help: &'static str,
+    dynalab_no_help: &'static str,
 }
 
-/// Definitions go in a hidden folder, which is not part of the strategy.
+/// The text of a file under `scripts/kits`, whose path is given in pieces.
+macro_rules! kit_file {
+    ($($piece:literal),+) => { include_str!(concat!("../../scripts/kits/", $($piece),+)) };
+}
+
+macro_rules! examples {
+    ($folder:literal, $suffix:literal) => {
+        Examples {
+            timing: kit_file!($folder, "/timing.", $suffix),
+            dynalab: kit_file!($folder, "/dynalab.", $suffix),
+            timing_no_help: kit_file!($folder, "/timing_no_help.", $suffix),
+            dynalab_no_help: kit_file!($folder, "/dynalab_no_help.", $suffix),
+        }
+    };
+}
+
+/// Lua's and Rhai's definitions go in a hidden folder, so that they are no part of the strategy.
 fn kit(lang: Lang) -> Kit {
     match lang {
-        Lang::Lua => {
-            kit!("lua" "lua", "main.lua", ".minos/minos.lua", ".luarc.json" = "luarc.json")
-        }
-        Lang::Rhai => {
-            kit!("rhai" "rhai", "main.rhai", ".minos/minos.d.rhai", "Rhai.toml" = "Rhai.toml")
-        }
-        Lang::Python => kit!("python" "py", "main.py", "minos.pyi",),
-        Lang::Rust => {
-            kit!("rust" "rs", "src/lib.rs", "src/minos.rs", "Cargo.toml" = "manifest.toml", "build.sh" = "build.sh")
-        }
-        Lang::C => {
-            kit!("c" "c", "main.c", "minos.h", "compile_flags.txt" = "compile_flags.txt", "build.sh" = "build.sh")
-        }
-        Lang::Assemblyscript => kit!(
-            "assemblyscript" "ts", "main.ts", "minos.ts",
-            "package.json" = "package.json", "tsconfig.json" = "tsconfig.json", "build.sh" = "build.sh"
-        ),
+        Lang::Lua => Kit {
+            source: "main.lua",
+            examples: examples!("lua", "lua"),
+            bindings: ".minos/minos.lua",
+            others: &[(".luarc.json", kit_file!("lua/luarc.json"))],
+        },
+        Lang::Rhai => Kit {
+            source: "main.rhai",
+            examples: examples!("rhai", "rhai"),
+            bindings: ".minos/minos.d.rhai",
+            others: &[("Rhai.toml", kit_file!("rhai/Rhai.toml"))],
+        },
+        Lang::Python => Kit {
+            source: "main.py",
+            examples: examples!("python", "py"),
+            bindings: "minos.pyi",
+            others: &[],
+        },
+        Lang::Rust => Kit {
+            source: "src/lib.rs",
+            examples: examples!("rust", "rs"),
+            bindings: "src/minos.rs",
+            others: &[
+                ("Cargo.toml", kit_file!("rust/manifest.toml")),
+                ("build.sh", kit_file!("rust/build.sh")),
+            ],
+        },
+        Lang::C => Kit {
+            source: "main.c",
+            examples: examples!("c", "c"),
+            bindings: "minos.h",
+            others: &[
+                ("compile_flags.txt", kit_file!("c/compile_flags.txt")),
+                ("build.sh", kit_file!("c/build.sh")),
+            ],
+        },
+        Lang::Assemblyscript => Kit {
+            source: "main.ts",
+            examples: examples!("assemblyscript", "ts"),
+            bindings: "minos.ts",
+            others: &[
+                ("package.json", kit_file!("assemblyscript/package.json")),
+                ("tsconfig.json", kit_file!("assemblyscript/tsconfig.json")),
+                ("build.sh", kit_file!("assemblyscript/build.sh")),
+            ],
+        },
     }
 }
 
@@ -94,16 +134,19 @@ pub fn run(
         name.display()
     );
     let Kit {
-        source: (source, examples),
-        unaided,
+        source,
+        examples,
         bindings,
         others,
     } = kit(lang);
-    let examples = if no_help { unaided } else { examples };
+    let example = match (game == Game::Dynalab, no_help) {
+        (false, false) => examples.timing,
+        (false, true) => examples.timing_no_help,
+        (true, false) => examples.dynalab,
+        (true, true) => examples.dynalab_no_help,
+    };
     // In the repository both games' bindings share a folder, under longer names.
-    let example = examples[usize::from(game == Game::Dynalab)]
-        .lines()
-        .filter(|line| !line.starts_with("#[path"));
+    let example = example.lines().filter(|line| !line.starts_with("#[path"));
     let example = example.map(|line| {
         line.replace("minos_timing", "minos")
             .replace("minos_dynalab", "minos")
@@ -150,7 +193,8 @@ pub fn run(
     );
     if lang == Lang::Rhai {
         say!(
-            "\nRhai takes 15 or more times as long as Lua for the same work, so a contest takes longer to play it.\n`minos check` says how long."
+            "\nRhai takes 15 or more times as long as Lua for the same work, so a contest takes \
+             longer to play it.\n`minos check` says how long."
         );
     }
     Ok(Status::Done)

@@ -124,7 +124,11 @@ impl Conclusion<'_> {
             json!({"role": role, "entries": entries, "built_in": built_in})
         });
         let left = self.unfinished.iter().map(|outlook| {
-            json!({"entry": outlook.name, "games": outlook.games_left, "cpu_seconds": outlook.time_left.as_secs_f64()})
+            json!({
+                "entry": outlook.name,
+                "games": outlook.games_left,
+                "cpu_seconds": outlook.time_left.as_secs_f64(),
+            })
         });
         let mut object = tables::standings_json(self.contest, self.standings);
         object["played"] = self.played.into();

@@ -28,7 +28,12 @@ pub struct Args {
     #[arg(long = "param", value_name = "NAME=LIST", value_parser = name_and_value, required = true)]
     params: Vec<(String, String)>,
     /// How many games each setting plays before the best two meet on fresh seeds
-    #[arg(long, value_name = "N", default_value_t = 40, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 40,
+        value_parser = clap::value_parser!(u32).range(1..=100_000)
+    )]
     games: u32,
     #[command(flatten)]
     test: TestFlags,

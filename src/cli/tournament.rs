@@ -298,9 +298,12 @@ fn submit(args: &Args, contest: &Contest, backlog: &Backlog, count: u32) -> Resu
     let [array, merge] = Cluster::new(&args.out)?.submit(request)?;
     if args.report.json {
         let jobs = json!({"shards": shards, "array_job": array, "merge_job": merge});
-        terminal::say_json(
-            json!({"played": 0, "reused": backlog.stored, "submitted": backlog.missing, "slurm": jobs}),
-        );
+        terminal::say_json(json!({
+            "played": 0,
+            "reused": backlog.stored,
+            "submitted": backlog.missing,
+            "slurm": jobs,
+        }));
     } else {
         let games = counted(backlog.missing, "game");
         let shards = slurm::ranges(&shards);

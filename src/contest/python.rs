@@ -47,7 +47,12 @@ impl Settings for PythonTable {
             |word: &str| Ok::<_, String>(word.to_owned()),
             "The Python that plays"
         ),
-        setting!(list path, Form::List, |words: &[String]| Ok::<_, String>(words.to_vec()), "Further folders to import from"),
+        setting!(
+            list path,
+            Form::List,
+            |words: &[String]| Ok::<_, String>(words.to_vec()),
+            "Further folders to import from"
+        ),
         setting!(
             fuel_per_second,
             AMOUNT,

@@ -4,6 +4,7 @@
 mod support;
 
 mod bad_input;
+mod champion;
 mod course;
 mod course_flags;
 mod map_check;

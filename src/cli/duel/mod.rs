@@ -38,7 +38,12 @@ pub struct Args {
     #[arg(short, long, default_value = "0", allow_negative_numbers = true)]
     seed: String,
     /// How many seeds to play, counting up from --seed
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=50_000))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 1,
+        value_parser = clap::value_parser!(u32).range(1..=50_000)
+    )]
     seeds: u32,
     #[command(flatten)]
     params: ParamFlags,
@@ -191,9 +196,13 @@ fn conclude(
             "timed": replay.is_timed(),
         });
         if output.profile {
-            let labelled = reports
-                .iter()
-                .map(|((player, role), report)| json!({"player": player, "role": role, "profile": report}));
+            let labelled = reports.iter().map(|((player, role), report)| {
+                json!({
+                    "player": player,
+                    "role": role,
+                    "profile": report,
+                })
+            });
             object["profiles"] = labelled.collect();
         }
         no_verdict.iter().for_each(|reason| terminal::warn(reason));
@@ -349,7 +358,11 @@ fn to_json(
 ) -> Value {
     let fuel = |setup: u64, of: fn(&Turn) -> u64| {
         let steps = || record.turns.iter().map(of);
-        json!({"setup": setup, "steps": steps().sum::<u64>(), "max_step": steps().max().unwrap_or(0)})
+        json!({
+            "setup": setup,
+            "steps": steps().sum::<u64>(),
+            "max_step": steps().max().unwrap_or(0),
+        })
     };
     json!({
         "runner": runner,

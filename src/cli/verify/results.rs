@@ -50,7 +50,9 @@ pub fn run(folder: &Path, contest_files: &[String], flags: &Flags, json: bool) -
             "rerun": was_rerun,
             "problem": problem,
             "games": verdict.games,
-            "taken_on_trust": verdict.trusted.unrepeatable + verdict.trusted.timed + verdict.trusted.unkept,
+            "taken_on_trust": verdict.trusted.unrepeatable
+                + verdict.trusted.timed
+                + verdict.trusted.unkept,
             "commitment": commitment,
             "commitment_checked": has_secret,
         })),

@@ -95,7 +95,9 @@ fn bare_game(maze: &Arc<Maze>, script: &str, seed: &str, radius: u32) -> Duratio
         maze.clone(),
         Plugin::from_bytes("bare", Language::Lua, script),
     );
-    (game.seed, game.rules.radius, game.rules.max_turns) = (seed.to_owned(), radius, TURNS);
+    game.seed = seed.to_owned();
+    game.rules.radius = radius;
+    game.rules.max_turns = TURNS;
     let whole = time(|| assert!(game.play().is_ok()));
     game.rules.max_turns = 0;
     whole.saturating_sub(time(|| {
@@ -271,7 +273,7 @@ fn main() -> ExitCode {
         .skip(1)
         .find(|argument| !argument.starts_with('-'))
         .unwrap_or_default();
-    let parts: [(&str, fn()); 4] = [
+    let parts: [(&str, fn()); 5] = [
         ("workers", workers),
         ("overhead", overhead),
         ("site", site),

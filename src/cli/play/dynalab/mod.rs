@@ -35,7 +35,11 @@ pub struct Args {
     #[arg(long, value_name = "PLAYER")]
     against: Option<String>,
     /// How hard the secret keeper is: plain, medium or hard [default: any]
-    #[arg(long, conflicts_with = "against", value_parser = |word: &str| choice(word, &Grade::WITH_A_RULE))]
+    #[arg(
+        long,
+        conflicts_with = "against",
+        value_parser = |word: &str| choice(word, &Grade::WITH_A_RULE)
+    )]
     grade: Option<Grade>,
     /// Any text: it picks the secret keeper and a keeper's random numbers [default: a new one, or 0
     /// with --against]

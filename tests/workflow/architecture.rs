@@ -1,7 +1,6 @@
 //! Holds the layout that docs/architecture.md describes.
 
-mod support;
-
+use crate::support;
 use std::path::{Path, PathBuf};
 
 /// A module imports only from the rows before its own.

@@ -1,9 +1,7 @@
 //! The built-in `champion` walker, played without helpers under the default budgets.
 
-mod support;
-
+use crate::support::{Folder, needs, repo};
 use serde_json::Value;
-use support::{Folder, needs, repo};
 
 /// The course's maps, each with the L that it is played with.
 const COURSE: [(&str, u32); 10] = [
