@@ -86,18 +86,34 @@ fn every_command_runs_as_shown() {
     assert!(pages().iter().map(|page| follow(page)).sum::<usize>() > 20);
 }
 
+/// The names by which a link on GitHub can reach the page's headings.
+fn anchors(page: &Path) -> Vec<String> {
+    let text = std::fs::read_to_string(page).unwrap();
+    let headings = text.lines().filter(|line| line.starts_with('#'));
+    let anchor = |heading: &str| {
+        let mut words = heading.trim_start_matches(['#', ' ']).to_lowercase();
+        words.retain(|letter| letter.is_alphanumeric() || " -_".contains(letter));
+        words.replace(' ', "-")
+    };
+    headings.map(anchor).collect()
+}
+
 #[test]
-fn every_link_leads_to_a_file() {
+fn every_link_leads_to_a_file_and_to_its_heading() {
     for page in pages() {
         let text = std::fs::read_to_string(&page).unwrap();
-        let targets = text
-            .split("](")
-            .skip(1)
-            .filter_map(|rest| rest.split([')', '#']).next());
-        for target in targets.filter(|target| !target.is_empty() && !target.contains("://")) {
+        let links = text.split("](").skip(1);
+        let links = links.filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = match file {
+                "" => page.clone(),
+                _ => page.with_file_name(file),
+            };
+            assert!(target.exists(), "{page:?} links to {link}");
             assert!(
-                page.with_file_name(target).exists(),
-                "{page:?} links to {target}"
+                heading.is_empty() || anchors(&target).contains(&heading.to_owned()),
+                "{page:?} links to {link}"
             );
         }
     }
