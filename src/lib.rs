@@ -72,6 +72,7 @@ mod seed;
 mod server;
 mod setting;
 mod site;
+mod sorting;
 mod sync;
 mod text;
 mod timing;

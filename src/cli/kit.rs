@@ -3,6 +3,7 @@
 use super::terminal::{self, DIM};
 use crate::api::{Language, Plugin};
 use crate::referee::files;
+use crate::sorting::Sorting;
 use crate::{seed, text};
 use anyhow::{Context, Result, ensure};
 use std::collections::{BTreeSet, VecDeque};
@@ -130,7 +131,7 @@ fn sources(folder: &Path) -> Vec<PathBuf> {
             }
         }
     }
-    found.sort();
+    found.order_by(Ord::cmp);
     found
 }
 

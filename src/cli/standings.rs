@@ -5,6 +5,7 @@ use crate::contest::twins::Twins;
 use crate::contest::{Contest, Figure, Measure, Outlook, Standings, tables};
 use crate::fuel::Amount;
 use crate::site::{Audience, DEFAULT_REPLAYS, Publisher};
+use crate::sorting::Sorting;
 use crate::text::{self, counted};
 use indicatif::ProgressBar;
 use serde_json::json;
@@ -220,7 +221,7 @@ fn describe_measure(standings: &Standings, measure: &Measure, decides: bool) {
         .iter()
         .filter(|line| decides || line.figure(measure).is_some())
         .collect();
-    lines.sort_by_key(|line| line.figure(measure).map_or(line.rank, |figure| figure.rank));
+    lines.order_by_key(|line| line.figure(measure).map_or(line.rank, |figure| figure.rank));
     let title = format!(">{}", measure.title);
     let headings = [
         ">Rank",

@@ -8,6 +8,7 @@ use super::store::{Lookup, Store};
 use crate::error::Error;
 use crate::referee::Worker;
 use crate::seed;
+use crate::sorting::Sorting;
 use crate::text::counted;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
@@ -147,7 +148,7 @@ impl Backlog {
         let mut busiest_first: Vec<_> = (0..games_left.len())
             .filter(|&entry| games_left[entry] > 0)
             .collect();
-        busiest_first.sort_by_key(|&entry| std::cmp::Reverse(games_left[entry]));
+        busiest_first.order_by_key(|&entry| std::cmp::Reverse(games_left[entry]));
         let mut is_out = vec![false; games_left.len()];
         for entry in busiest_first {
             let mut games = (0..contest.numbering.roles)

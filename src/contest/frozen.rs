@@ -7,6 +7,7 @@
 
 use crate::api::PythonLimits;
 use crate::fuel::{Amount, Budgets};
+use crate::sorting::Sorting;
 use serde_json::Value;
 
 /// A JSON object, of fields whose values are JSON text already.
@@ -65,6 +66,6 @@ pub fn python(limits: PythonLimits) -> String {
 /// [`object`], with its keys in alphabetical order.
 pub fn sorted_object<'a>(fields: impl IntoIterator<Item = (&'a str, String)>) -> String {
     let mut fields: Vec<_> = fields.into_iter().collect();
-    fields.sort();
+    fields.order_by(Ord::cmp);
     object(fields)
 }

@@ -4,6 +4,7 @@ use super::shard::Shard;
 use crate::error::Error;
 use crate::referee::files;
 use crate::referee::output::{self, OutputKind};
+use crate::sorting::Sorting;
 use crate::viewer;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
@@ -163,6 +164,6 @@ pub fn shard_files(folder: &Path) -> Vec<PathBuf> {
         .map(|entry| entry.path())
         .filter(|path| shard_of(path).is_some())
         .collect();
-    paths.sort();
+    paths.order_by(Ord::cmp);
     paths
 }

@@ -9,6 +9,7 @@ use super::store::Store;
 use super::summary::Summary;
 use crate::error::Error;
 use crate::fault::{Fault, FaultKind};
+use crate::sorting::Sorting;
 use crate::text::{self, counted};
 
 pub struct Standings {
@@ -134,7 +135,7 @@ fn count(tallies: &mut [GameCounts], fixture: &Fixture, summary: &Summary, editi
             .get_or_insert_with(|| (role, fault.clone()));
         if is_load_fault(fault) && culprit.load_faults.iter().all(|(other, _)| *other != role) {
             culprit.load_faults.push((role, fault.clone()));
-            culprit.load_faults.sort_by_key(|(role, _)| *role);
+            culprit.load_faults.order_by_key(|(role, _)| *role);
         }
     }
 }
@@ -181,7 +182,7 @@ fn ranked_lines(contest: &Contest, measure: &Measure, tallies: Vec<GameCounts>) 
         without_games(&entry.name, reason.clone(), reason)
     });
     let mut lines: Vec<_> = played.chain(rejected).chain(unfinished).collect();
-    lines.sort_by(|one, other| (one.rank, &one.name).cmp(&(other.rank, &other.name)));
+    lines.order_by(|one, other| (one.rank, &one.name).cmp(&(other.rank, &other.name)));
     lines
 }
 

@@ -5,6 +5,7 @@ use super::sequential::{SequentialTest, Verdict};
 use crate::contest::{Candidate, Pool, Trial};
 use crate::error::Error;
 use crate::referee::Worker;
+use crate::sorting::Sorting;
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -72,7 +73,7 @@ impl VersionComparison {
     /// The few pairs in which the new version lost most.
     pub fn regressions(&self) -> Vec<&Pair> {
         let mut worst: Vec<_> = self.pairs.iter().filter(|pair| pair.gain() < 0.0).collect();
-        worst.sort_by(|one, other| one.gain().total_cmp(&other.gain()));
+        worst.order_by(|one, other| one.gain().total_cmp(&other.gain()));
         // A strategy that draws no random numbers plays a fixed map alike on every seed.
         worst.dedup_by_key(|pair| {
             let scores = [OLD, NEW].map(|version| pair.attempts[version].score);

@@ -6,6 +6,7 @@ use crate::contest::statistics;
 use crate::contest::{Candidate, Figure, Pool, Trial};
 use crate::error::Error;
 use crate::referee::Worker;
+use crate::sorting::Sorting;
 use std::collections::HashSet;
 
 const MOST_SETTINGS: usize = 1000;
@@ -83,6 +84,6 @@ pub fn rank<'a>(
             .count(),
     };
     let mut placings: Vec<_> = figures.into_iter().enumerate().map(placing).collect();
-    placings.sort_by_key(|placing| placing.score.rank);
+    placings.order_by_key(|placing| placing.score.rank);
     Ok(placings)
 }

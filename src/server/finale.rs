@@ -16,6 +16,7 @@ use crate::contest::{Contest, Pool, Results, Sitting, SittingOptions};
 use crate::error::Error;
 use crate::referee::Player;
 use crate::site::{Audience, DEFAULT_REPLAYS, Publisher};
+use crate::sorting::Sorting;
 use crate::sync::lock;
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -95,7 +96,7 @@ impl Final {
     fn play(&self, entries: Vec<Receipt>, pool: &mut Pool) -> Result<(), Error> {
         let mut players = export::write(&self.ledger, &entries, &self.entries_folder)?;
         players.extend_from_slice(&self.house);
-        players.sort_by(|one, other| one.name.cmp(&other.name));
+        players.order_by(|one, other| one.name.cmp(&other.name));
         let least = self.contest.kind().roles.len();
         if players.len() < least {
             let count = players.len();

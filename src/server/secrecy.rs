@@ -11,6 +11,7 @@ use crate::error::Error;
 use crate::fault::Fault;
 use crate::referee::Player;
 use crate::replay::{ENGINE_VERSION, PlayerId};
+use crate::sorting::Sorting;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use serde_json::{Value, json};
@@ -72,7 +73,7 @@ pub fn watched(
         let lines = journal.log.iter();
         log.extend(lines.map(|line| (line.turn, role, line.text.clone())));
     }
-    log.sort_by_key(|(turn, ..)| *turn);
+    log.order_by_key(|(turn, ..)| *turn);
     let log: Vec<_> = log
         .into_iter()
         .map(|(turn, role, text)| json!({"role": role, "turn": turn, "text": text}))

@@ -1,5 +1,6 @@
 //! The keys of a TOML file, in order and with their lines.
 
+use crate::sorting::Sorting;
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use std::collections::{BTreeMap, HashSet};
@@ -55,7 +56,7 @@ fn in_order(keys: &Keys, spelling: fn(&str) -> String) -> Vec<(usize, String, &V
         .iter()
         .map(|(key, value)| (key.span().start, spelling(key.get_ref()), value))
         .collect();
-    keys.sort_by_key(|(offset, key, _)| (key != "version", key != "preset", *offset));
+    keys.order_by_key(|(offset, key, _)| (key != "version", key != "preset", *offset));
     keys
 }
 

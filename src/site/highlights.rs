@@ -3,6 +3,7 @@
 use crate::contest::{Contest, Ending, Standings, Store};
 use crate::error::Error;
 use crate::fault::Fault;
+use crate::sorting::Sorting;
 use std::collections::{BTreeMap, HashSet};
 
 /// How many of each entry's games get a page in the viewer, unless staff say otherwise.
@@ -49,7 +50,7 @@ impl Highlights {
             |number: &usize| matches!(standings.marks[*number].ending, Ending::Fault(_));
         let worst_first = |role: usize| {
             let mut games: Vec<_> = numbering.games_of(entry, role).collect();
-            games.sort_by(|&one, &other| {
+            games.order_by(|&one, &other| {
                 let order =
                     format.compare_marks(standings.marks[one].value, standings.marks[other].value);
                 // A mark is the first role's result, so what is bad for that role is good
@@ -172,7 +173,7 @@ fn repeated_faults(
         }
     }
     let mut faults: Vec<_> = by_place.into_values().collect();
-    faults.sort_by_key(|each| std::cmp::Reverse(each.games.len()));
+    faults.order_by_key(|each| std::cmp::Reverse(each.games.len()));
     faults.truncate(MOST_FAULTS);
     Ok(faults)
 }

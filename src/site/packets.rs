@@ -14,6 +14,7 @@ use crate::contest::layout::{self, GAME_LOG, SITE_PAGE};
 use crate::contest::{AnyRecord, Contest, Fixture, Line, Pool, Standings, Store};
 use crate::error::Error;
 use crate::referee::{Worker, files};
+use crate::sorting::Sorting;
 use crate::sync::lock;
 use crate::text;
 use crate::viewer::{self, Link};
@@ -118,7 +119,7 @@ impl Packets<'_> {
                 && written.iter().all(|packet| packet.folder != *path)
                 && SITE_PAGE.is_at(&path.join(FRONT_PAGE))
         });
-        paths.sort();
+        paths.order_by(Ord::cmp);
         Ok(paths)
     }
 

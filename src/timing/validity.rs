@@ -3,6 +3,7 @@
 use super::maze::{Cell, Direction, Maze, Size};
 use super::problem::Problem;
 use crate::error::Error;
+use crate::sorting::Sorting;
 use std::borrow::Cow;
 use std::iter;
 
@@ -119,7 +120,7 @@ impl Maze {
                 regions.push((cell, sizes[label as usize]));
             }
         }
-        regions.sort_by_key(|&(_, cells)| cells);
+        regions.order_by_key(|&(_, cells)| cells);
         regions.pop();
         regions
             .into_iter()

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 /// A module imports only from the rows before its own.
 const ROWS: &[&[&str]] = &[
     &[
-        "account", "error", "fault", "fuel", "number", "seed", "setting", "sync", "text",
+        "account", "error", "fault", "fuel", "number", "seed", "setting", "sorting", "sync", "text",
     ],
     &["api"],
     &["timing", "dynalab", "runtime", "catalog"],

@@ -5,6 +5,7 @@ use super::submission::{HandIn, Owner, Why, no_strategy_among};
 use crate::api::Language;
 use crate::referee::files::MAX_SOURCE_BYTES;
 use crate::referee::intake::{self, Node};
+use crate::sorting::Sorting;
 use crate::text;
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -78,7 +79,7 @@ struct CanvasFile {
 /// The latest strategy among one owner's files: a zip, a lone script, or a main file and the
 /// modules that came with it.
 pub fn latest(owner: Owner, mut files: Vec<(CanvasName, Node)>) -> HandIn {
-    files.sort_by_key(|(name, node)| (Reverse(name.file_id), node.path.clone()));
+    files.order_by_key(|(name, node)| (Reverse(name.file_id), node.path.clone()));
     let quoted = quoted_in_scripts(&files);
     let uploads: Vec<_> = files
         .into_iter()

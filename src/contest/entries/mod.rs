@@ -19,6 +19,7 @@ use super::manifest::Rejected;
 use crate::error::Error;
 use crate::referee::{Player, naming, patterns};
 use crate::setting::file;
+use crate::sorting::Sorting;
 use crate::text;
 use listing::Listing;
 use reading::Reader;
@@ -103,10 +104,12 @@ impl Intake {
         let mut intake = Self { found, left_out };
         intake.apply_table(&list.named, &reader)?;
         check_count(intake.found.len())?;
-        intake.found.sort_by(|one, other| one.name.cmp(&other.name));
+        intake
+            .found
+            .order_by(|one, other| one.name.cmp(&other.name));
         intake
             .left_out
-            .sort_by(|one, other| one.path.cmp(&other.path));
+            .order_by(|one, other| one.path.cmp(&other.path));
         Ok(intake)
     }
 

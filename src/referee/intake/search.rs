@@ -6,6 +6,7 @@
 use super::node::{MAX_INNER_ZIP_BYTES, Node};
 use super::script::{MAIN_FILES, ScriptName};
 use crate::error::Error;
+use crate::sorting::Sorting;
 use crate::text;
 use std::path::Path;
 
@@ -116,7 +117,7 @@ fn candidates_in(root: &Node, sought: Sought) -> Result<Vec<CandidateScript>, Er
             return Err(Error::in_file(&root.path, cause));
         }
     }
-    found.sort_by(|one, other| one.script.path.cmp(&other.script.path));
+    found.order_by(|one, other| one.script.path.cmp(&other.script.path));
     Ok(found)
 }
 

@@ -7,6 +7,7 @@ use super::search::{self, CandidateScript, MAX_FILES, MAX_FOLDER_BYTES};
 use crate::api::{Language, Plugin};
 use crate::error::Error;
 use crate::referee::files::MAX_SOURCE_BYTES;
+use crate::sorting::Sorting;
 use std::path::Path;
 
 /// Debug information can be most of a module; its code has a limit of its own.
@@ -112,6 +113,6 @@ fn read_scripts(folder: &Node, main: ScriptName, reach: Reach) -> Result<Files, 
         }
         Ok(is_visible)
     })?;
-    files.sort();
+    files.order_by(Ord::cmp);
     Ok(files)
 }

@@ -6,6 +6,7 @@ use crate::contest::measures::{Grid, Measure, Ranking, Sheet};
 use crate::contest::statistics::{self, Better};
 use crate::dynalab::scoring::{Formula, Scorer};
 use crate::dynalab::{Rules, Scoring};
+use crate::sorting::Sorting;
 
 /// All of a [`Measure`] but its figures.
 struct Heading {
@@ -118,7 +119,7 @@ fn measures(scorer: &Scorer, sheet: &Sheet, scoring: Scoring) -> Vec<Measure> {
 fn grids(scorer: &Scorer, sheet: &Sheet, rules: &Rules, order: &Measure) -> Vec<Grid> {
     // Columns are in the order of the standings, as the rows will be.
     let mut rivals = scorer.ranked().to_vec();
-    rivals.sort_by_key(|&entry| order.figures[entry].map(|figure| figure.rank));
+    rivals.order_by_key(|&entry| order.figures[entry].map(|figure| figure.rank));
     let columns: Vec<_> = rivals
         .iter()
         .map(|&entry| sheet.names[entry].to_owned())

@@ -6,6 +6,7 @@ use crate::error::Error;
 use crate::referee::maps::{self, GivenMap};
 use crate::referee::naming::natural_order;
 use crate::referee::{TimingGame, Worker, builtin, patterns};
+use crate::sorting::Sorting;
 use crate::timing::{self, DoorSurvey, Maze, Outcome, Problems};
 use serde::Serialize;
 use std::collections::{HashMap, HashSet};
@@ -43,7 +44,7 @@ impl Batch {
             .into_iter()
             .zip(sources)
             .collect();
-        maps.sort_by_cached_key(|(name, _)| natural_order(name));
+        maps.order_by_key(|(name, _)| natural_order(name));
         Ok(Self { maps, is_one_map })
     }
 }

@@ -5,6 +5,7 @@ use crate::contest::format::ReadAttachment;
 use crate::error::Error;
 use crate::setting::read::{switch, whole};
 use crate::setting::{Form, Setting, Settings, setting};
+use crate::sorting::Sorting;
 use crate::text;
 use crate::timing::{self, MAX_PERIOD, Maze, RandomMap, Size};
 use serde::{Deserialize, Serialize};
@@ -112,7 +113,7 @@ fn sorted_list<T: Ord>(
         .iter()
         .map(|word| read(word))
         .collect::<Result<Vec<_>, _>>()?;
-    list.sort();
+    list.order_by(Ord::cmp);
     list.dedup();
     if (1..=100).contains(&list.len()) {
         Ok(list)
