@@ -80,10 +80,10 @@ fn an_entry_that_does_not_load_stays_in_the_table_with_its_reason() {
             "larger than the limit",
         ),
         (
-            "player.py",
+            "player.java",
             "pass".to_owned(),
-            "player.py",
-            "unknown suffix `.py`",
+            "player.java",
+            "unknown suffix `.java`",
         ),
         (
             "champion",
@@ -124,7 +124,7 @@ fn an_entry_that_does_not_load_stays_in_the_table_with_its_reason() {
     );
     folder
         .minos("tournament contest.toml")
-        .expect(0, &["player.py: did not load: unknown suffix"]);
+        .expect(0, &["player.java: did not load: unknown suffix"]);
 }
 
 #[test]
@@ -246,7 +246,7 @@ fn a_dynalab_entry_that_does_not_load_moves_no_one_elses_figures() {
     let before = folder.json("tournament contest.toml");
     folder
         .write("late/syntax.lua", "function (")
-        .write("late/player.py", "");
+        .write("late/player.java", "");
     folder.write(
         "contest.toml",
         dynalab_file(&PLAYERS.replace(']', ", 'late']"), "seeds = 4"),
@@ -266,7 +266,7 @@ fn a_dynalab_entry_that_does_not_load_moves_no_one_elses_figures() {
     assert_eq!(
         [
             &line(&after, "syntax")["rank"],
-            &line(&after, "player.py")["rank"]
+            &line(&after, "player.java")["rank"]
         ],
         [4, 4]
     );
@@ -275,11 +275,11 @@ fn a_dynalab_entry_that_does_not_load_moves_no_one_elses_figures() {
 #[test]
 fn a_contest_in_which_nothing_loads_still_has_a_table() {
     let folder = Folder::new();
-    folder.write("bots/a.py", "").write("bots/b.py", "");
+    folder.write("bots/a.java", "").write("bots/b.java", "");
     for game in ["timing", "dynalab"] {
         folder
             .minos(&format!("tournament bots --game {game} --out {game}"))
-            .expect(0, &["a.py", "0 games"]);
+            .expect(0, &["a.java", "0 games"]);
         folder.minos(&format!("verify {game}")).expect(0, &[]);
     }
 }

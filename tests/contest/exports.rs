@@ -132,7 +132,7 @@ fn hash_with_modules() -> String {
 #[test]
 fn canvas_gives_one_entry_a_person_with_the_latest_upload() {
     let folder = exported(&canvas());
-    let nothing = "there is no .lua, .rhai, .wasm or .wat file in what was handed in";
+    let nothing = "there is no .lua, .rhai, .wasm, .wat or .py file in what was handed in";
     for given in ["export", "export.zip"] {
         let listed = folder.json(&format!("tournament {given} --list"));
         assert_eq!(
@@ -192,7 +192,7 @@ fn moodle_gives_one_entry_a_person() {
                 "Zoë Roy": hash(IDLER),
                 "Flat Form": hash_with_modules(),
                 "Two Bots": "2 files could be the strategy: a.lua, b.lua; keep one, or put a main file at the top",
-                "Only Text": "there is no .lua, .rhai, .wasm or .wat file in what was handed in: onlinetext",
+                "Only Text": "there is no .lua, .rhai, .wasm, .wat or .py file in what was handed in: onlinetext",
             })
         );
     }

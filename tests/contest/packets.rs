@@ -24,10 +24,10 @@ fn duels() -> Folder {
         )
         .write("bots/bob.lua", player("bob", ""))
         .write("bots/cyd.lua", player("cyd", ""))
-        .write("mine.py", "")
+        .write("mine.java", "")
         .write(
             "contest.toml",
-            dynalab_file("['bots', 'mine.py']", "seeds = 3"),
+            dynalab_file("['bots', 'mine.java']", "seeds = 3"),
         );
     folder
 }
@@ -73,7 +73,7 @@ fn a_packet_has_its_own_logs_and_nothing_of_anyone_elses() {
             ann.contains("main.lua, line 2") && ann.contains("class=\"at-fault\">assert(turn()")
         );
         assert!(ann.contains("[turn 1] annran"));
-        assert!(front_page(packet(&folder, &report, "mine.py")).contains("did not load: "));
+        assert!(front_page(packet(&folder, &report, "mine.java")).contains("did not load: "));
     }
     for (path, _) in game_pages(&folder.path("packets")).iter().step_by(5) {
         folder.write("game.minos", replay_in(path).unwrap());

@@ -181,7 +181,7 @@ fn names_and_messages_are_inert_in_a_spreadsheet_and_a_terminal() {
             "bots/=1+1.lua",
             "function step() error('a;=cmd() \\27[2J', 0) end",
         )
-        .write("bots/@a,\"b\n.py", "");
+        .write("bots/@a,\"b\n.java", "");
     let ran = folder.minos("tournament contest.toml");
     assert!(!ran.expect(0, &["=1+1"]).stdout.contains('\x1b'));
     let cells: Vec<_> = ["standings", "games"]
@@ -189,7 +189,7 @@ fn names_and_messages_are_inert_in_a_spreadsheet_and_a_terminal() {
         .flat_map(|name| rows(&folder, &format!("results/{name}.csv")))
         .flat_map(Row::into_values)
         .collect();
-    assert!(cells.contains(&"'=1+1".to_owned()) && cells.contains(&"'@a,\"b\\n.py".to_owned()));
+    assert!(cells.contains(&"'=1+1".to_owned()) && cells.contains(&"'@a,\"b\\n.java".to_owned()));
     let mut parts = cells.iter().flat_map(|cell| cell.split(';'));
     assert!(parts.all(|part| !part.starts_with(['=', '+', '-', '@']) && !part.contains(char::is_control)));
 }

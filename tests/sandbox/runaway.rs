@@ -41,17 +41,21 @@ fn check_endings(file: &str, lines: impl Iterator<Item = String>) {
 fn check_bodies(suffix: &str) {
     let [in_step, at_top_level] = [Placing::InStep, Placing::AtTopLevel]
         .map(|placing| corpus::runaways(suffix, placing, FLAGS));
+    let ending_once_begun = |game: &Game| {
+        let ran = play(game);
+        let ending = ending(&ran);
+        let has_begun = ran.stderr.contains(READY) || ending.starts_with("load");
+        assert!(
+            has_begun,
+            "{} ends before its last line: {ending}",
+            game.name
+        );
+        ending
+    };
     let line = |(one, other): (&Game, &Game)| {
-        let [in_step, at_top_level] = [one, other].map(|game| {
-            let ran = play(game);
-            let ending = ending(&ran);
-            let has_begun = ran.stderr.contains(READY) || ending.starts_with("load");
-            assert!(
-                has_begun,
-                "{} ends before its last line: {ending}",
-                game.name
-            );
-            ending
+        let (in_step, at_top_level) = std::thread::scope(|scope| {
+            let beside = scope.spawn(|| ending_once_begun(other));
+            (ending_once_begun(one), beside.join().unwrap())
         });
         if in_step == at_top_level {
             format!("{}: {in_step}\n", one.name)

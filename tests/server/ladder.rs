@@ -116,7 +116,10 @@ fn scripts_modules_folders_and_zips_are_read_and_anything_else_is_rejected_with_
 
     let nested = zip_of(&[("a.zip", zip_of(&[("b.zip", vec![0; 17 << 20])]))]);
     let rejected = [
-        (vec![("bot.py", b"pass".to_vec())], "unknown suffix `.py`"),
+        (
+            vec![("bot.java", b"pass".to_vec())],
+            "unknown suffix `.java`",
+        ),
         (vec![("bot.zip", b"PK".to_vec())], "damaged"),
         (vec![("bot.zip", nested)], "16MiB in all"),
         (

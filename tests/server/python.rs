@@ -45,7 +45,7 @@ fn a_python_team_is_confined_and_plays_the_ladder_and_the_final_as_timed() {
         .upload(&[("main.py", "from way import step"), ("way.py", WAITER)])
         .id();
     team.wait_until(id, "ranked");
-    server.anyone.wait_for_board(&["greedy", "Snakes"]);
+    server.anyone.wait_for_board(&["Snakes", "greedy"]);
     assert_eq!(server.anyone.line_of("Snakes")["timed"], true);
     server.close_and_reveal();
     let line = server.anyone.line_of("Snakes");

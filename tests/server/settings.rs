@@ -5,7 +5,7 @@ use crate::harness::*;
 #[test]
 fn a_mistake_is_named_with_its_place_before_anything_is_served() {
     let with_maps = format!("{TIMING}\nmaps = ['final.json']");
-    let bad_house = TIMING.replace("'greedy'", "'bot.py'");
+    let bad_house = TIMING.replace("'greedy'", "'bot.java'");
     let cases = [
         (
             TIMING,
@@ -45,7 +45,7 @@ fn a_mistake_is_named_with_its_place_before_anything_is_served() {
             "practice_maps = ['copy.json']",
             "copy.json: this is one of the final's maps",
         ),
-        (&bad_house, "", "the house player `bot.py` cannot play"),
+        (&bad_house, "", "the house player `bot.java` cannot play"),
     ];
     let map = std::fs::read(crate::support::repo("maps/medium.json")).unwrap();
     for (game, live, phrase) in cases {
@@ -54,7 +54,7 @@ fn a_mistake_is_named_with_its_place_before_anything_is_served() {
             .write("teams.csv", "Owls\n../Crows\n")
             .write("final.json", &map)
             .write("copy.json", &map);
-        folder.write("bot.py", "pass");
+        folder.write("bot.java", "pass");
         assert_does_not_start(&folder, phrase);
     }
 }

@@ -123,9 +123,9 @@ fn a_map_that_is_too_large_or_too_new() {
 fn a_strategy_of_no_known_kind() {
     let folder = Folder::new();
     folder
-        .write("player.py", "")
-        .minos("run player.py")
-        .expect(2, &["player.py", "unknown suffix `.py`"]);
+        .write("player.java", "")
+        .minos("run player.java")
+        .expect(2, &["player.java", "unknown suffix `.java`"]);
     folder
         .minos("run none.lua")
         .expect(2, &["none.lua", "no such file"]);

@@ -1,24 +1,15 @@
 //! What a plugin defines and uses, read from its text without running it. A mistake in the text
 //! spoils only its part.
 
+mod findings;
 mod script;
 mod tokens;
 
+pub use findings::Synopsis;
 pub use script::functions as script_functions;
 
 use crate::api::{Language, Plugin};
-use std::collections::BTreeSet;
 use wasmparser::{CompositeInnerType, ExternalKind, Parser, Payload, TypeRef};
-
-#[derive(Default)]
-pub struct Synopsis {
-    /// The functions that the host could call.
-    pub defines: BTreeSet<String>,
-    /// The functions and constants that it takes from outside.
-    pub uses: BTreeSet<String>,
-    /// Whether any of its functions gives a result; in wasm, any that the host could call.
-    pub returns_a_value: bool,
-}
 
 impl Synopsis {
     pub fn of(plugin: &Plugin) -> Self {

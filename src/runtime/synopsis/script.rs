@@ -1,6 +1,6 @@
 //! The synopsis of a Lua, Rhai or Python plugin.
 
-use super::Synopsis;
+use super::findings::Synopsis;
 use super::tokens::{is_in_word, tokens};
 use crate::api::{Language, Plugin};
 use std::collections::BTreeSet;

@@ -38,6 +38,7 @@ fn a_file_that_cannot_play_is_a_load_fault_with_its_cause() {
             "choose another Python with --python",
         ),
         ("x = 1\n", None, "add `def step():`"),
+        ("class Bot: pass\n", None, "no class `Player`"),
         (
             "class Player:\n    def __init__(self, **given): pass\n",
             None,

@@ -22,7 +22,7 @@ Window = tuple[int, int, int, int]
 
 
 def find_class(names: dict[str, Any]) -> Any:
-    """The class that PLAYER_CLASS names, or else `Player`. A file may have neither."""
+    """The class that PLAYER_CLASS names, or else `Player`."""
     wanted = names.get("PLAYER_CLASS", "Player")
     if callable(names.get(wanted)):
         return names[wanted]
@@ -37,7 +37,10 @@ def find_class(names: dict[str, Any]) -> Any:
     elif "PLAYER_CLASS" in names:
         hint = "no class in the file has a method `move`"
     else:
-        return None
+        raise faults.LoadError(
+            "there is no `step` function, and no class `Player`",
+            "add `def step():`, or a class `Player` with `def move(self, current_percept):`",
+        )
     raise faults.LoadError(f"there is no class `{wanted}`", hint)
 
 

@@ -76,9 +76,8 @@ class Session:
     def adopt_course_player(self, names: dict[str, Any]) -> None:
         from . import course
 
-        if player_class := course.find_class(names):
-            self.course_player = course.CoursePlayer(player_class, self.launch)
-            self.functions = {"setup": self.course_player.setup, "step": self.course_player.step}
+        self.course_player = course.CoursePlayer(course.find_class(names), self.launch)
+        self.functions = {"setup": self.course_player.setup, "step": self.course_player.step}
 
     def enter(self, entry: str) -> dict[str, Any]:
         value = api.for_referee(self.functions[entry]())
