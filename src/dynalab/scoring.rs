@@ -4,7 +4,6 @@
 //! figure takes a weight for every round, which is how a contest resamples its seeds.
 
 use super::labyrinth::Outcome;
-use crate::sorting::Sorting;
 use std::cmp::Ordering;
 
 /// How `eleusis` is worked out. Stored results keep the formula that they were made with.
@@ -316,7 +315,7 @@ pub fn separation(mut rivals: Vec<Rival>) -> f64 {
     if rivals.len() < 2 {
         return 1.0;
     }
-    rivals.order_by(|one, other| one.placing.total_cmp(&other.placing));
+    rivals.sort_by(|one, other| one.placing.total_cmp(&other.placing));
     let worse = median_of_first_half(&rivals);
     rivals.reverse();
     worse / median_of_first_half(&rivals)
@@ -334,7 +333,7 @@ fn median_of_first_half(rivals: &[Rival]) -> f64 {
     let shared_places = places - inside.clone().count();
     let mut weighted: Vec<_> = inside.map(|rival| (rival.time, parts)).collect();
     weighted.extend(on_the_edge.map(|rival| (rival.time, shared_places)));
-    weighted.order_by(|(one, _), (other, _)| one.total_cmp(other));
+    weighted.sort_by(|(one, _), (other, _)| one.total_cmp(other));
     let time_at = |part: usize| {
         let mut passed = 0;
         let found = weighted.iter().find(|(_, weight)| {
