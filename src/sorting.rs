@@ -52,10 +52,9 @@ fn rearrange<T>(items: &mut [T], mut order: Vec<usize>) {
 mod tests {
     use super::*;
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(crate::seeded_cases(256))]
 
         #[test]
         fn it_agrees_with_the_standard_sort_even_on_ties(

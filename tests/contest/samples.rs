@@ -48,6 +48,22 @@ fn results_of_version_1_verify_and_give_the_same_tables_again() {
     }
 }
 
+/// Between them, these have a void map, a Python entry, a fault's variables and restarts.
+#[test]
+fn results_of_version_2_verify_and_give_the_same_tables_again() {
+    for game in ["timing", "dynalab"] {
+        let folder = copy_of(&format!("tests/formats/contest-{game}-v2"));
+        let verified = folder.json("verify results --seed 'a sample of version 2, and no secret'");
+        assert_eq!(verified["valid"], true, "{verified}");
+        assert_eq!(
+            folder.json("tournament contest.toml --commit")["commitment"],
+            verified["commitment"]
+        );
+        folder.minos("merge results --out again").expect(0, &[]);
+        assert_eq!(tables(&folder, "again"), tables(&folder, "results"));
+    }
+}
+
 #[test]
 fn published_logs_and_source_of_version_1_open_whole() {
     let folder = sample("published");

@@ -327,6 +327,16 @@ fn a_version_1_timing_replay_still_opens() {
 }
 
 #[test]
+fn a_version_2_duel_replay_keeps_its_placings_and_restarts() {
+    let Replay::Dynalab(replay) = sample("replay-dynalab-v2.minos") else {
+        panic!("not a duel")
+    };
+    assert_eq!(replay.standings[0].runner_placing, Some(1.0));
+    let mut turns = replay.labyrinths.iter().flat_map(|each| &each.record.turns);
+    assert!(turns.any(|turn| turn.restarted_from == Some(13)));
+}
+
+#[test]
 fn a_version_1_duel_replay_still_opens() {
     use LabyrinthOutcome::*;
     let Replay::Dynalab(replay) = sample("replay-dynalab-v1.minos") else {
