@@ -1,7 +1,7 @@
 //! One Python process, watched from outside: its messages, its time, and how it ends.
 
 use super::launch::{self, Scratch};
-use super::messages::{self, SAY_WHERE};
+use super::messages::{self, GuestMessage, SAY_WHERE};
 use super::requests::Reply;
 use super::system::Link;
 use crate::api::{Plugin, PythonSetup};
@@ -93,7 +93,7 @@ impl Process {
         Reply::Stopped { fuel, fault, place }
     }
 
-    /// The message in which a player that waits for a result says where it is.
+    /// The message in which a player says where it is, once it waits for a result.
     pub fn locate(&mut self) -> Vec<u8> {
         self.send(SAY_WHERE).ok();
         self.last_message()
@@ -108,20 +108,28 @@ impl Process {
         }
     }
 
+    /// A signal alone is not enough: Python puts off one that comes just before it waits.
     fn interrupt(&mut self) -> Vec<u8> {
         if self.link.interrupt() {
-            self.last_message()
+            self.locate()
         } else {
             Vec::new()
         }
     }
 
+    /// Passes over any call that was on its way when the player was stopped.
     fn last_message(&mut self) -> Vec<u8> {
         let asked = Instant::now();
+        let is_late = || asked.elapsed() > PARTING_TIME;
         // The limits were broken already, or no longer matter.
         self.next_look_at_scratch = Duration::MAX;
-        self.receive(&|_| asked.elapsed() > PARTING_TIME)
-            .unwrap_or_default()
+        loop {
+            let message = self.receive(&|_| is_late()).unwrap_or_default();
+            let is_call = matches!(GuestMessage::parse(&message), Ok(GuestMessage::Call { .. }));
+            if !is_call || is_late() {
+                return message;
+            }
+        }
     }
 
     fn send(&mut self, message: &[u8]) -> Result<(), Silence> {

@@ -166,6 +166,21 @@ fn a_player_that_loops_sleeps_blocks_or_floods_runs_out_of_fuel_where_it_is() {
     );
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs Python 3.10"]
+fn a_player_that_makes_a_call_just_as_it_is_stopped_still_has_its_line() {
+    let wait_for_the_stop = "from signal import SIG_BLOCK, SIGUSR1, pthread_sigmask, sigwait; \
+        pthread_sigmask(SIG_BLOCK, [SIGUSR1]); sigwait([SIGUSR1])";
+    assert_fault(
+        &step(&format!("{wait_for_the_stop}\n    turn()")),
+        "--step-fuel 100k --overdraft 0",
+        "fuel",
+        Some(4),
+        "out of fuel",
+    );
+}
+
 #[test]
 #[ignore = "needs Python 3.10"]
 fn a_slow_turn_is_paid_for_by_the_overdraft() {
