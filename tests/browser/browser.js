@@ -145,6 +145,8 @@ export async function downloadOf(page, action) {
 
 /** Types over what a number box holds. In Firefox, Playwright's `fill` adds to it instead. */
 export async function retype(page, selector, text) {
+  // `press` does not wait for a page that is hidden until it has loaded.
+  await page.locator(selector).waitFor();
   await page.press(selector, 'ControlOrMeta+a');
   await page.keyboard.press('Backspace');
   await page.keyboard.type(String(text));
