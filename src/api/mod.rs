@@ -3,6 +3,7 @@
 //! A [`Role`] declares its functions once, to any [`Binder`]; each runtime implements the binder
 //! once and hands back a [`Program`]. A game drives it through a [`Seat`], which keeps the budgets.
 
+mod answer_table;
 mod common;
 mod debugging;
 mod host;
@@ -15,6 +16,7 @@ mod queues;
 mod seat;
 mod value;
 
+pub use answer_table::{ANSWERS_PER_CELL, AnswerTable, Window};
 pub use common::{MAY_DRAW, PRINT, READ_DATA};
 pub use debugging::{Evaluation, Pause};
 pub use host::Host;
@@ -27,7 +29,6 @@ pub use seat::{Call, Entrant, GameContext, Params, Seat};
 pub use value::{Arg, Args, Kind, Output, Reader, Value, Words};
 
 use crate::fault::{Fallible, Fault};
-use std::ops::Range;
 
 /// The price of a host function that only looks something up.
 pub const LOOKUP: u32 = 10;
@@ -96,24 +97,6 @@ pub struct Bulk<R: Role> {
     /// Charges for the bytes and says how many there are.
     pub measure: fn(&mut Host<R>) -> Fallible<usize>,
     pub fill: fn(&R, &mut [u8]),
-}
-
-/// The answers of a function of three integers, which do not change during a call of the plugin. A
-/// runtime may look them up instead of calling the function.
-pub struct AnswerTable<R> {
-    /// Gives the values of each argument that the table covers now.
-    pub ranges: fn(&R) -> [Range<i32>; 3],
-    /// Writes a byte for each answer. The second argument changes slowest, and the third fastest.
-    pub fill: fn(&R, &mut [u8]),
-}
-
-// Deriving these would ask the same of the role.
-impl<R> Copy for AnswerTable<R> {}
-
-impl<R> Clone for AnswerTable<R> {
-    fn clone(&self) -> Self {
-        *self
-    }
 }
 
 /// Everything about a host function but its body. It feeds the meter, the reference and the

@@ -2,6 +2,7 @@
 //! at any radius.
 
 use super::maze::{Cell, Direction, MAX_SIDE, Maze};
+use crate::api::Window;
 use crate::number;
 use std::hint::select_unpredictable;
 use std::ops::Range;
@@ -52,21 +53,6 @@ pub struct View<'a> {
     turn: u32,
     /// How far the drone sees. It is 0 during the pre-game, when nothing is visible.
     radius: i32,
-}
-
-/// A rectangle of offsets.
-#[derive(Clone, Copy, Default)]
-pub struct Window {
-    pub left: i32,
-    pub top: i32,
-    pub width: i32,
-    pub height: i32,
-}
-
-impl Window {
-    pub fn door_count(&self) -> usize {
-        (self.width * self.height * 4) as usize
-    }
 }
 
 impl<'a> View<'a> {
@@ -152,16 +138,22 @@ impl<'a> View<'a> {
         [x - self.from[0], y - self.from[1]]
     }
 
-    /// The smallest rectangle that holds every cell with a seen door.
+    /// The smallest rectangle of offsets that holds every cell with a seen door.
     pub fn window(&self) -> Window {
+        self.window_within(self.radius)
+    }
+
+    /// The part of [`Self::window`] that is at most `reach` cells away on each axis.
+    pub fn window_within(&self, reach: i32) -> Window {
         if self.radius == 0 {
             return Window::default();
         }
+        let reach = reach.min(self.radius);
         let [x, y] = self.from;
-        let left = -self.radius.min(x);
-        let top = -self.radius.min(y);
-        let right = self.radius.min(self.maze.width - 1 - x);
-        let bottom = self.radius.min(self.maze.height - 1 - y);
+        let left = -reach.min(x);
+        let top = -reach.min(y);
+        let right = reach.min(self.maze.width - 1 - x);
+        let bottom = reach.min(self.maze.height - 1 - y);
         Window {
             left,
             top,
@@ -172,15 +164,19 @@ impl<'a> View<'a> {
 
     /// Writes the state of every door of the window, row by row.
     pub fn read(&self, states: &mut [u8]) {
-        let window = self.window();
+        self.read_part(self.window(), states);
+    }
+
+    /// [`Self::read`], for a window from [`Self::window_within`].
+    pub fn read_part(&self, window: Window, states: &mut [u8]) {
         states.fill(DoorState::Unseen as u8);
         let (cells, _) = states.as_chunks_mut();
         let rows = cells.chunks_exact_mut(window.width.max(1) as usize);
         for (dy, row) in (window.top..).zip(rows) {
             let slot = |dx: i32| (dx - window.left) as usize;
             // The cells whose farthest corner is in sight, and those whose nearest may be.
-            let whole = self.run_in_sight(dy, 1);
-            let partly = self.run_in_sight(dy, -1);
+            let whole = self.run_in_sight(window, dy, 1);
+            let partly = self.run_in_sight(window, dy, -1);
             if !whole.is_empty() {
                 self.read_run(
                     [self.from[0] + whole.start, self.from[1] + dy],
@@ -195,15 +191,15 @@ impl<'a> View<'a> {
         }
     }
 
-    /// The cells of a row, inside the maze, whose corner `outward` half cells beyond their
+    /// The cells of a row of the window whose corner `outward` half cells beyond their
     /// centre is in sight.
-    fn run_in_sight(&self, dy: i32, outward: i32) -> Range<i32> {
+    fn run_in_sight(&self, window: Window, dy: i32, outward: i32) -> Range<i32> {
         let room = 4 * self.radius * self.radius - (2 * dy.abs() + outward).max(0).pow(2);
         if room < 1 {
             return 0..0;
         }
         let half = (room.isqrt() - outward) / 2;
-        (-half).max(-self.from[0])..(half + 1).min(self.maze.width - self.from[0])
+        (-half).max(window.left)..(half + 1).min(window.left + window.width)
     }
 
     /// Reads cells that are wholly in sight, from `first` rightwards.

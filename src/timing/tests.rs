@@ -230,7 +230,7 @@ proptest! {
         let maze = random(width, height, 4, seed);
         let view = View::new(&maze, maze.start, turn, radius);
         let window = view.window();
-        let mut bulk = vec![9; window.door_count()];
+        let mut bulk = vec![9; window.side_count()];
         view.read(&mut bulk);
         for (cell, side) in maze.all_doors() {
             let [dx, dy] = view.offset_of(cell);
@@ -244,6 +244,25 @@ proptest! {
             let read = if is_inside { bulk[(row * window.width + column) as usize * 4 + side as usize] } else { 0 };
             prop_assert_eq!(read, view.door(dx, dy, side) as u8);
         }
+    }
+
+    #[test]
+    fn a_part_of_the_view_is_read_door_by_door(
+        width in 2..14u32, height in 1..14u32, radius in 1..12u32, reach in 0..14i32, seed: u32,
+    ) {
+        let maze = random(width, height, 4, seed);
+        let view = View::new(&maze, maze.start, 6, radius);
+        let part = view.window_within(reach);
+        prop_assert!(part.width.max(part.height) <= 2 * reach + 1);
+        let mut read = vec![9; part.side_count()];
+        view.read_part(part, &mut read);
+        let mut asked = Vec::new();
+        for dy in part.top..part.top + part.height {
+            for dx in part.left..part.left + part.width {
+                asked.extend(Direction::ALL.map(|side| view.door(dx, dy, side) as u8));
+            }
+        }
+        prop_assert_eq!(read, asked);
     }
 
     #[test]

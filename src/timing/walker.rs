@@ -166,13 +166,11 @@ pub(super) fn declare_drone(api: &mut impl Binder<Walker>) {
         },
     );
     let table = AnswerTable {
-        ranges: |walker: &Walker| {
-            let window = walker.view().window();
-            let columns = window.left..window.left + window.width;
-            let rows = window.top..window.top + window.height;
-            [columns, rows, 0..4]
+        nearest_cells: |walker: &Walker, most| {
+            let reach = (most.isqrt() as i32 - 1) / 2;
+            walker.view().window_within(reach)
         },
-        fill: |walker, states| walker.view().read(states),
+        fill: |walker, window, states| walker.view().read_part(window, states),
     };
     api.answer_table(door, table);
     let doc = "Whether your door and the neighbour's touching door are both open now.";
@@ -270,7 +268,7 @@ pub(super) fn declare_bulk_read(api: &mut impl Binder<Walker>) {
     let doc = "The state of every door in that rectangle, at ((dy - top) * width + dx - left) * 4 \
         + dir; in Lua, add 1.";
     let measure = |host: &mut Host<Walker>| {
-        let doors = host.role.view().window().door_count();
+        let doors = host.role.view().window().side_count();
         host.charge(doors as u64 / 2).map(|()| doors)
     };
     let fill = |walker: &Walker, states: &mut [u8]| walker.view().read(states);

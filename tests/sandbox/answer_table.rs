@@ -63,6 +63,20 @@ fn a_table_gives_the_host_s_answers_at_the_host_s_price() {
 }
 
 #[test]
+fn calls_beyond_the_table_s_edge_and_beyond_its_last_site_are_answered_alike() {
+    let far_questions: String = (-50..50)
+        .map(|dx| {
+            format!(
+                "(local.set $hash (i32.add (i32.mul (local.get $hash) (i32.const 31))
+                   (call $door (i32.const {dx}) (i32.const 1) (i32.const 2))))"
+            )
+        })
+        .collect();
+    let (status, log) = played_both_ways(&scanner(&far_questions), "--size 120x120 -r 150");
+    assert_eq!(status, 0, "{log}");
+}
+
+#[test]
 fn a_table_changes_no_fault() {
     let on_turn_9 = |code: &str| {
         scanner(&format!(
@@ -71,10 +85,12 @@ fn a_table_changes_no_fault() {
     };
     let ask =
         |side: i32| format!("(drop (call $door (i32.const 0) (i32.const 0) (i32.const {side})))");
+    let divide_by_zero = "(drop (i32.div_u (i32.const 1) (i32.const 0)))";
     let cases = [
         (ask(4), "`dir` must be"),
         (ask(-1), "`dir` must be"),
         (format!("(loop {} (br 0))", ask(0)), "out of fuel"),
+        (ask(0) + divide_by_zero, "divide by zero"),
     ];
     for (code, phrase) in cases {
         let (status, log) = played_both_ways(

@@ -80,7 +80,7 @@ fn observe(view: View, turn: u32, reach: i32) -> Vec<u8> {
     ];
 
     let window = view.window();
-    let mut seen = vec![0; window.door_count()];
+    let mut seen = vec![0; window.side_count()];
     view.read(&mut seen);
     let side = 2 * reach + 1;
     let mut square = vec![DoorState::Unseen as u8; (side * side) as usize * DOORS_PER_CELL];

@@ -2,17 +2,21 @@
 //! `meter/lookup.rs`.
 //!
 //! Writing out an answer takes a tenth of the time of a call to the host. So a guest that keeps
-//! asking a good part of all the questions gets a table of them before each of its calls. The
-//! answers and their price are the same either way.
+//! asking gets a table of the nearest cells before each of its calls, in proportion to its
+//! questions. The answers and their price are the same either way.
 
 use super::counter::{Counter, HEADER_BYTES, MAX_ANSWERS};
-use crate::api::{AnswerTable, Host, Meta, Role};
+use crate::api::{ANSWERS_PER_CELL, AnswerTable, Host, Meta, Role};
 use wasmtime::{AsContextMut, Memory};
 
-/// A table repays its making once it saves this many calls, and one more for every few
-/// answers in it.
+/// Fewer questions than this do not repay the making of a table.
 const LEAST_QUESTIONS: usize = 64;
-const ANSWERS_PER_QUESTION: usize = 8;
+/// A larger table would hold more of the answers, but waste more time on those that nobody wants.
+const ANSWERS_PER_QUESTION: usize = 2;
+/// A table has wasted time if it held more than this many answers for each one that was used.
+const ANSWERS_PER_USE: usize = 8;
+/// A guest whose table wasted time goes without one for this many calls.
+const CALLS_OF_REST: u32 = 100;
 
 /// Decides when an instance gets a table, and writes it.
 pub struct TableWriter<R> {
@@ -21,7 +25,10 @@ pub struct TableWriter<R> {
     /// The counter's memory.
     memory: Memory,
     /// How many questions were asked in the call before the last.
-    earlier_questions: u32,
+    earlier_questions: usize,
+    /// The size of the last call's table, which is zero if it had none.
+    answers_written: usize,
+    rest_left: u32,
 }
 
 impl<R: Role> TableWriter<R> {
@@ -31,34 +38,42 @@ impl<R: Role> TableWriter<R> {
             table,
             memory,
             earlier_questions: 0,
+            answers_written: 0,
+            rest_left: 0,
         }
     }
 
     /// Gives the next call a table if the last two would have repaid one. Their fuel has then
     /// paid for its time.
     pub fn before_call(&mut self, host: &Host<R>, counter: Counter, store: impl AsContextMut) {
-        let last_questions = counter.take_questions();
-        let expected = last_questions.min(self.earlier_questions) as usize;
+        let uses = counter.take_table_questions();
+        let last_questions = uses + counter.take_host_questions();
+        let expected = last_questions.min(self.earlier_questions);
         self.earlier_questions = last_questions;
+
         counter.withdraw_table();
-        if expected >= LEAST_QUESTIONS && host.only_charges(&self.meta) {
-            self.write_if_it_pays(expected, &host.role, counter, store);
+        if std::mem::take(&mut self.answers_written) > uses * ANSWERS_PER_USE {
+            self.rest_left = CALLS_OF_REST;
+        }
+        if self.rest_left > 0 {
+            self.rest_left -= 1;
+        } else if expected >= LEAST_QUESTIONS && host.only_charges(&self.meta) {
+            self.write(expected, &host.role, counter, store);
         }
     }
 
-    fn write_if_it_pays(
-        &self,
-        expected: usize,
+    fn write(
+        &mut self,
+        questions: usize,
         role: &R,
         counter: Counter,
         mut store: impl AsContextMut,
     ) {
-        let ranges = (self.table.ranges)(role);
-        let answers: usize = ranges.iter().map(ExactSizeIterator::len).product();
-        if answers <= MAX_ANSWERS && expected >= LEAST_QUESTIONS + answers / ANSWERS_PER_QUESTION {
-            let room = &mut self.memory.data_mut(&mut store)[HEADER_BYTES..];
-            (self.table.fill)(role, &mut room[..answers]);
-            counter.set_table_ranges(ranges);
-        }
+        let most_answers = (questions * ANSWERS_PER_QUESTION).min(MAX_ANSWERS);
+        let window = (self.table.nearest_cells)(role, most_answers / ANSWERS_PER_CELL);
+        self.answers_written = window.side_count();
+        let room = &mut self.memory.data_mut(&mut store)[HEADER_BYTES..];
+        (self.table.fill)(role, window, &mut room[..self.answers_written]);
+        counter.offer_table(window);
     }
 }

@@ -1,8 +1,8 @@
 //! The memory that the meter adds to a module. The host and the meter's code can reach it, and the
 //! guest's own cannot.
 
+use crate::api::Window;
 use std::mem::offset_of;
-use std::ops::Range;
 
 /// The name that the memory is exported under.
 pub const EXPORT: &str = "minos:fuel";
@@ -19,19 +19,23 @@ struct Header {
     /// The room on the stack for the function that is running and all that it calls, or -1
     /// after an overflow.
     room: i64,
-    /// How often the function that has a table was called.
-    questions: u32,
-    /// The first value of each argument that the table covers.
-    starts: [i32; 3],
-    /// How many values of each argument the table covers. They are zero while there is no table.
-    lengths: [u32; 3],
+    /// How often the host answered the function that has a table, and how often the table did.
+    host_questions: u32,
+    table_questions: u32,
+    /// The cells that the table covers. The width is zero while there is no table.
+    left: i32,
+    top: i32,
+    width: i32,
+    height: i32,
 }
 
 pub const FUEL_AT: usize = offset_of!(Header, fuel);
 pub const ROOM_AT: usize = offset_of!(Header, room);
-pub const QUESTIONS_AT: usize = offset_of!(Header, questions);
-pub const STARTS_AT: usize = offset_of!(Header, starts);
-pub const LENGTHS_AT: usize = offset_of!(Header, lengths);
+pub const TABLE_QUESTIONS_AT: usize = offset_of!(Header, table_questions);
+pub const LEFT_AT: usize = offset_of!(Header, left);
+pub const TOP_AT: usize = offset_of!(Header, top);
+pub const WIDTH_AT: usize = offset_of!(Header, width);
+pub const HEIGHT_AT: usize = offset_of!(Header, height);
 pub const HEADER_BYTES: usize = size_of::<Header>();
 
 /// Whether a memory of this size is the counter. A guest's own memory is whole pages, so it never
@@ -92,26 +96,31 @@ impl Counter {
     }
 
     #[inline(always)]
-    pub fn count_question(mut self) {
-        let questions = &mut self.header().questions;
+    pub fn count_host_question(mut self) {
+        let questions = &mut self.header().host_questions;
         *questions = u32::from_le(*questions).wrapping_add(1).to_le();
     }
 
-    /// Gives the count of questions, and starts it again.
-    pub fn take_questions(mut self) -> u32 {
-        u32::from_le(std::mem::take(&mut self.header().questions))
+    /// Gives the count of questions that the host answered, and starts it again.
+    pub fn take_host_questions(mut self) -> usize {
+        u32::from_le(std::mem::take(&mut self.header().host_questions)) as usize
     }
 
-    /// Says which arguments the table answers for.
-    pub fn set_table_ranges(mut self, ranges: [Range<i32>; 3]) {
+    /// Gives the count of questions that the table answered, and starts it again.
+    pub fn take_table_questions(mut self) -> usize {
+        u32::from_le(std::mem::take(&mut self.header().table_questions)) as usize
+    }
+
+    /// Says which cells the table answers for.
+    pub fn offer_table(mut self, window: Window) {
         let header = self.header();
-        for (argument, range) in ranges.into_iter().enumerate() {
-            header.starts[argument] = range.start.to_le();
-            header.lengths[argument] = (range.len() as u32).to_le();
-        }
+        header.left = window.left.to_le();
+        header.top = window.top.to_le();
+        header.width = window.width.to_le();
+        header.height = window.height.to_le();
     }
 
     pub fn withdraw_table(mut self) {
-        self.header().lengths = [0; 3];
+        self.header().width = 0;
     }
 }

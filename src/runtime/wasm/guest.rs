@@ -49,7 +49,7 @@ pub fn try_short_cut<R: Role>(
     // SAFETY: guest code is running, so the host is lent.
     let host = unsafe { &*guest.host };
     let counter = guest.counter;
-    counter.count_question();
+    counter.count_host_question();
     let left = counter.fuel() - i64::from(meta.price);
     if left >= 0 && host.only_charges(meta) {
         answer(&host.role).inspect(|_| counter.set_fuel(left))

@@ -156,7 +156,7 @@ impl Notebook {
         self.target = self
             .target
             .or(view.target().map(|[dx, dy]| [x + dx, y + dy]));
-        self.states.resize(window.door_count(), 0);
+        self.states.resize(window.side_count(), 0);
         view.read(&mut self.states);
         let looks_back = std::cell::Cell::new(0);
 

@@ -114,13 +114,14 @@ pub fn doors() {
         );
     }
 
-    // These are too few of the doors in view to repay a table of answers, so each question
-    // goes to the host.
-    let few = include_str!("doors.wat").replace("25", "10");
-    let mut ours = timer(game(Language::Wasm, few.as_bytes(), 150), 2000);
-    let mut empty = bare::timer(Language::Wasm, few.as_bytes(), 2000);
+    // A table of answers holds only the nearest doors, so these questions go to the host.
+    let distant = include_str!("doors.wat")
+        .replace("-25", "10")
+        .replace("25", "30");
+    let mut ours = timer(game(Language::Wasm, distant.as_bytes(), 150), 2000);
+    let mut empty = bare::timer(Language::Wasm, distant.as_bytes(), 2000);
     compare(
-        "door() in Wasm, 1,600 a turn / the same",
+        "1,600 distant doors in Wasm / the same",
         Some(2.0),
         || ours() / 1600.0,
         || empty() / 1600.0,

@@ -9,7 +9,7 @@
 //! takes the frame out of that room for the length of each call that may go deep. Keeping the room
 //! in a local instead costs a saved register.
 
-use super::lookup::TableLookup;
+use super::lookup::{LookupLocals, TableLookup};
 use super::shape::FunctionShape;
 use crate::runtime::wasm::counter::{FUEL_AT, ROOM_AT};
 use std::collections::HashSet;
@@ -19,9 +19,6 @@ use wasmparser::{FunctionBody, Operator, Result};
 const ENTRY_PRICE: i64 = 1;
 /// Each local starts as zero.
 const LOCALS_PER_FUEL: u64 = 32;
-/// Each call that tries the table of answers adds a branch, which the limits on
-/// compiling do not count.
-const MAX_LOOKUPS: u32 = 32;
 
 /// An instruction's price, and its price for each byte or element. These are part of the
 /// engine version.
@@ -52,7 +49,7 @@ pub struct Surroundings<'a> {
     pub is_shallow: &'a [bool],
     /// The index of the counter's memory.
     pub counter: u32,
-    pub lookup: Option<TableLookup>,
+    pub lookup: Option<&'a TableLookup>,
 }
 
 impl Surroundings<'_> {
@@ -88,8 +85,8 @@ pub fn metered(
     let mut code = Vec::new();
     (groups + 2).encode(&mut code);
     code.extend(original(first_group, locals.original_position()));
-    for added in [ValType::I64, ValType::I32] {
-        1u32.encode(&mut code);
+    for (count, added) in [(1u32, ValType::I64), (3, ValType::I32)] {
+        count.encode(&mut code);
         added.encode(&mut code);
     }
 
@@ -99,9 +96,8 @@ pub fn metered(
         code,
         surroundings,
         fuel: first_added,
-        length: first_added + 1,
+        spare: [1, 2, 3].map(|nth| first_added + nth),
         frame_bytes: takes_room.then(|| shape.frame_bytes()),
-        lookups_left: MAX_LOOKUPS,
         owed: ENTRY_PRICE + (shape.locals / LOCALS_PER_FUEL) as i64,
         labels: Vec::new(),
     };
@@ -153,13 +149,13 @@ enum Label {
 struct Meter<'a> {
     code: Vec<u8>,
     surroundings: Surroundings<'a>,
-    /// The added locals: the fuel, and a bulk operation's length.
+    /// The added local that holds the fuel.
     fuel: u32,
-    length: u32,
+    /// Added locals that hold one instruction's operands for a moment.
+    spare: [u32; 3],
     /// This is `None` if the function is shallow or nests no calls. Such frames lie only at the top
     /// of the stack, so they need no counting.
     frame_bytes: Option<i64>,
-    lookups_left: u32,
     owed: i64,
     /// The innermost is last. Around them all lies the block for running out of fuel, and around
     /// that the one for running out of room.
@@ -280,6 +276,12 @@ impl Meter<'_> {
             | BrOnNonNull { relative_depth }
             | BrOnCast { relative_depth, .. }
             | BrOnCastFail { relative_depth, .. } => self.prepare_branch(relative_depth),
+            Call { function_index }
+                if let Some(lookup) = self.surroundings.lookup
+                    && lookup.claim_site(function_index) =>
+            {
+                return self.look_up(lookup);
+            }
             Call { .. } | CallIndirect { .. } | CallRef { .. } | Unreachable => self.store(),
             // The host may charge for what is added.
             MemoryGrow { .. } | TableGrow { .. } => self.store(),
@@ -290,10 +292,10 @@ impl Meter<'_> {
         }
         if let Some(frame_bytes) = self.room_held_during(operator) {
             self.change_room(-frame_bytes);
-            self.copy(operator, bytes);
+            self.code.extend(bytes);
             self.change_room(frame_bytes);
         } else {
-            self.copy(operator, bytes);
+            self.code.extend(bytes);
         }
         match operator {
             Loop { .. } => self.check(),
@@ -306,17 +308,11 @@ impl Meter<'_> {
         }
     }
 
-    /// Writes the instruction itself, or for a call that a table may answer, what stands for it.
-    fn copy(&mut self, operator: &Operator, bytes: &[u8]) {
-        match (operator, self.surroundings.lookup) {
-            (Operator::Call { function_index }, Some(lookup))
-                if *function_index == lookup.import && self.lookups_left > 0 =>
-            {
-                self.lookups_left -= 1;
-                lookup.call(&mut self.emit());
-            }
-            _ => self.code.extend(bytes),
-        }
+    fn look_up(&mut self, lookup: &TableLookup) {
+        self.pay_down_to(0);
+        let fuel = self.fuel;
+        let [x, y, side] = self.spare;
+        lookup.write(&mut self.emit(), LookupLocals { fuel, x, y, side });
     }
 
     fn emit(&mut self) -> InstructionSink<'_> {
@@ -353,7 +349,8 @@ impl Meter<'_> {
 
     /// The length is on top of the stack.
     fn charge_by_length(&mut self, price: i64) {
-        let Self { fuel, length, .. } = *self;
+        let fuel = self.fuel;
+        let length = self.spare[0];
         self.emit()
             .local_tee(length)
             .local_get(fuel)

@@ -1,71 +1,117 @@
-//! The function that the meter adds to look an answer up in the host's table, which
-//! `../answers.rs` writes.
+//! The code that the meter puts in place of a call, to look its answer up in the host's table.
+//! `../answers.rs` writes that table.
 
-use crate::runtime::wasm::counter::{FUEL_AT, HEADER_BYTES, LENGTHS_AT, QUESTIONS_AT, STARTS_AT};
-use wasm_encoder::{BlockType, Function, InstructionSink, MemArg, ValType};
+use crate::api::ANSWERS_PER_CELL;
+use crate::runtime::wasm::counter::{
+    FUEL_AT, HEADER_BYTES, HEIGHT_AT, LEFT_AT, TABLE_QUESTIONS_AT, TOP_AT, WIDTH_AT,
+};
+use std::cell::Cell;
+use wasm_encoder::{BlockType, InstructionSink, MemArg, ValType};
 
-/// An import of three `i32`s whose answers may be in the table.
-#[derive(Clone, Copy)]
+/// Each call that tries the table adds code and branches, which the limits on compiling do not
+/// count. So only this many calls in a module do, and only in functions with few values to follow.
+const MAX_SITES: u32 = 64;
+pub const MAX_CALLER_VALUES: u64 = 1000;
+
+/// An import whose answers may be in the table.
 pub struct TableLookup {
-    pub import: u32,
-    pub type_index: u32,
-    pub price: u32,
-    /// The index of the added function.
-    pub function: u32,
+    import: u32,
+    price: i64,
     /// The index of the counter's memory.
-    pub counter: u32,
+    counter: u32,
+    sites_left: Cell<u32>,
+}
+
+/// The locals that the meter has added to the calling function.
+#[derive(Clone, Copy)]
+pub struct LookupLocals {
+    pub fuel: u32,
+    pub x: u32,
+    pub y: u32,
+    pub side: u32,
 }
 
 impl TableLookup {
-    /// Stands for a call of the import. A guest that has no table pays only for the test.
-    pub fn call(&self, code: &mut InstructionSink) {
-        code.i32_const(0).i32_load(self.field(LENGTHS_AT));
-        code.if_(BlockType::FunctionType(self.type_index));
-        code.call(self.function);
-        code.else_().call(self.import).end();
+    pub fn new(import: u32, price: u32, counter: u32) -> Self {
+        Self {
+            import,
+            price: price.into(),
+            counter,
+            sites_left: Cell::new(MAX_SITES),
+        }
     }
 
-    /// The added function. It leaves to the import what the table lacks, and what the guest
-    /// cannot pay for.
-    pub fn body(&self) -> Function {
-        // The arguments are locals 0 to 2.
-        const INDEX: u32 = 3;
-        const POSITION: u32 = 4;
-        const FUEL_LEFT: u32 = 5;
-        let mut function = Function::new([(2, ValType::I32), (1, ValType::I64)]);
-        let mut code = function.instructions();
-        code.block(BlockType::Empty);
-
-        // The table runs row by row, so the second argument changes slowest.
-        for argument in [1, 0, 2] {
-            let start = self.field(STARTS_AT + 4 * argument);
-            let length = self.field(LENGTHS_AT + 4 * argument);
-            code.local_get(argument as u32);
-            code.i32_const(0).i32_load(start).i32_sub();
-            code.local_tee(POSITION);
-            code.i32_const(0).i32_load(length).i32_ge_u().br_if(0);
-            code.local_get(INDEX);
-            code.i32_const(0).i32_load(length).i32_mul();
-            code.local_get(POSITION).i32_add().local_set(INDEX);
+    /// Whether this call is to try the table. If so, it uses up one of the module's sites.
+    pub fn claim_site(&self, callee: u32) -> bool {
+        let is_claimed = callee == self.import && self.sites_left.get() > 0;
+        if is_claimed {
+            self.sites_left.update(|left| left - 1);
         }
+        is_claimed
+    }
 
-        let fuel = self.field(FUEL_AT);
-        code.i32_const(0).i64_load(fuel);
-        code.i64_const(self.price.into()).i64_sub();
-        code.local_tee(FUEL_LEFT).i64_const(0).i64_lt_s().br_if(0);
-        code.i32_const(0).local_get(FUEL_LEFT).i64_store(fuel);
+    /// Stands for a call of the import, when nothing is owed. Either way, it leaves the same fuel in
+    /// the local and in the counter.
+    pub fn write(&self, code: &mut InstructionSink, locals: LookupLocals) {
+        let LookupLocals { fuel, x, y, side } = locals;
+        code.local_set(side).local_set(y).local_set(x);
+        code.block(BlockType::Result(ValType::I32));
+        code.block(BlockType::Empty);
+        self.leave_unless_answerable(code, locals);
+        self.answer_from_table(code, locals);
+        code.br(1).end();
 
-        let questions = self.field(QUESTIONS_AT);
-        code.i32_const(0).i32_const(0).i32_load(questions);
-        code.i32_const(1).i32_add().i32_store(questions);
+        code.i32_const(0).local_get(fuel);
+        code.i64_store(self.field(FUEL_AT));
+        code.local_get(x).local_get(y).local_get(side);
+        code.call(self.import);
+        code.i32_const(0).i64_load(self.field(FUEL_AT));
+        code.local_set(fuel).end();
+    }
 
-        code.local_get(INDEX).i32_load8_u(self.field(HEADER_BYTES));
-        code.return_().end();
+    /// Leaves the block unless the table has the answer and the guest can pay for it, so every fault
+    /// is the host's to find. A guest that has no table leaves at the first test.
+    fn leave_unless_answerable(&self, code: &mut InstructionSink, locals: LookupLocals) {
+        self.distance(code, locals.x, LEFT_AT);
+        self.read(code, WIDTH_AT).i32_ge_u().br_if(0);
+        self.distance(code, locals.y, TOP_AT);
+        self.read(code, HEIGHT_AT).i32_ge_u().br_if(0);
+        code.local_get(locals.side);
+        code.i32_const(ANSWERS_PER_CELL as i32).i32_ge_u().br_if(0);
+        code.local_get(locals.fuel);
+        code.i64_const(self.price).i64_lt_s().br_if(0);
+    }
 
-        // A tail call keeps this function out of a fault's stack.
-        code.local_get(0).local_get(1).local_get(2);
-        code.return_call(self.import).end();
-        function
+    fn answer_from_table(&self, code: &mut InstructionSink, locals: LookupLocals) {
+        // The answer is at ((y - top) × width + (x - left)) × 4 + side.
+        self.distance(code, locals.y, TOP_AT);
+        self.read(code, WIDTH_AT).i32_mul();
+        self.distance(code, locals.x, LEFT_AT);
+        code.i32_add().i32_const(ANSWERS_PER_CELL as i32).i32_mul();
+        code.local_get(locals.side).i32_add();
+        code.i32_load8_u(self.field(HEADER_BYTES));
+
+        code.i32_const(0).local_get(locals.fuel);
+        code.i64_const(self.price).i64_sub().local_tee(locals.fuel);
+        code.i64_store(self.field(FUEL_AT));
+
+        code.i32_const(0);
+        self.read(code, TABLE_QUESTIONS_AT).i32_const(1).i32_add();
+        code.i32_store(self.field(TABLE_QUESTIONS_AT));
+    }
+
+    /// Pushes how far a coordinate lies beyond one of the table's edges.
+    fn distance(&self, code: &mut InstructionSink, coordinate: u32, edge_at: usize) {
+        code.local_get(coordinate);
+        self.read(code, edge_at).i32_sub();
+    }
+
+    fn read<'a, 'b>(
+        &self,
+        code: &'a mut InstructionSink<'b>,
+        offset: usize,
+    ) -> &'a mut InstructionSink<'b> {
+        code.i32_const(0).i32_load(self.field(offset))
     }
 
     fn field(&self, offset: usize) -> MemArg {

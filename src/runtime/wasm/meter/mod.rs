@@ -59,6 +59,8 @@ pub fn add(binary: &[u8], tabulated: Option<&Meta>) -> Result<Metered> {
 
     let mut code = CodeSection::new();
     for (position, (type_index, original)) in parts.bodies.iter().enumerate() {
+        let shape = &parts.shapes[position];
+        let may_look_up = shape.values_followed() <= lookup::MAX_CALLER_VALUES;
         let surroundings = Surroundings {
             position,
             type_index: *type_index,
@@ -66,20 +68,14 @@ pub fn add(binary: &[u8], tabulated: Option<&Meta>) -> Result<Metered> {
             imported_functions: parts.imported_functions.len() as u32,
             is_shallow: &is_shallow,
             counter: counter_index,
-            lookup,
+            lookup: lookup.as_ref().filter(|_| may_look_up),
         };
-        code.raw(&body::metered(
-            original,
-            &parts.shapes[position],
-            surroundings,
-        )?);
+        code.raw(&body::metered(original, shape, surroundings)?);
     }
 
     let sections = &mut parts.sections;
     let mut counter_bytes = counter::HEADER_BYTES as u64;
-    if let Some(lookup) = lookup {
-        sections.append(SectionId::Function, &[&lookup.type_index])?;
-        code.function(&lookup.body());
+    if lookup.is_some() {
         counter_bytes += counter::MAX_ANSWERS as u64;
     }
     let memory = MemoryType {
@@ -162,8 +158,7 @@ impl<'a> ModuleParts<'a> {
         Ok(())
     }
 
-    /// Gives `None` unless the module imports this function with the right type, and has code that
-    /// could call it.
+    /// Gives `None` unless the module imports this function with the right type.
     fn lookup_of(&self, meta: &Meta, types: &Types) -> Option<TableLookup> {
         let mut imports = self.imported_functions.iter();
         let import =
@@ -172,14 +167,9 @@ impl<'a> ModuleParts<'a> {
             return None;
         };
         let wanted = FuncType::new([ValType::I32; 3], [ValType::I32]);
-        let is_usable = *signature(types, type_index) == wanted && !self.bodies.is_empty();
-        is_usable.then(|| TableLookup {
-            import: import as u32,
-            type_index,
-            price: meta.price,
-            function: types.as_ref().function_count(),
-            counter: types.as_ref().memory_count(),
-        })
+        let counter = types.as_ref().memory_count();
+        (*signature(types, type_index) == wanted)
+            .then(|| TableLookup::new(import as u32, meta.price, counter))
     }
 }
 

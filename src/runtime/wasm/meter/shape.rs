@@ -137,7 +137,10 @@ impl FunctionShape {
     /// The compiler follows each value across each branch, at up to 50 bytes and half a
     /// microsecond a time.
     pub fn values_across_branches(&self) -> u64 {
-        let values = self.travelling_locals + self.most_operands + self.used_locals / 16;
-        self.locals + values * self.branch_points
+        self.locals + self.values_followed() * self.branch_points
+    }
+
+    pub fn values_followed(&self) -> u64 {
+        self.travelling_locals + self.most_operands + self.used_locals / 16
     }
 }
