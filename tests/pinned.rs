@@ -32,7 +32,8 @@ const PROBES: [&str; 3] = [
 ];
 
 fn report(program: &str) -> String {
-    let (folder, mut report) = (Folder::new(), format!("engine {}\n", minos::ENGINE_VERSION));
+    let folder = Folder::new();
+    let mut report = format!("engine {}\n", minos::ENGINE_VERSION);
     for game in GAMES.into_iter().chain(PROBES) {
         let mut command = folder.program(program);
         command.args(game.split(' ')).arg("--json");

@@ -81,7 +81,8 @@ impl Plugin {
         language: Language,
         files: Vec<(String, Vec<u8>)>,
     ) -> Self {
-        let (mut sources, mut module) = (BTreeMap::new(), Vec::new());
+        let mut sources = BTreeMap::new();
+        let mut module = Vec::new();
         for (path, bytes) in files {
             if language == Language::Wasm && bytes.starts_with(b"\0asm") {
                 module = bytes;

@@ -183,7 +183,12 @@ impl<R: Role> Seat<R> {
     pub fn blame_entry(&self, mut fault: Box<Fault>, entry: &EntryPoint) -> Box<Fault> {
         let defines = |line: &str| {
             let words: Vec<_> = text::words(line).collect();
-            matches!(words[..], ["function" | "fn" | "def", name, ..] | [name, "function", ..] if name == entry.name)
+            match words[..] {
+                ["function" | "fn" | "def", name, ..] => name == entry.name,
+                // Lua also allows `step = function`.
+                [name, "function", ..] => name == entry.name,
+                _ => false,
+            }
         };
         fault.line = self
             .entrant

@@ -25,7 +25,8 @@ fn type_of(kind: Kind) -> &'static str {
 }
 
 fn declaration(function: &Function) -> String {
-    let (name, result) = (function.name(), type_of(function.result));
+    let name = function.name();
+    let result = type_of(function.result);
     let external = format!("@external(\"minos\", \"{name}\")");
     let typed = |name: &str, kind| format!("{name}: {}", type_of(kind));
     if function.result == Kind::Bytes {

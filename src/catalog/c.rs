@@ -37,7 +37,8 @@ fn type_of(kind: Kind) -> &'static str {
 }
 
 fn declaration(function: &Function) -> String {
-    let (name, result) = (function.name(), type_of(function.result));
+    let name = function.name();
+    let result = type_of(function.result);
     let typed = |name: &str, kind| format!("{} {name}", type_of(kind)).replace("* ", "*");
     let parameters = match function.result {
         Kind::Bytes => "uint8_t *buffer, size_t capacity".to_owned(),

@@ -66,7 +66,8 @@ fn sections(functions: &[&Function]) -> String {
                 .filter(|what| !shared.contains(what))
                 .map(|what| format!(" Needs {what}."))
                 .collect();
-            let (signature, doc) = (function.meta.signature, function.meta.doc.replace('*', "×"));
+            let signature = function.meta.signature;
+            let doc = function.meta.doc.replace('*', "×");
             format!(
                 "| `{signature}` | {doc}{own} | {} | `{}` |\n",
                 function.price(),

@@ -177,7 +177,8 @@ pub fn run(
         ));
     }
     let word = |path: PathBuf| text::one_line(&text::shell_word(&path.to_string_lossy()));
-    let (folder, source) = (word(name.clone()), word(name.join(source)));
+    let folder = word(name.clone());
+    let source = word(name.join(source));
     say!("{GOOD}Made {folder}{GOOD:#}. Edit {BOLD}{source}{BOLD:#}, and try:\n");
     if others.iter().any(|&(file, _)| file == "build.sh") {
         say!("  sh {}", word(name.join("build.sh")));

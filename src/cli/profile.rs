@@ -15,19 +15,19 @@ const ROWS: usize = 10;
 /// Each list is dearest first.
 #[derive(Serialize)]
 pub struct Report {
-    functions: Vec<Function>,
-    lines: Vec<Line>,
+    functions: Vec<FunctionFuel>,
+    lines: Vec<LineFuel>,
     host_calls: Vec<HostCall>,
 }
 
 #[derive(Serialize)]
-struct Function {
+struct FunctionFuel {
     name: String,
     fuel: u64,
 }
 
 #[derive(Serialize)]
-struct Line {
+struct LineFuel {
     file: String,
     line: u32,
     function: String,
@@ -50,7 +50,8 @@ impl Report {
     }
 
     fn with_sources(plugins: &[&Plugin], profile: &Profile) -> Self {
-        let (mut by_function, mut lines) = (BTreeMap::new(), Vec::new());
+        let mut by_function = BTreeMap::new();
+        let mut lines = Vec::new();
         for (place, &fuel) in profile.places.iter() {
             *by_function.entry(place.function.clone()).or_default() += fuel;
             if let (Some(file), Some(line)) = (place.file.clone(), place.line) {
@@ -58,7 +59,7 @@ impl Report {
                 let source = text
                     .and_then(|text| text.lines().nth(line as usize - 1))
                     .unwrap_or_default();
-                lines.push(Line {
+                lines.push(LineFuel {
                     file,
                     line,
                     function: place.function.clone(),
@@ -69,7 +70,7 @@ impl Report {
         }
         let mut functions: Vec<_> = by_function
             .into_iter()
-            .map(|(name, fuel)| Function { name, fuel })
+            .map(|(name, fuel)| FunctionFuel { name, fuel })
             .collect();
         let calls = profile
             .host_calls
@@ -124,7 +125,7 @@ impl Report {
                 .map(|each| (each.fuel, vec![each.name.clone()]))
                 .collect(),
         );
-        let line = |each: &Line| {
+        let line = |each: &LineFuel| {
             (
                 each.fuel,
                 vec![format!("{}:{}", each.file, each.line), each.source.clone()],

@@ -243,7 +243,9 @@ pub fn describe(replay: &TimingReplay) {
             counted(turns, "turn")
         ),
     }
-    let (name, width, height) = (text::one_line(&map.name), map.width, map.height);
+    let name = text::one_line(&map.name);
+    let width = map.width;
+    let height = map.height;
     say!(
         "  {DIM}map{DIM:#}    {name}, {width}x{height}, L = {}, radius {}",
         rules.max_frequency,

@@ -124,7 +124,8 @@ fn chosen_tests(plugin: &Plugin, args: &Args) -> Result<Vec<Test>> {
          or *_test, or under tests/, in the folder of the strategy's {}",
         plugin.language().main_file()
     );
-    let (count, filter) = (counted(tests.len(), "test"), &args.filter);
+    let count = counted(tests.len(), "test");
+    let filter = &args.filter;
     tests.retain(|test| test.file.contains(filter) || test.function.contains(filter));
     ensure!(
         !tests.is_empty(),

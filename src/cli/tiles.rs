@@ -10,11 +10,11 @@ pub const AXES: [char; 6] = ['x', 'y', 'z', 'w', 'v', 'u'];
 pub struct Tile {
     pub is_wall: bool,
     pub changed: bool,
-    pub mark: Mark,
+    pub mark: Marker,
 }
 
 #[derive(Clone, Copy)]
-pub enum Mark {
+pub enum Marker {
     Nothing,
     Exit,
     Runner,
@@ -66,20 +66,20 @@ pub fn tiles(
         .map(|&is_wall| Tile {
             is_wall,
             changed: false,
-            mark: Mark::Nothing,
+            mark: Marker::Nothing,
         })
         .collect();
     for &cell in &turn.changes {
         tiles[cell as usize].changed = true;
     }
     let mut mark = |cell: u32, mark| tiles[cell as usize].mark = mark;
-    mark(geometry.exit(), Mark::Exit);
+    mark(geometry.exit(), Marker::Exit);
     let mut at = turn
         .bump
         .filter(|_| order == Order::Foresight)
         .unwrap_or(origin);
     for &direction in turn.route.iter().take(turn.walked as usize) {
-        mark(at, Mark::Walked(direction));
+        mark(at, Marker::Walked(direction));
         at = geometry.neighbor(at, direction).unwrap_or(at);
     }
     let next = turn
@@ -94,18 +94,18 @@ pub fn tiles(
         && at != geometry.exit()
         && was_wall(&cell)
     {
-        mark(cell, Mark::Stopped);
+        mark(cell, Marker::Stopped);
     }
     if turn.bump.is_some() {
         let from = match order {
             Order::Foresight => origin,
             Order::WalkFirst => at,
         };
-        mark(from, Mark::Bumped);
+        mark(from, Marker::Bumped);
     }
     if let Some(cell) = turn.restarted_from {
-        mark(cell, Mark::Restarted);
+        mark(cell, Marker::Restarted);
     }
-    mark(turn.position, Mark::Runner);
+    mark(turn.position, Marker::Runner);
     tiles
 }

@@ -157,7 +157,8 @@ fn is_input(path: &Path, inputs: &[PathBuf]) -> bool {
 fn show_change(before: Figures, now: Figures) {
     let turns = now.turns as i64 - before.turns as i64;
     let fuel = 100.0 * (now.fuel as f64 - before.fuel as f64) / before.fuel.max(1) as f64;
-    let (from, to) = (rounded(before.fuel), rounded(now.fuel));
+    let from = rounded(before.fuel);
+    let to = rounded(now.fuel);
     note!(
         "  {BOLD}change{BOLD:#} turns {} → {} ({turns:+}), fuel {from} → {to} ({fuel:+.1}%)",
         before.turns,

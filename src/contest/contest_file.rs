@@ -26,14 +26,14 @@ pub const LIVE_TABLE: &str = "live";
 
 /// The tables that a file may have.
 #[derive(Clone, Copy)]
-enum Table {
+enum FileTable {
     Game(&'static GameKind),
     Budget,
     Params,
     Python,
 }
 
-impl Table {
+impl FileTable {
     fn all() -> impl Iterator<Item = Self> {
         GAMES
             .into_iter()
@@ -89,7 +89,7 @@ impl Draft {
             return Err(format!("a contest file needs {}", choices.join(" or ")));
         };
         file::apply(source, &top, file::underscored, |key, value| match key {
-            VOID => self.set_in_table(Table::Game(game), key, value),
+            VOID => self.set_in_table(FileTable::Game(game), key, value),
             _ => Ok(()),
         })?;
         if top
@@ -101,8 +101,8 @@ impl Draft {
                 self.entries.set(name, value)
             })?;
         }
-        for table in Table::all() {
-            let spelling = if let Table::Params = table {
+        for table in FileTable::all() {
+            let spelling = if let FileTable::Params = table {
                 str::to_owned
             } else {
                 file::underscored
@@ -118,10 +118,10 @@ impl Draft {
 
     fn set_top(&mut self, key: &str, value: &Value) -> Result<(), String> {
         // The table allows Python even if it is empty.
-        if key == Table::Python.name() {
+        if key == FileTable::Python.name() {
             self.python.get_or_insert_default();
         }
-        if key == LIVE_TABLE || Table::all().any(|table| table.name() == key) {
+        if key == LIVE_TABLE || FileTable::all().any(|table| table.name() == key) {
             return match value {
                 Value::Table(_) => Ok(()),
                 _ => Err(format!("`{key}` is a table: write [{key}] above its keys")),
@@ -130,7 +130,7 @@ impl Draft {
         if !TOP_KEYS.contains(&key) && key != VOID {
             let keys: Vec<_> = TOP_KEYS
                 .into_iter()
-                .chain(Table::all().map(Table::name))
+                .chain(FileTable::all().map(FileTable::name))
                 .chain([LIVE_TABLE])
                 .collect();
             return Err(unknown(key, "", &keys));
@@ -155,29 +155,29 @@ impl Draft {
         Ok(())
     }
 
-    fn set_in_table(&mut self, table: Table, key: &str, value: &Value) -> Result<(), String> {
+    fn set_in_table(&mut self, table: FileTable, key: &str, value: &Value) -> Result<(), String> {
         let words = plain_words(key, value)?;
         let folder = self.folder().to_owned();
         let result = match (table, self.game()) {
-            (Table::Params, _) => {
+            (FileTable::Params, _) => {
                 self.conditions
                     .params
                     .insert(key.to_owned(), words.join(","));
                 Ok(())
             }
-            (Table::Budget, _) if let Some(budget) = Budgets::setting(key) => {
+            (FileTable::Budget, _) if let Some(budget) = Budgets::setting(key) => {
                 budget.set(&mut self.conditions.budgets, &words)
             }
-            (Table::Python, _) if let Some(setting) = PythonTable::setting(key) => {
+            (FileTable::Python, _) if let Some(setting) = PythonTable::setting(key) => {
                 setting.set(self.python.get_or_insert_default(), &words)
             }
-            (Table::Game(named), Some(game)) if !named.is(game) => {
+            (FileTable::Game(named), Some(game)) if !named.is(game) => {
                 return Err(format!(
                     "`{key}` is set for {}, but the game is {}",
                     named.name, game.name
                 ));
             }
-            (Table::Game(_), _) if table.keys().contains(&key) => {
+            (FileTable::Game(_), _) if table.keys().contains(&key) => {
                 self.set_rule(key, &words, &folder)
             }
             _ => {
@@ -204,7 +204,7 @@ fn unknown(key: &str, place: &str, keys: &[&str]) -> String {
     if TOP_KEYS.contains(&key) {
         return format!("`{key}` belongs above the first table");
     }
-    match Table::all().find(|table| table.keys().contains(&key)) {
+    match FileTable::all().find(|table| table.keys().contains(&key)) {
         Some(home) => format!("`{key}` belongs in [{}]", home.name()),
         None => format!(
             "there is no key `{key}`{place}; {}",

@@ -29,7 +29,8 @@ pub fn so_far() -> Duration {
             user: &mut u64,
         ) -> i32;
     }
-    let (mut kernel, mut user) = (0, 0);
+    let mut kernel = 0;
+    let mut user = 0;
     // SAFETY: the handle is this process's own, and a `FILETIME` is laid out as a
     // little-endian `u64`.
     unsafe { GetProcessTimes(GetCurrentProcess(), &mut 0, &mut 0, &mut kernel, &mut user) };

@@ -6,7 +6,7 @@
 
 use super::beacon::{Breakpoint, Inspection, WorkerMessage};
 use super::games::Job;
-use super::worker::{Printer, Process};
+use super::worker::{Printer, WorkerProcess};
 use crate::api::{Evaluation, Language, Pause, Plugin};
 use crate::error::Error;
 use crate::fault::{Fault, FaultKind};
@@ -15,7 +15,7 @@ use crate::runtime::PythonProcesses;
 /// A game that waits in a worker of its own.
 pub struct PausedGame {
     pub pause: Pause,
-    process: Process,
+    process: WorkerProcess,
 }
 
 impl PausedGame {
@@ -26,7 +26,7 @@ impl PausedGame {
         breakpoint: &Breakpoint,
         print: Printer,
     ) -> Result<Option<Self>, Error> {
-        let mut process = Process::inspecting(job, Inspection::Break(breakpoint.clone()))?;
+        let mut process = WorkerProcess::inspecting(job, Inspection::Break(breakpoint.clone()))?;
         Ok(match process.next_answer(print) {
             Ok(WorkerMessage::Paused(pause)) => Some(Self { pause, process }),
             _ => None,
@@ -60,7 +60,7 @@ pub fn add_locals<'a, J: Job>(
         return;
     }
     let mut no_python = PythonProcesses::new(&[]);
-    let again = Process::inspecting(job, Inspection::Locals(Box::new(fault.clone())))
+    let again = WorkerProcess::inspecting(job, Inspection::Locals(Box::new(fault.clone())))
         .ok()
         .and_then(|mut process| {
             process

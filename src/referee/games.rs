@@ -80,7 +80,8 @@ impl TimingGame {
     /// A game under the defaults of `minos run`.
     pub fn new(maze: impl Into<Arc<Maze>>, walker: Plugin) -> Self {
         let maze = maze.into();
-        let (rules, budgets) = (timing::Rules::for_maze(&maze), Budgets::default());
+        let rules = timing::Rules::for_maze(&maze);
+        let budgets = Budgets::default();
         Self {
             rules,
             seed: "0".into(),
@@ -185,7 +186,8 @@ impl LabyrinthGame {
             seed: self.seed.clone(),
             record,
         };
-        let (rules, params) = (self.rules.clone(), self.params.clone());
+        let rules = self.rules.clone();
+        let params = self.params.clone();
         DuelReplay::new(rules, self.budgets, params, players, vec![labyrinth])
     }
 

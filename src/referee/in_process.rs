@@ -11,9 +11,9 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::mpsc::{self, Sender};
 
-type Task = Box<dyn FnOnce() + Send>;
+type Closure = Box<dyn FnOnce() + Send>;
 
-thread_local!(static COMPANION: Cell<Option<Sender<Task>>> = const { Cell::new(None) });
+thread_local!(static COMPANION: Cell<Option<Sender<Closure>>> = const { Cell::new(None) });
 
 pub fn run_in_process<J: Job + Send + 'static>(job: &J) -> Result<J::Output, Error> {
     let companion = COMPANION.take().map_or_else(start_companion, Ok)?;
@@ -28,8 +28,8 @@ pub fn run_in_process<J: Job + Send + 'static>(job: &J) -> Result<J::Output, Err
     Ok(output)
 }
 
-fn start_companion() -> Result<Sender<Task>, Error> {
-    let (companion, tasks) = mpsc::channel::<Task>();
+fn start_companion() -> Result<Sender<Closure>, Error> {
+    let (companion, tasks) = mpsc::channel::<Closure>();
     deep_thread()
         .spawn(|| tasks.into_iter().for_each(|task| task()))
         .map_err(|error| Error::new(format!("cannot start a thread: {error}")))?;

@@ -73,7 +73,8 @@ mod tests {
     /// The calls that fault after deaths in these calls, and whether a plugin explains
     /// the last death.
     fn after_deaths_in(calls: &[u64]) -> (Vec<u64>, bool) {
-        let (mut recovery, mut is_explained) = (Recovery::default(), false);
+        let mut recovery = Recovery::default();
+        let mut is_explained = false;
         for &call in calls {
             is_explained = recovery.learn_from(&Death {
                 call,

@@ -66,7 +66,8 @@ impl Clock {
         let mut before = beacon.note_cpu_time();
         loop {
             thread::sleep(SAMPLE_INTERVAL);
-            let (now, call) = (beacon.note_cpu_time(), beacon.calls.load(Acquire));
+            let now = beacon.note_cpu_time();
+            let call = beacon.calls.load(Acquire);
             beacon.stopwatch.sample(now);
             // If this thread was kept waiting, the call that runs now is not to blame for
             // all that time.
@@ -88,7 +89,8 @@ impl Clock {
 
     /// Gives a sample to the call that is running, if one is.
     fn is_late_after(&self, sample: Duration) -> bool {
-        let (deadline, sample) = (self.deadline.load(Acquire), sample.as_nanos() as i64);
+        let deadline = self.deadline.load(Acquire);
+        let sample = sample.as_nanos() as i64;
         deadline != NO_DEADLINE && self.sampled.fetch_add(sample, Relaxed) + sample > deadline
     }
 }
@@ -187,7 +189,8 @@ mod tests {
 
     /// How many of 1,000 calls a role completes, if each takes this long and spends this much.
     fn calls_completed(language: Language, time: Duration, fuel: u64) -> usize {
-        let (clock, mut credit) = (Clock::new(), TimeCredit::default());
+        let clock = Clock::new();
+        let mut credit = TimeCredit::default();
         let watchdog = Watchdog::new(&clock);
         let completes = |_: &usize| {
             let began = watchdog.begin_call(language, BUDGET, credit).is_ok();
@@ -225,7 +228,8 @@ mod tests {
 
     #[test]
     fn time_between_calls_and_on_unlimited_fuel_costs_no_credit() {
-        let (clock, mut credit) = (Clock::new(), TimeCredit::default());
+        let clock = Clock::new();
+        let mut credit = TimeCredit::default();
         let watchdog = Watchdog::new(&clock);
         assert!(!clock.is_late_after(seconds(1000.0)));
         watchdog

@@ -33,7 +33,7 @@ pub(super) type Printer<'a> = &'a mut dyn FnMut(u32, &str);
 pub struct Worker {
     /// This process's own, unless it is given.
     program: Option<PathBuf>,
-    process: Option<Process>,
+    process: Option<WorkerProcess>,
     last_cpu_time: Duration,
     time_limit: Option<TimeLimit>,
 }
@@ -86,13 +86,14 @@ impl Worker {
             recovery: Recovery::default(),
             inspection: None,
         };
-        let (mut lines_printed, mut unexplained_deaths) = (0, 0);
+        let mut lines_printed = 0;
+        let mut unexplained_deaths = 0;
         self.last_cpu_time = Duration::ZERO;
         loop {
             let mut process = self
                 .process
                 .take()
-                .map_or_else(|| Process::start(self.program.as_deref()), Ok)
+                .map_or_else(|| WorkerProcess::start(self.program.as_deref()), Ok)
                 .map_err(failed)?;
             let mut python = PythonProcesses::new(&job.plugins());
             let job = beacon::encode(&process.cache.lighten(job)).map_err(failed)?;
@@ -158,7 +159,7 @@ fn failed(error: io::Error) -> Error {
     Error::new(format!("cannot run a worker process: {error}"))
 }
 
-pub(super) struct Process {
+pub(super) struct WorkerProcess {
     program: PathBuf,
     child: Child,
     input: ChildStdin,
@@ -170,7 +171,7 @@ pub(super) struct Process {
     is_compiling: bool,
 }
 
-impl Process {
+impl WorkerProcess {
     fn start(program: Option<&Path>) -> io::Result<Self> {
         // Otherwise each worker would run the program's own `main`, and start workers of its own.
         if is_worker() {
@@ -296,7 +297,8 @@ impl Process {
             .child
             .wait()
             .map_or_else(|error| error.to_string(), |status| status.to_string());
-        let (last_words, beacon) = (self.last_words(), self.page.beacon());
+        let last_words = self.last_words();
+        let beacon = self.page.beacon();
         let (call, kind, message) = match beacon.late_call.load(Relaxed) {
             0 => {
                 let cause = last_words
@@ -317,7 +319,8 @@ impl Process {
 
     /// The last line of the worker's standard error that says something.
     fn last_words(&self) -> Option<String> {
-        let (mut file, mut words) = (&self.shared, String::new());
+        let mut file = &self.shared;
+        let mut words = String::new();
         file.seek(SeekFrom::Start(PAGE_BYTES as u64)).ok()?;
         file.take(1 << 16).read_to_string(&mut words).ok()?;
         let says_something = |line: &&str| !line.is_empty() && !line.starts_with("note:");
@@ -325,7 +328,7 @@ impl Process {
     }
 }
 
-impl Drop for Process {
+impl Drop for WorkerProcess {
     fn drop(&mut self) {
         self.child.kill().ok();
         self.child.wait().ok();

@@ -90,7 +90,8 @@ mod tests {
         let mazes = ["1", "2"].map(|seed| Arc::new(Maze::random(30, 30, 5, seed).unwrap()));
         let plugins = ["a", "b", "c", "d"]
             .map(|text| Plugin::from_bytes(text, Language::Lua, text.repeat(12 << 20)));
-        let (mut parent, mut worker) = (WorkerCache::default(), WorkerCache::default());
+        let mut parent = WorkerCache::default();
+        let mut worker = WorkerCache::default();
         let mut send = |(maze, plugin): (usize, usize)| {
             let job = TimingGame::new(mazes[maze].clone(), plugins[plugin].clone());
             let light = parent.lighten(&job);

@@ -69,7 +69,8 @@ impl Upload {
 
     fn check_inner_zips(&self) -> Result<(), Error> {
         let mut pending = vec![Node::in_memory(&self.file_name, &self.bytes)];
-        let (mut count, mut bytes) = (0, 0_u64);
+        let mut count = 0;
+        let mut bytes = 0_u64;
         while let Some(zip) = pending.pop() {
             // Intake says what is wrong with a zip, if it needs that one.
             let Ok(folder) = zip.opened() else { continue };

@@ -134,8 +134,9 @@ fn wandering(seed: u32) -> impl FnMut() -> i64 {
 /// Every answer of every host function on every turn, with its price, and where the walker stood.
 fn interview(maze: &Maze, radius: u32, turns: u32, seed: u32) -> (Vec<String>, Vec<Cell>) {
     let notes = Rc::new(RefCell::new((Vec::new(), Vec::new())));
-    let (shared, mut answer, mut draws) =
-        (notes.clone(), wandering(seed), Stream::new("", "arguments"));
+    let shared = notes.clone();
+    let mut answer = wandering(seed);
+    let mut draws = Stream::new("", "arguments");
     walk(maze, radius, turns, move |api, host| {
         for (meta, function) in &api.0 {
             for _ in 0..if meta.parameters().count() > 2 { 40 } else { 3 } {
@@ -195,7 +196,8 @@ proptest! {
         width in 2..8u32, height in 1..8u32, max_frequency in 1..7u32, seed: u32,
     ) {
         let maze = random(width, height, max_frequency, seed);
-        let (mut reached, mut turn) = (HashSet::from([maze.start]), 0);
+        let mut reached = HashSet::from([maze.start]);
+        let mut turn = 0;
         while !reached.contains(&maze.target) {
             turn += 1;
             for (cell, side) in reached.clone().into_iter().flat_map(|cell| Direction::ALL.map(|side| (cell, side))) {
@@ -314,7 +316,8 @@ proptest! {
             }
         }
         let hidden = maze.cells().find(|&cell| !is_seen(cell) && other.contains(moved(cell))).unwrap();
-        (other.start, other.target) = (moved(maze.start), moved(if is_seen(maze.target) { maze.target } else { hidden }));
+        other.start = moved(maze.start);
+        other.target = moved(if is_seen(maze.target) { maze.target } else { hidden });
 
         let (other_answers, _) = interview(&other, radius, turns, seed);
         prop_assert_eq!(answers.len(), other_answers.len());
@@ -325,7 +328,8 @@ proptest! {
     fn the_notebook_knows_exactly_what_the_sightings_prove(
         radius in 1..4u32, max_frequency in 1..13u32, turns in 1..60u32, seed: u32,
     ) {
-        let (maze, mut answer) = (random(6, 5, max_frequency, seed), wandering(seed));
+        let maze = random(6, 5, max_frequency, seed);
+        let mut answer = wandering(seed);
         walk(&maze.clone(), radius, turns, move |api, host| {
             let ([x, y], seen) = (host.role.position, sightings(&maze, radius, &host.role.trail));
             let is_checked = host.turn % 7 == turns % 7;
@@ -351,7 +355,8 @@ proptest! {
 
     #[test]
     fn a_route_over_sure_openings_arrives_when_it_says(max_frequency in 1..5u32, seed: u32) {
-        let (maze, promised) = (random(7, 7, max_frequency, seed), Rc::new(std::cell::Cell::new(0)));
+        let maze = random(7, 7, max_frequency, seed);
+        let promised = Rc::new(std::cell::Cell::new(0));
         let promise = promised.clone();
         let record = walk(&maze, 20, 2000, move |api, host| {
             if host.turn < 13 {

@@ -24,7 +24,8 @@ impl Cost {
         // SAFETY: all zeros is a valid `rusage`, the pointers are to live values, and the child is
         // this process's own.
         let (status, usage) = unsafe {
-            let (mut status, mut usage) = (0, std::mem::zeroed::<libc::rusage>());
+            let mut status = 0;
+            let mut usage = std::mem::zeroed::<libc::rusage>();
             libc::wait4(child.id() as i32, &mut status, 0, &mut usage);
             (status, usage)
         };

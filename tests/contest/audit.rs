@@ -82,10 +82,8 @@ fn true_results_verify_with_and_without_the_entries() {
 fn an_edited_table_is_found() {
     let folder = played();
     for name in ["standings.csv", "standings.json", "games.csv"] {
-        let (path, true_text) = (
-            format!("results/{name}"),
-            folder.read(&format!("results/{name}")),
-        );
+        let path = format!("results/{name}");
+        let true_text = folder.read(&format!("results/{name}"));
         folder.write(&path, true_text.replacen("greedy", "wanderer", 1));
         folder
             .minos("verify results")

@@ -30,10 +30,8 @@ fn every_runaway_script_may_enter_and_the_honest_games_stay_as_they_were() {
         .expect(0, &[]);
     let scripts = files_under(repo("tests/runaway").as_ref());
     for path in &scripts {
-        let (name, body) = (
-            path.file_name().unwrap().to_str().unwrap(),
-            std::fs::read_to_string(path).unwrap(),
-        );
+        let name = path.file_name().unwrap().to_str().unwrap();
+        let body = std::fs::read_to_string(path).unwrap();
         let plugin = match path.extension().unwrap().to_str().unwrap() {
             "lua" => format!("function step() do {body}\n end return WAIT end"),
             "rhai" => format!("fn step() {{ {{ {body}\n }} WAIT }}"),
@@ -43,10 +41,8 @@ fn every_runaway_script_may_enter_and_the_honest_games_stay_as_they_were() {
     }
     let result = folder.json("tournament contest.toml -j 2 --replays 1");
     assert_eq!(counts(&result), [scripts.len() as u64 + 3, 0]);
-    let (honest, all) = (
-        rows(&folder, "honest/games.csv"),
-        rows(&folder, "results/games.csv"),
-    );
+    let honest = rows(&folder, "honest/games.csv");
+    let all = rows(&folder, "results/games.csv");
     assert!(
         honest.len() == 3
             && honest

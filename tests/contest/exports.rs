@@ -207,7 +207,8 @@ fn moodle_gives_one_entry_a_person() {
 
 #[test]
 fn an_export_is_the_same_however_it_is_wrapped_or_named() {
-    let (files, folder) = (canvas(), exported(&canvas()));
+    let files = canvas();
+    let folder = exported(&canvas());
     let paths: Vec<_> = files
         .iter()
         .map(|(path, _)| format!("week 3/{path}"))
@@ -335,7 +336,8 @@ fn the_entries_table_settles_the_rest() {
          typed = false",
     )
     .json();
-    let (entries, left_out) = (entries(&result), left_out(&result));
+    let entries = entries(&result);
+    let left_out = left_out(&result);
     assert_eq!(
         [&entries["Two Bots"], &entries["On Time"]],
         [&hash(WANDERER), &hash(IDLER)]

@@ -100,10 +100,8 @@ fn each_output_replaces_its_own_kind_and_no_other() {
             .iter()
             .filter(|(other, _)| suffix(other) != suffix(file))
         {
-            let (bytes, name) = (
-                std::fs::read(folder.path(other)).unwrap(),
-                format!("other.{}", suffix(file)),
-            );
+            let bytes = std::fs::read(folder.path(other)).unwrap();
+            let name = format!("other.{}", suffix(file));
             let ran = folder
                 .write(&name, &bytes)
                 .minos(&format!("{command} {name}"));

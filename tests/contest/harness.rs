@@ -64,7 +64,8 @@ pub fn slow(effort: u32) -> Folder {
 
 /// A copy of a folder of the repository.
 pub fn copy_of(path: &str) -> Folder {
-    let (folder, root) = (Folder::new(), repo(path));
+    let folder = Folder::new();
+    let root = repo(path);
     for path in files_under(root.as_ref()) {
         folder.write(
             path.strip_prefix(&root).unwrap().to_str().unwrap(),

@@ -20,7 +20,8 @@ fn kills_at_random_moments_change_no_byte() {
     folder
         .minos("tournament contest.toml --out whole")
         .expect(0, &[]);
-    let (mut moment, mut kills) = (1u64, 0);
+    let mut moment = 1u64;
+    let mut kills = 0;
     // The moments spread out until a run gets to its end, so the tables and the site are
     // interrupted too.
     loop {

@@ -14,7 +14,8 @@ fn map_names(folder: &Folder) -> Vec<String> {
 
 #[test]
 fn namesakes_are_told_apart_by_path_and_keep_the_commitment_of_the_first_release() {
-    let (folder, samples) = (Folder::new(), repo("tests/formats/commitments-v1"));
+    let folder = Folder::new();
+    let samples = repo("tests/formats/commitments-v1");
     let file = std::fs::read_to_string(format!("{samples}/timing-namesakes.toml")).unwrap();
     folder.write(
         "contest.toml",

@@ -90,10 +90,8 @@ fn a_cell_or_direction_out_of_range_is_the_callers_fault() {
 #[test]
 fn a_file_that_lacks_a_role_is_told_which_function_to_add() {
     for language in LANGUAGES {
-        let (runner, keeper) = (
-            calling(language, RUNNER, "", &[]),
-            calling(language, KEEPER, "", &[]),
-        );
+        let runner = calling(language, RUNNER, "", &[]);
+        let keeper = calling(language, KEEPER, "", &[]);
         check_fault(
             &labyrinth(&keeper, &keeper, ""),
             "runner",

@@ -13,10 +13,8 @@ fn example(
     expected: Value,
 ) {
     for language in LANGUAGES {
-        let (runner, keeper) = (
-            routes(language, &[approach, route]),
-            grids(language, &[before, before, after]),
-        );
+        let runner = routes(language, &[approach, route]);
+        let keeper = grids(language, &[before, before, after]);
         let mut result = labyrinth(&runner, &keeper, &format!("--size 3 --max-turns 2 {flags}"));
         for key in ["bump", "refused"] {
             result[key] = each_turn(&result, key)[1].clone();

@@ -112,10 +112,8 @@ fn wat_imports(calls: &str) -> String {
             "fill_holes",
         ]
         .contains(&name);
-        let (parameters, result) = (
-            " i32".repeat(arguments.len()),
-            if is_command { "" } else { "i32" },
-        );
+        let parameters = " i32".repeat(arguments.len());
+        let result = if is_command { "" } else { "i32" };
         format!(r#"(import "minos" "{name}" (func ${name} (param{parameters}) (result {result})))"#)
     };
     parsed(calls)
@@ -212,10 +210,8 @@ pub fn player(folder: &Folder, name: &str, runner: &Script, keeper: &Script) -> 
 #[track_caller]
 pub fn labyrinth(runner: &Script, keeper: &Script, flags: &str) -> Value {
     let folder = Folder::new();
-    let (first, second) = (
-        player(&folder, "a", runner, &idle_keeper()),
-        player(&folder, "b", &idle_runner(), keeper),
-    );
+    let first = player(&folder, "a", runner, &idle_keeper());
+    let second = player(&folder, "b", &idle_runner(), keeper);
     let Played { ran, replay } = duel(&folder, &format!("{first} {second} {flags} --json"));
     let mut result = ran.json()["labyrinths"][0].clone();
     assert_eq!(result["runner"], "a-runner+a-keeper");

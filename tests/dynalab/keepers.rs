@@ -33,7 +33,8 @@ fn check_rule(keeper: &str, is_wall: impl Fn(&[Grid], usize, usize, usize) -> bo
     for turn in 1..=TURNS {
         let mut opened = 0;
         for (x, y) in (1..SIZE * SIZE - 1).map(|cell| (cell % SIZE, cell / SIZE)) {
-            let (expected, found) = (is_wall(&grids, x, y, turn), grids[turn][y][x]);
+            let expected = is_wall(&grids, x, y, turn);
+            let found = grids[turn][y][x];
             assert!(
                 expected || !found,
                 "{keeper} has a wall at {x}, {y} on turn {turn}"
@@ -114,7 +115,8 @@ fn the_gaps_of_relay_move_in_turn() {
 fn the_list_and_the_manual_give_each_keepers_grade_and_rule() {
     let folder = Folder::new();
     let manual = std::fs::read_to_string(repo("docs/dynalab.md")).unwrap();
-    let (listed, table) = (folder.json("list"), folder.minos("list").stdout);
+    let listed = folder.json("list");
+    let table = folder.minos("list").stdout;
     let is_keeper = |each: &&Value| each["kind"] == "keeper";
     let keepers: Vec<_> = list(&listed["built_ins"])
         .iter()

@@ -147,10 +147,8 @@ fn a_forbidden_call_cannot_be_caught() {
 #[test]
 fn a_role_without_memory_is_on_its_first_call_every_turn() {
     for language in LANGUAGES {
-        let (runner, keeper) = (
-            routes(language, &["R", "D"]),
-            grids(language, &["S00/000/00A", "S00/000/10A"]),
-        );
+        let runner = routes(language, &["R", "D"]);
+        let keeper = grids(language, &["S00/000/00A", "S00/000/10A"]);
         let result = labyrinth(
             &runner,
             &keeper,

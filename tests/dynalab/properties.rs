@@ -96,7 +96,8 @@ proptest! {
             prop_assert_eq!(&result["status"], 0);
             let mut before = 0;
             for (turn, walls) in list(&result["record"]["turns"]).iter().zip(&history(&result)[1..]) {
-                let (routes, after) = (cube.routes(walls), number(&turn["position"]));
+                let routes = cube.routes(walls);
+                let after = number(&turn["position"]);
                 prop_assert!(routes.contains_key(&0) && routes.contains_key(&after));
                 if order == "foresight" {
                     prop_assert_eq!(turn["bump"].as_u64().map_or(before, |cell| cell as usize), cube.landing(&routes, before));
@@ -116,9 +117,11 @@ proptest! {
             };
             // The rehearsal ends early if the wanderer strays out.
             let rehearsal = play("", wait);
-            let (turn, positions) = (number(&rehearsal["turn"]), each_turn(&rehearsal, "position"));
+            let turn = number(&rehearsal["turn"]);
+            let positions = each_turn(&rehearsal, "position");
             let next = history(&rehearsal).pop().unwrap();
-            let (routes, from) = (cube.routes(&next), if turn == 1 { 0 } else { number(&positions[turn - 2]) });
+            let routes = cube.routes(&next);
+            let from = if turn == 1 { 0 } else { number(&positions[turn - 2]) };
             let by_hand = format!(
                 "for dir in ('{}'):gmatch('.') do route_add(tonumber(dir) or ('LURD'):find(dir) - 1) end",
                 routes[&cube.landing(&routes, from)]
@@ -170,7 +173,8 @@ proptest! {
         for cube in cubes {
             let is_consistent = |grants: &str| {
                 let flags = format!("{} --keeper-may {grants} --total-fuel 5M --change-stock 500", cube.flags(seed));
-                let (grids, mut sequels) = (history(&labyrinth(&idle_runner(), &keeper, &flags)), HashMap::new());
+                let grids = history(&labyrinth(&idle_runner(), &keeper, &flags));
+                let mut sequels = HashMap::new();
                 assert_eq!(grids.len(), 61);
                 grids.windows(2).all(|pair| *sequels.entry(&pair[0]).or_insert(&pair[1]) == &pair[1])
             };

@@ -6,10 +6,8 @@ use serde_json::{Value, json};
 
 #[test]
 fn under_walk_first_the_runner_is_out_before_the_walls_move() {
-    let (runner, keeper) = (
-        routes("lua", &["DDRR"]),
-        grids("lua", &["S11/011/00A", "S00/100/11A"]),
-    );
+    let runner = routes("lua", &["DDRR"]);
+    let keeper = grids("lua", &["S11/011/00A", "S00/100/11A"]);
     let result = labyrinth(&runner, &keeper, "--size 3 --order walk-first");
     check(
         &result,

@@ -222,7 +222,8 @@ fn a_runner_without_memory_is_shown_no_turn_and_no_earlier_grid() {
 #[ignore = "needs tmux"]
 fn a_keeper_in_each_language_moves_as_it_does_in_a_duel() {
     for keeper in ["rings", "rows", "switch"] {
-        let (folder, rules) = (Folder::new(), "-s 5 --max-turns 3");
+        let folder = Folder::new();
+        let rules = "-s 5 --max-turns 3";
         let terminal = Terminal::play(&folder, &format!("dynalab --against {keeper} {rules}"));
         terminal.shows(&["Turn 1 of"]);
         terminal

@@ -73,7 +73,8 @@ impl<'a> Terminal<'a> {
 
     #[track_caller]
     pub fn until(&self, wanted: &str, holds: impl Fn(&str) -> bool) -> String {
-        let (deadline, mut last) = (Instant::now() + Duration::from_secs(60), None);
+        let deadline = Instant::now() + Duration::from_secs(60);
+        let mut last = None;
         loop {
             // The same twice, so that it is not half drawn.
             let screen = self.try_tmux("capture-pane -p -J").stdout;

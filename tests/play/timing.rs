@@ -58,7 +58,8 @@ fn the_screen_tells_nothing_that_the_drone_has_not_reported() {
         terminal.press("Space").shows(&["Turn 2 of"])
     };
     // The first crossing has not yet opened in either, and the fourth is out of sight.
-    let (one, other) = ([3, 1, 1, 1, 1], [7, 1, 1, 5, 1]);
+    let one = [3, 1, 1, 1, 1];
+    let other = [7, 1, 1, 5, 1];
     let near = screen(&one, 2);
     assert!(
         near.contains("No target in sight") && !near.contains('◆'),

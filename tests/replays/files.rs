@@ -107,9 +107,8 @@ fn a_replay_still_verifies_after_it_is_unpacked_laid_out_and_saved_on_windows() 
 fn a_replay_replaces_an_older_one_whole_and_leaves_nothing_else() {
     let folder = folder();
     record(&folder, DUEL);
-    let (before, files) = (saved(&folder), || {
-        std::fs::read_dir(folder.path("")).unwrap().count()
-    });
+    let before = saved(&folder);
+    let files = || std::fs::read_dir(folder.path("")).unwrap().count();
     // A link keeps the old content only if the file is replaced, and not written over.
     std::fs::hard_link(folder.path("game.minos"), folder.path("link.minos")).unwrap();
     let count = files();

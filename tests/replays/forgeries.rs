@@ -180,10 +180,8 @@ fn the_standings_players_and_rules_of_a_duel_cannot_be_edited() {
         &folder,
         &DUEL.replace("two.lua", "two.lua naive+switch --seeds 2"),
     );
-    let (labyrinths, standings) = (
-        replay["labyrinths"].as_array().unwrap(),
-        &replay["standings"],
-    );
+    let labyrinths = replay["labyrinths"].as_array().unwrap();
+    let standings = &replay["standings"];
     let cases = [
         ("/standings/0/points", json!(9.0), "standings"),
         ("/standings/0/runner_mean_time", json!(0.5), "standings"),

@@ -303,7 +303,8 @@ fn ten_thousand_turns_on_each_course_map_are_under_100_kb() {
 
 /// With no plugins, so that a change of fuel prices does not matter.
 fn sample(name: &str) -> Replay {
-    let (folder, path) = (Folder::new(), repo(&format!("tests/formats/{name}")));
+    let folder = Folder::new();
+    let path = repo(&format!("tests/formats/{name}"));
     folder.write("sample.minos", std::fs::read(&path).unwrap());
     folder
         .minos("verify sample.minos")

@@ -34,7 +34,8 @@ fn landlock_version() -> i64 {
 }
 
 fn intrude(missing_calls: &[i64]) -> Ran {
-    let (folder, listener) = (Folder::new(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let folder = Folder::new();
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = listener.local_addr().unwrap().port();
     folder
         .write("secret.txt", "a user's file")

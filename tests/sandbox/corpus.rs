@@ -117,7 +117,8 @@ pub fn slow_games() -> Vec<Game> {
         .into_iter()
         .map(|(name, text)| (name, text, String::new()));
     let game = |(name, text, module): (String, String, String)| {
-        let (folder, suffix) = (Folder::new(), name.rsplit('.').next().unwrap());
+        let folder = Folder::new();
+        let suffix = name.rsplit('.').next().unwrap();
         // A folder holds no wasm as text.
         let plugin = if suffix == "wat" {
             folder.write(&name, &text);

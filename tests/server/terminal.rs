@@ -9,7 +9,8 @@ fn it_sends_a_strategy_and_reports_its_check() {
     let server = Server::start(&folder);
     let team = server.join("Owls");
     let token = team.read("api/team")["token"].take();
-    let (site, token) = (format!("http://{}", team.address), token.as_str().unwrap());
+    let site = format!("http://{}", team.address);
+    let token = token.as_str().unwrap();
     let submit = |arguments: &str, variable: Option<&str>| {
         let mut command = folder.command(&format!("submit {arguments}"));
         command

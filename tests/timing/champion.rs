@@ -159,10 +159,8 @@ fn it_meets_its_targets_on_the_course_maps() {
             })
         };
         let games = play_all("");
-        let (mean, mean_told_huge) = (
-            mean_over_par(&games),
-            mean_over_par(&play_all("--tell-max-frequency 100000000")),
-        );
+        let mean = mean_over_par(&games);
+        let mean_told_huge = mean_over_par(&play_all("--tell-max-frequency 100000000"));
         let scores = games.each_ref().map(score);
         let fuel: u64 = games
             .iter()

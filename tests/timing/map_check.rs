@@ -166,7 +166,8 @@ fn a_rating_is_the_game_that_run_plays() {
     let ratings = result["ratings"].as_array().unwrap();
     assert_eq!(ratings.len(), 6);
     for rating in ratings {
-        let (walker, radius) = (rating["walker"].as_str().unwrap(), &rating["radius"]);
+        let walker = rating["walker"].as_str().unwrap();
+        let radius = &rating["radius"];
         let game = folder.json(&format!(
             "run {walker} --maze map.json -r {radius} --max-turns 150"
         ));

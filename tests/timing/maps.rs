@@ -68,7 +68,8 @@ fn check_and_solve_describe_a_map() {
 
 #[test]
 fn a_picture_is_svg_or_png_and_keeps_a_name_as_text() {
-    let (folder, mut map) = (Folder::new(), corridor(&[[2, 3]]));
+    let folder = Folder::new();
+    let mut map = corridor(&[[2, 3]]);
     map["name"] = json!("<script>&");
     folder
         .write("map.json", map.to_string())

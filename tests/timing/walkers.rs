@@ -6,7 +6,8 @@ use minos::{Maze, Plugin, TimingGame, TimingOutcome, TimingRecord};
 fn play(file: &str, seed: &str) -> TimingRecord {
     let walker = Plugin::load(repo(&format!("scripts/timing/{file}"))).unwrap();
     let mut game = TimingGame::new(Maze::random(30, 30, 3, seed).unwrap(), walker);
-    (game.rules.radius, game.rules.max_turns) = (6, 3000);
+    game.rules.radius = 6;
+    game.rules.max_turns = 3000;
     game.play().unwrap().record
 }
 

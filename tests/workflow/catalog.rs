@@ -42,7 +42,9 @@ fn the_committed_copies_are_fresh() {
 
 /// The game's constants, and a call of each of its functions with arguments of the right types.
 fn names(game: &str, buffer: &str) -> (Vec<String>, Vec<String>) {
-    let (mut constants, mut calls, mut arguments) = (Vec::new(), Vec::new(), Vec::new());
+    let mut constants = Vec::new();
+    let mut calls = Vec::new();
+    let mut arguments = Vec::new();
     for line in Folder::new()
         .minos(&format!("api --game {game} --lang lua"))
         .stdout

@@ -5,7 +5,8 @@ use std::process::Stdio;
 
 #[test]
 fn every_command_s_help_has_an_example() {
-    let (folder, mut checked) = (Folder::new(), 0);
+    let folder = Folder::new();
+    let mut checked = 0;
     let mut pending = vec![String::new()];
     while let Some(command) = pending.pop() {
         let help = folder.minos(&format!("{command} --help")).stdout;

@@ -41,11 +41,9 @@ fn fits(pattern: &str, line: &str) -> bool {
 
 /// Gives the number of commands.
 fn follow(page: &Path) -> usize {
-    let (folder, text, mut commands) = (
-        scratch_checkout(),
-        std::fs::read_to_string(page).unwrap(),
-        0,
-    );
+    let folder = scratch_checkout();
+    let text = std::fs::read_to_string(page).unwrap();
+    let mut commands = 0;
     for block in text.split("\n```").skip(1).step_by(2) {
         let (language, body) = block.split_once('\n').unwrap_or_default();
         if let ["--" | "//" | "#" | ";;", file] = body

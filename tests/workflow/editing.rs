@@ -107,7 +107,8 @@ fn a_profile_accounts_for_the_fuel_by_function_line_and_host_call() {
         let result = Folder::new()
             .write(file, source)
             .json(&format!("run {file} --max-turns 4 --profile"));
-        let (profile, fuel) = (&result["profile"], |value: &Value| value.as_u64().unwrap());
+        let profile = &result["profile"];
+        let fuel = |value: &Value| value.as_u64().unwrap();
         assert_eq!(profile["functions"][0]["name"], "heavy");
         assert_eq!(
             profile["lines"][0]["line"],

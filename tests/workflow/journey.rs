@@ -10,7 +10,8 @@ const GAMES: [(&str, &str, &str); 2] = [
 
 fn journey(lang: &str) {
     for (game, play, sound) in GAMES {
-        let (folder, main) = (Folder::new(), format!("mine/main.{lang}"));
+        let folder = Folder::new();
+        let main = format!("mine/main.{lang}");
         folder
             .minos(&format!("new mine --game {game} --lang {lang}"))
             .expect(0, &[&main, "minos check mine"]);
@@ -202,7 +203,8 @@ fn prints_and_panics_of_the_wasm_languages_reach_the_log() {
         ),
     ];
     for (lang, file, old, new, last_words) in edits {
-        let (folder, file) = (Folder::new(), format!("mine/{file}"));
+        let folder = Folder::new();
+        let file = format!("mine/{file}");
         folder
             .minos(&format!("new mine --lang {lang}"))
             .expect(0, &[]);

@@ -70,10 +70,8 @@ fn a_whole_number_may_be_a_float() {
             .json("run a.lua --max-turns 50")["position"]
             .take()
     };
-    let (whole, float) = (
-        "function step() return can_move(2) and 2 or 3 end",
-        "function step() return can_move(4 / 2) and 2.0 or 3.0 end",
-    );
+    let whole = "function step() return can_move(2) and 2 or 3 end";
+    let float = "function step() return can_move(4 / 2) and 2.0 or 3.0 end";
     assert_eq!(play(float), play(whole));
     assert_ne!(play(float), play("function step() return WAIT end"));
 }

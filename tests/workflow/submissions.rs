@@ -13,7 +13,8 @@ const EMPTY_WASM: &str = "\0asm\x01\0\0\0";
 /// The hash or the error, which must be the same for a folder, a zip on disk and an upload.
 #[track_caller]
 fn read(files: &[(&str, &str)]) -> Result<String, String> {
-    let (folder, zip) = (Folder::new(), zip_of(files));
+    let folder = Folder::new();
+    let zip = zip_of(files);
     for (path, content) in files {
         folder.write(&format!("team/{path}"), content);
     }

@@ -1,4 +1,5 @@
-//! A priority queue keyed by turn. A list for each near turn costs a fraction of the fuel of a heap.
+//! A priority queue keyed by turn. A list for each near turn costs a fraction of the fuel of
+//! a heap.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -7,7 +8,8 @@ use std::collections::BinaryHeap;
 const HORIZON: usize = 8192;
 
 pub struct Agenda<T> {
-    /// For each turn ahead, the head of its list: a position in `items` counting from 1, or 0 for none.
+    /// For each turn ahead, the head of its list: a position in `items` counting from 1, or 0
+    /// for none.
     heads: Vec<usize>,
     /// Each item, and the next in its list.
     items: Vec<(T, usize)>,

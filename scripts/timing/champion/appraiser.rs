@@ -5,24 +5,30 @@ use crate::knowledge::Knowledge;
 use crate::landmark::Landmark;
 use crate::router::Visit;
 
-/// The current destination is favoured by this factor, which stops the walker dithering between equals.
+/// The current destination is favoured by this factor, which stops the walker dithering
+/// between equals.
 const LOYALTY: f32 = 1.03;
-/// The landmark may scale what a viewpoint uncovers only within these factors, or scraps on the way would win.
+/// The landmark may scale what a viewpoint uncovers only within these factors, or scraps on the way
+/// would win.
 const LEAST_SWAY: f32 = 0.3;
 const MOST_SWAY: f32 = 2.0;
-/// The ceiling allows for this much sway: the most is rare, and allowing for it would lengthen every search.
+/// The ceiling allows for this much sway: the most is rare, and allowing for it would lengthen
+/// every search.
 const LIKELY_SWAY: f32 = 1.5;
-/// A route is on a lane if it ends with this many quick crossings, at a pace below this share of the usual wait.
+/// A route is on a lane if it ends with this many quick crossings, at a pace below this share of
+/// the usual wait.
 const LANE_STREAK: u32 = 6;
 const LANE_PACE: f32 = 0.8;
-/// How strongly the unexplored end of a lane attracts. Divided by the radius: a far-seeing drone needs few hints.
+/// How strongly the unexplored end of a lane attracts. Divided by the radius: a far-seeing drone
+/// needs few hints.
 const LANE_LURE: f32 = 250.0;
 
 pub struct Appraiser<'a> {
     known: &'a Knowledge,
     destination: Option<Point>,
     landmark: Landmark,
-    /// A route is charged for this many more moves at its final pace, so that it ends somewhere good to go on from.
+    /// A route is charged for this many more moves at its final pace, so that it ends somewhere
+    /// good to go on from.
     moves_onward: f32,
     lane_pace: f32,
     most_uncovered: f32,
@@ -60,7 +66,8 @@ impl<'a> Appraiser<'a> {
 
     fn worth_of_gain(&self, &Visit { cell, turns, pace }: &Visit) -> f32 {
         let mut worth = 1.0 / (turns + self.moves_onward * pace.turns_a_move);
-        // Designers' lanes lead somewhere, so one that runs on into the unknown is worth a long walk back.
+        // Designers' lanes lead somewhere, so one that runs on into the unknown is worth a long
+        // walk back.
         let on_a_lane = pace.streak >= LANE_STREAK && pace.turns_a_move < self.lane_pace;
         if on_a_lane
             && self

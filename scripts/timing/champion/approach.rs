@@ -1,4 +1,5 @@
-//! Heads for a known place: the target once it has been seen, or unsearched ground that is far away.
+//! Heads for a known place: the target once it has been seen, or unsearched ground that is
+//! far away.
 
 use crate::geometry::Point;
 use crate::knowledge::Knowledge;
@@ -11,7 +12,8 @@ const MARGIN: i32 = 2;
 /// What each step left over is taken to cost, in usual waits, when a route stops short of its goal.
 const SHORTFALL_COST: f32 = 3.0;
 
-/// The route to `goal`. If that lies beyond the chart or the fuel, the route to the most promising cell on the way.
+/// The route to `goal`. If that lies beyond the chart or the fuel, the route to the most promising
+/// cell on the way.
 pub fn approach(router: &mut Router, known: &Knowledge, goal: Point) -> Vec<Move> {
     let area = known
         .chart

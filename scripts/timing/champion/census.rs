@@ -5,7 +5,8 @@ use crate::door::{Door, lcm};
 
 /// Longer periods are counted as this one.
 const LONGEST_COUNTED: usize = 255;
-/// Divisors are listed for turns below this. A door first seen open later is taken at its word until it opens again.
+/// Divisors are listed for turns below this. A door first seen open later is taken at its word
+/// until it opens again.
 const TURNS_FACTORED: usize = 1 << 14;
 const CELLS_SAMPLED: usize = 400;
 /// Telling walls from slow doors takes several rounds to converge.
@@ -40,10 +41,12 @@ pub struct Census {
     divisors: Vec<Vec<u8>>,
     /// The share of doors with each period.
     shares: ByPeriod,
-    /// By the length of a shut run: the chance that a door shows one, and the rate of a door that has.
+    /// By the length of a shut run: the chance that a door shows one, and the rate of a door
+    /// that has.
     run_chances: ByPeriod,
     run_rates: ByPeriod,
-    /// How well touching doors agree: 1 if the slower alone decides a crossing, 0 if their periods are coprime.
+    /// How well touching doors agree: 1 if the slower alone decides a crossing, 0 if their periods
+    /// are coprime.
     harmony: f32,
 }
 
@@ -76,7 +79,8 @@ impl Census {
         let (mut agreement, mut room_to_agree) = (0.5, 1.0);
         let area = chart.charted.area();
         for sample in 0..CELLS_SAMPLED.min(area) {
-            // A large prime stride scatters the sample, so that it cannot fall in step with a pattern.
+            // A large prime stride scatters the sample, so that it cannot fall in step with
+            // a pattern.
             let index = chart.window.index(
                 chart
                     .charted
@@ -114,7 +118,8 @@ impl Census {
         }
     }
 
-    /// A door of period n stays shut through k given turns with chance 1 - k/n, and a wall always does.
+    /// A door of period n stays shut through k given turns with chance 1 - k/n, and a wall
+    /// always does.
     fn with_runs_shared_out(&self, mut counts: ByPeriod, runs: &ByPeriod) -> ByPeriod {
         let (mut doors, mut turns) = (0.0, 0.0);
         for length in 0..=LONGEST_COUNTED {
@@ -174,7 +179,8 @@ impl Census {
         }
         if door.opens_every == 0 {
             let run = door.longest_run(turn);
-            // Until a wall is proved it keeps a little hope, or a maze of very slow doors would have no route at all.
+            // Until a wall is proved it keeps a little hope, or a maze of very slow doors would
+            // have no route at all.
             let hope = if run < self.max_period {
                 0.001 / (run + 1) as f32
             } else {

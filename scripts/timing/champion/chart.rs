@@ -5,7 +5,8 @@ use crate::geometry::{Point, Rect, opposite};
 use crate::minos;
 use crate::view::{Expectation, Glimpse, View};
 
-/// How far the chart extends from its centre, or farther along a thin maze. In a larger maze it may start afresh.
+/// How far the chart extends from its centre, or farther along a thin maze. In a larger maze it may
+/// start afresh.
 const REACH: i32 = 200;
 /// It does so when it has no room for something seen this close to the walker.
 const CLEARANCE: i32 = 32;
@@ -25,7 +26,8 @@ pub struct Chart {
     /// The bounds of the cells seen.
     pub charted: Rect,
     pub cells: Vec<Cell>,
-    /// Most doors are proved or stay shut, and on most turns a comparison with these is all that they cost.
+    /// Most doors are proved or stay shut, and on most turns a comparison with these is all that
+    /// they cost.
     expectations: Vec<Expectation>,
     /// The last turn recorded, and the cells followed on it.
     pub turn: u32,
@@ -85,7 +87,8 @@ impl Chart {
         })
     }
 
-    /// Takes in a turn's view, and says whether anything came into sight or opened that was not already understood.
+    /// Takes in a turn's view, and says whether anything came into sight or opened that was not
+    /// already understood.
     pub fn record(&mut self, view: &View, here: Point, turn: u32) -> bool {
         let nearby = view
             .followed

@@ -1,6 +1,7 @@
 //! What watching one door proves about its period.
 
-/// The period divides every turn on which the door was open, and exceeds every run of turns for which it stayed shut.
+/// The period divides every turn on which the door was open, and exceeds every run of turns for
+/// which it stayed shut.
 /// Those two numbers hold nearly all the evidence, in a size that does not depend on L.
 #[derive(Clone, Copy, Default)]
 pub struct Door {
@@ -33,7 +34,8 @@ impl Door {
         self.shut_since | self.longest_finished_run | self.opens_every != 0
     }
 
-    /// The most turns in a row for which it has been seen shut. Meaningless once the period is proved.
+    /// The most turns in a row for which it has been seen shut. Meaningless once the period
+    /// is proved.
     pub fn longest_run(&self, turn: u32) -> u32 {
         let current = if self.shut_since == 0 {
             0

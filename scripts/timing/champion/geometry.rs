@@ -1,4 +1,5 @@
-//! Points and rectangles, in cells from the start: the one frame that stays put as the walker moves.
+//! Points and rectangles, in cells from the start: the one frame that stays put as the
+//! walker moves.
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Point {

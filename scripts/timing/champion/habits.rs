@@ -1,11 +1,14 @@
-//! Where targets tend to be. People who design mazes favour the corners, the centre, and ground far from the start.
+//! Where targets tend to be. People who design mazes favour the corners, the centre, and ground far
+//! from the start.
 
 use crate::perimeter::Axis;
 
-/// The odds of a target placed in a corner or at the centre, against 1 for a target placed anywhere.
+/// The odds of a target placed in a corner or at the centre, against 1 for a target
+/// placed anywhere.
 const CORNER_ODDS: f32 = 0.2;
 const CENTRE_ODDS: f32 = 0.06;
-/// The share of its chance that the start's side of the maze loses, fading to nothing over a share of the side.
+/// The share of its chance that the start's side of the maze loses, fading to nothing over a share
+/// of the side.
 const NEAR_DISCOUNT: f32 = 0.8;
 const NEAR_REACH: f32 = 0.7;
 
@@ -19,7 +22,8 @@ pub struct Strip {
 }
 
 impl Strip {
-    /// The `width` cells from `first`. Its chances are averaged over all the places where the maze may begin.
+    /// The `width` cells from `first`. Its chances are averaged over all the places where the maze
+    /// may begin.
     pub fn new(axis: Axis, first: i32, width: i32) -> Self {
         let (low, high) = (
             axis.share(first - axis.first_max),

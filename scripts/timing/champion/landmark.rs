@@ -1,4 +1,5 @@
-//! Draws the walker towards a likely corner from afar. The ground on the way needs searching too, so the trip is cheap.
+//! Draws the walker towards a likely corner from afar. The ground on the way needs searching too,
+//! so the trip is cheap.
 
 use crate::geometry::Point;
 use crate::knowledge::Knowledge;
@@ -6,9 +7,11 @@ use crate::prospects::WEIGHT_SCALE;
 
 /// The chance credited for reaching a corner that lies one side's length from the start.
 const PRIZE: f32 = 0.03;
-/// The spots that stand for a corner: how far in each lies, as a share of the side, and its share of the prize.
+/// The spots that stand for a corner: how far in each lies, as a share of the side, and its share
+/// of the prize.
 const SPOTS: [(f32, f32); 3] = [(0.0, 0.5), (0.05, 0.25), (0.1, 0.25)];
-/// The prize is spread over the steps to go and this many more, which bounds the pull of a corner close by.
+/// The prize is spread over the steps to go and this many more, which bounds the pull of a corner
+/// close by.
 const EXTRA_STEPS: f32 = 20.0;
 
 pub struct Landmark {
@@ -19,7 +22,8 @@ pub struct Landmark {
 }
 
 impl Landmark {
-    /// The unsearched corner that pulls hardest. Until the perimeter is found, its place is an estimate.
+    /// The unsearched corner that pulls hardest. Until the perimeter is found, its place is
+    /// an estimate.
     pub fn strongest(known: &Knowledge) -> Self {
         let (across, down) = (known.perimeter.across, known.perimeter.down);
         let mut strongest = Self {

@@ -2,12 +2,14 @@
 
 /// The weight of the latest move.
 const RESPONSE: f32 = 0.15;
-/// A short wait at a slow crossing is mostly luck, so the crossing's mean wait is given this much of the say.
+/// A short wait at a slow crossing is mostly luck, so the crossing's mean wait is given this much
+/// of the say.
 const PERIOD_WEIGHT: f32 = 0.6;
 /// A crossing is quick if its period is proved to be less than this many usual waits.
 const QUICK_PERIOD: f32 = 1.5;
 
-/// The turns that a crossing with this many openings a turn takes on average, met at a random moment.
+/// The turns that a crossing with this many openings a turn takes on average, met at a
+/// random moment.
 pub fn mean_wait(rate: f32) -> f32 {
     0.5 + 0.5 / rate
 }
@@ -20,7 +22,8 @@ pub struct Pace {
 }
 
 impl Pace {
-    /// The pace after one more move, which took `wait` turns. `period` is the crossing's, or 0 if that is not proved.
+    /// The pace after one more move, which took `wait` turns. `period` is the crossing's, or 0 if
+    /// that is not proved.
     pub fn after_move(self, wait: f32, period: u32, usual_wait: f32) -> Self {
         let (proved, period) = (period != 0, period as f32);
         let typical = if proved {

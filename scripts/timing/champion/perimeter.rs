@@ -2,7 +2,8 @@
 
 use crate::geometry::{Point, Rect};
 
-/// One dimension of the maze: its length, and the range of coordinates that its first cell may have.
+/// One dimension of the maze: its length, and the range of coordinates that its first cell
+/// may have.
 #[derive(Clone, Copy)]
 pub struct Axis {
     pub length: i32,
@@ -24,7 +25,8 @@ impl Axis {
         cells as f32 / self.length as f32
     }
 
-    /// The best guess at the coordinate that lies this share of the way from the first cell to the last.
+    /// The best guess at the coordinate that lies this share of the way from the first cell to
+    /// the last.
     pub fn estimate(self, share: f32) -> i32 {
         (self.first_min + self.first_max) / 2 + (share * (self.length - 1) as f32) as i32
     }

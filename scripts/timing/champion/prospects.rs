@@ -1,4 +1,5 @@
-//! The ground not yet searched for the target, and how much of the chance of finding it a viewpoint would uncover.
+//! The ground not yet searched for the target, and how much of the chance of finding it a viewpoint
+//! would uncover.
 
 use std::ops::RangeInclusive;
 
@@ -15,12 +16,14 @@ pub struct Prospects {
     /// The side of a block, in cells, and the drone's radius, in blocks.
     scale: i32,
     radius: i32,
-    /// By distance from the walker's row, how far to each side the drone would recognise the target.
+    /// By distance from the walker's row, how far to each side the drone would recognise
+    /// the target.
     half_widths: Vec<i32>,
     /// Every block that could ever be in the maze, and whether it has yet to be searched.
     frame: Rect,
     unsearched: Vec<bool>,
-    /// A summed-area table of weight over the blocks `summed`, whose first row and column are empty.
+    /// A summed-area table of weight over the blocks `summed`, whose first row and column
+    /// are empty.
     summed: Rect,
     sums: Vec<u32>,
 }
@@ -28,7 +31,8 @@ pub struct Prospects {
 impl Prospects {
     pub fn new(width: i32, height: i32, radius: i32) -> Self {
         let scale = (width * height - 1).isqrt() / MOST_BLOCKS + 1;
-        // The walker may stand anywhere in its block, and a block is searched only if its far side is in range.
+        // The walker may stand anywhere in its block, and a block is searched only if its far side
+        // is in range.
         let radius = ((radius + 1 - scale).max(0) / scale).min(2 * MOST_BLOCKS);
         // In half cells, the nearest point of a cell n away is 2n - 1 away.
         let gap = |cells: i32| (2 * cells - 1).max(0);
@@ -152,7 +156,8 @@ impl Prospects {
         self.within(self.block(cell), self.radius, self.radius)
     }
 
-    /// The weight that the drone would uncover from a cell. Its disc is taken as three rectangles that fit inside it.
+    /// The weight that the drone would uncover from a cell. Its disc is taken as three rectangles
+    /// that fit inside it.
     pub fn uncovered_from(&self, cell: Point) -> u32 {
         let centre = self.block(cell);
         let (narrow, middle) = (self.radius * 2 / 5, self.radius * 3 / 4);

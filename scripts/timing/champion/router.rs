@@ -1,4 +1,5 @@
-//! Dijkstra's search on arrival time: exact through known crossings, and priced by the census through the rest.
+//! Dijkstra's search on arrival time: exact through known crossings, and priced by the census
+//! through the rest.
 
 use std::ops::Range;
 
@@ -18,7 +19,8 @@ const VISITS_BETWEEN_FUEL_CHECKS: u32 = 64;
 
 pub struct Query {
     pub area: Rect,
-    /// What a crossing costs, as a multiple of its mean wait, when it is partly known and when it is wholly unseen.
+    /// What a crossing costs, as a multiple of its mean wait, when it is partly known and when it
+    /// is wholly unseen.
     pub glimpsed_caution: f32,
     pub unseen_caution: f32,
     /// The search stops when the turn's fuel falls to this.
@@ -53,7 +55,8 @@ pub struct Router {
     /// Indexed as the chart's cells are.
     labels: Vec<Label>,
     rows_searched: Vec<Range<usize>>,
-    /// Indices and their arrivals. A move takes a turn at least, so the order within a turn does not matter.
+    /// Indices and their arrivals. A move takes a turn at least, so the order within a turn does
+    /// not matter.
     agenda: Agenda<(usize, u32)>,
 }
 

@@ -9,7 +9,8 @@ use crate::router::{Move, Query, Router};
 
 /// How many cells beyond the charted ground a route may stray.
 const MARGIN: i32 = 8;
-/// A local search covers this many cells beyond the view, and this many to each side of the current route.
+/// A local search covers this many cells beyond the view, and this many to each side of the
+/// current route.
 const LOCAL_REACH: i32 = 5;
 const ROUTE_REACH: i32 = 2;
 /// Its viewpoint is taken if it is worth this share of the one that the last wide search chose.
@@ -18,7 +19,8 @@ const MOST_TURNS_BETWEEN_WIDE_SEARCHES: u32 = 120;
 /// A search that has compared this many viewpoints settles for the best of them.
 const ENOUGH_VISITS: u32 = 3000;
 
-/// The next viewpoint is nearly always close by, so most searches are local and only a few cover the whole chart.
+/// The next viewpoint is nearly always close by, so most searches are local and only a few cover
+/// the whole chart.
 #[derive(Default)]
 pub struct Scout {
     worth_of_last_wide_search: f32,

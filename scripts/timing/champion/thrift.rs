@@ -3,10 +3,13 @@
 /// Over 10,000 turns these come to 9.3G, inside the default total of 10G.
 const OPENING_BALANCE: i64 = 300_000_000;
 const INCOME: i64 = 900_000;
-/// A plan that still holds is kept for a turn for each such number of cells that its search visited.
-/// Cells are counted rather than fuel so that the compiler and the host's prices seldom change a move.
+/// A plan that still holds is kept for a turn for each such number of cells that its
+/// search visited.
+/// Cells are counted rather than fuel so that the compiler and the host's prices seldom change
+/// a move.
 const VISITS_PER_TURN_KEPT: u32 = 150;
-/// Early plans rest on little evidence, so none is kept for longer than the game's age divided by this.
+/// Early plans rest on little evidence, so none is kept for longer than the game's age divided
+/// by this.
 const AGE_PER_TURN_KEPT: u32 = 16;
 
 pub struct Thrift {
@@ -25,7 +28,8 @@ impl Thrift {
         }
     }
 
-    /// Whether the game's total is running out, as it may under a raised turn limit. The host then offers less.
+    /// Whether the game's total is running out, as it may under a raised turn limit. The host then
+    /// offers less.
     pub fn is_spent(&mut self, fuel_left: i64) -> bool {
         fuel_left < *self.step_budget.get_or_insert(fuel_left)
     }

@@ -3,7 +3,8 @@
 use crate::geometry::{Point, Rect};
 use crate::minos;
 
-/// A view of more cells than this is too dear to copy, so only the nearby doors are read, one by one.
+/// A view of more cells than this is too dear to copy, so only the nearby doors are read, one
+/// by one.
 const LARGEST_BULK_READ: usize = 400 * 400;
 const DOOR_BY_DOOR_REACH: i32 = 24;
 /// Following more cells than this every turn would leave no fuel for planning.

@@ -101,7 +101,8 @@ fn play(duel: &Duel, args: &Args, worker: &mut Worker) -> Result<(Status, Figure
         (duel.players.len() * (duel.players.len() - 1) * duel.seeds.len()) as u64,
         "labyrinths",
     );
-    let (mut profiles, mut shown) = (BTreeMap::new(), HashSet::new());
+    let mut profiles = BTreeMap::new();
+    let mut shown = HashSet::new();
     let plugins = duel
         .players
         .iter()
@@ -324,7 +325,8 @@ fn warn_of_refusals(replay: &DuelReplay) {
             .flat_map(|labyrinth| refusals(&labyrinth.record))
             .count();
         if count > 0 {
-            let (name, turns) = (&player.name, counted(count, "turn"));
+            let name = &player.name;
+            let turns = counted(count, "turn");
             terminal::warn(&format!(
                 "{name}'s keeper changed more cells than changes_left() allowed on {turns}, so no \
                  wall moved then"

@@ -3,7 +3,7 @@
 
 use super::verdict;
 use crate::cli::terminal::{BOLD, DIM};
-use crate::cli::tiles::{Mark, Tile, direction_name, slice_name, tiles};
+use crate::cli::tiles::{Marker, Tile, direction_name, slice_name, tiles};
 use crate::dynalab::{Geometry, OnMiss, Order, Rules, Turn};
 use crate::replay::LabyrinthReplay;
 use crate::text::{self, counted};
@@ -29,7 +29,8 @@ pub fn show(
     say!(
         "{BOLD}{runner} in the labyrinth of {keeper}, seed {seed}{BOLD:#}\n{DIM}{KEY}{restart_key}{DIM:#}\n\nBefore the game"
     );
-    let (mut walls, mut position) = (record.initial_walls(), 0);
+    let mut walls = record.initial_walls();
+    let mut position = 0;
     draw(&geometry, &walls, position, rules.order, &Turn::default());
     for (number, turn) in (1..).zip(&record.turns) {
         turn.changes
@@ -85,16 +86,16 @@ fn characters(
 ) -> [char; 2] {
     let ground = [['.', '-'], ['#', '+']][usize::from(is_wall)][usize::from(changed)];
     let over = match mark {
-        Mark::Nothing | Mark::Planned(_) if is_wall => ground,
-        Mark::Nothing | Mark::Planned(_) => ' ',
-        Mark::Exit => 'A',
-        Mark::Runner => '@',
-        Mark::Walked(direction) => *['<', '^', '>', 'v']
+        Marker::Nothing | Marker::Planned(_) if is_wall => ground,
+        Marker::Nothing | Marker::Planned(_) => ' ',
+        Marker::Exit => 'A',
+        Marker::Runner => '@',
+        Marker::Walked(direction) => *['<', '^', '>', 'v']
             .get(usize::from(direction))
             .unwrap_or(&'*'),
-        Mark::Stopped => 'x',
-        Mark::Bumped => '!',
-        Mark::Restarted => 'o',
+        Marker::Stopped => 'x',
+        Marker::Bumped => '!',
+        Marker::Restarted => 'o',
     };
     [ground, over]
 }
@@ -104,9 +105,8 @@ fn draw(geometry: &Geometry, walls: &[bool], origin: u32, order: Order, turn: &T
         .into_iter()
         .map(characters)
         .collect();
-    let (size, label) = (geometry.size as usize, |slice: usize| {
-        slice_name(geometry, slice as u32)
-    });
+    let size = geometry.size as usize;
+    let label = |slice: usize| slice_name(geometry, slice as u32);
     let slices: Vec<_> = cells.chunks(size * size).enumerate().collect();
     let width = (2 * size).max(label(slices.len() - 1).len()) + 3;
     for band in slices.chunks((LINE_WIDTH / width).clamp(1, size)) {

@@ -1,7 +1,7 @@
 //! From what staff wrote to the submissions that it stands for, before any is read.
 
 use super::export;
-use super::reading::{Found, Reader};
+use super::reading::{EntryReader, Found};
 use super::submission::{HandIn, LeftOut, Why};
 use crate::contest::edition::Edition;
 use crate::contest::layout;
@@ -19,7 +19,7 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn of(specs: &[String], reader: &Reader) -> Result<Self, Error> {
+    pub fn of(specs: &[String], reader: &EntryReader) -> Result<Self, Error> {
         let mut listing = Self::default();
         // What is named outright enters as often as it is named, and what is only
         // listed enters once.
@@ -59,7 +59,7 @@ impl Listing {
         Ok(listing)
     }
 
-    fn add(&mut self, outright: Vec<Node>, mut listed: Vec<Node>, reader: &Reader) {
+    fn add(&mut self, outright: Vec<Node>, mut listed: Vec<Node>, reader: &EntryReader) {
         let mut seen: HashSet<_> = outright
             .iter()
             .map(|node| patterns::identity(&node.path))

@@ -22,7 +22,7 @@ use crate::setting::file;
 use crate::sorting::Sorting;
 use crate::text;
 use listing::Listing;
-use reading::Reader;
+use reading::EntryReader;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use submission::Why;
@@ -85,7 +85,7 @@ impl Intake {
         contest_file: Option<&Path>,
         edition: Edition,
     ) -> Result<Self, Error> {
-        let reader = Reader::new(folder, contest_file, edition);
+        let reader = EntryReader::new(folder, contest_file, edition);
         let Listing {
             submissions,
             mut found,
@@ -116,7 +116,7 @@ impl Intake {
     fn apply_table(
         &mut self,
         table: &BTreeMap<String, Option<String>>,
-        reader: &Reader,
+        reader: &EntryReader,
     ) -> Result<(), Error> {
         let in_table = |name: &str, cause: &dyn std::fmt::Display| {
             Error::new(format!("`{name}` in [entries]: {cause}"))

@@ -45,7 +45,7 @@ impl Found {
     }
 }
 
-pub struct Reader<'a> {
+pub struct EntryReader<'a> {
     pub folder: &'a Path,
     pub contest_file: Option<&'a Path>,
     pub edition: Edition,
@@ -53,7 +53,7 @@ pub struct Reader<'a> {
     secret: Option<PathBuf>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> EntryReader<'a> {
     pub fn new(folder: &'a Path, contest_file: Option<&'a Path>, edition: Edition) -> Self {
         let secret = contest_file.and_then(|path| fs::canonicalize(path).ok());
         Self {

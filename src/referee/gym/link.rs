@@ -11,7 +11,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::PathBuf;
 
-pub enum Request {
+pub enum AgentRequest {
     /// Begins an episode on this seed.
     Reset(String),
     /// Plays a turn, with these direction codes.
@@ -27,7 +27,7 @@ pub struct AgentLink {
     input: RefCell<Box<dyn Read>>,
     output: File,
     /// A request that came in place of a move. It is served once the game has ended.
-    interruption: RefCell<Option<Request>>,
+    interruption: RefCell<Option<AgentRequest>>,
 }
 
 impl AgentLink {
@@ -44,7 +44,7 @@ impl AgentLink {
     pub(super) fn ask(&self, observation: &[u8]) -> Option<Vec<u8>> {
         self.send(&[], observation);
         match self.next_request() {
-            Request::Act(directions) => Some(directions),
+            AgentRequest::Act(directions) => Some(directions),
             other => {
                 self.interruption.replace(Some(other));
                 None
@@ -56,17 +56,17 @@ impl AgentLink {
         self.interruption.borrow().is_some()
     }
 
-    pub(super) fn next_request(&self) -> Request {
+    pub(super) fn next_request(&self) -> AgentRequest {
         if let Some(request) = self.interruption.take() {
             return request;
         }
         let frame = beacon::receive(&mut *self.input.borrow_mut()).unwrap_or_default();
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
         match frame.split_first() {
-            Some((b'r', seed)) => Request::Reset(text(seed)),
-            Some((b'a', directions)) => Request::Act(directions.to_vec()),
-            Some((b's', path)) => Request::Save(text(path).into()),
-            _ => Request::Leave,
+            Some((b'r', seed)) => AgentRequest::Reset(text(seed)),
+            Some((b'a', directions)) => AgentRequest::Act(directions.to_vec()),
+            Some((b's', path)) => AgentRequest::Save(text(path).into()),
+            _ => AgentRequest::Leave,
         }
     }
 

@@ -17,7 +17,7 @@ use super::{beacon, person, serve};
 use crate::api::{Entrant, Host, Language, Plugin, Role, Value};
 use crate::error::Error;
 use crate::replay::Replay;
-use link::{AgentLink, Request};
+use link::{AgentLink, AgentRequest};
 use serde_json::{Value as Json, json};
 use std::io;
 use std::path::Path;
@@ -70,19 +70,19 @@ fn answer_all(environment: &dyn Environment, link: &Rc<AgentLink>) {
     let mut last_replay = None;
     loop {
         match link.next_request() {
-            Request::Reset(seed) => {
+            AgentRequest::Reset(seed) => {
                 let episode = environment.play(seed, link.clone());
                 if !link.was_interrupted() {
                     link.reply(&episode.result, &episode.last_observation);
                 }
                 last_replay = Some(episode.replay);
             }
-            Request::Save(path) => match save(last_replay.as_ref(), &path) {
+            AgentRequest::Save(path) => match save(last_replay.as_ref(), &path) {
                 Ok(()) => link.reply(&json!({}), &[]),
                 Err(error) => link.refuse(&error.to_string()),
             },
-            Request::Act(_) => link.refuse("no episode is being played"),
-            Request::Leave => return,
+            AgentRequest::Act(_) => link.refuse("no episode is being played"),
+            AgentRequest::Leave => return,
         }
     }
 }

@@ -36,7 +36,8 @@ impl Environment for WalkEpisodes {
     }
 
     fn play(&self, seed: String, link: Rc<AgentLink>) -> Episode {
-        let (mut game, reach) = (self.game.clone(), self.reach());
+        let mut game = self.game.clone();
+        let reach = self.reach();
         if let Some(random_map) = &self.random_map {
             game.maze = random_map.draw(&seed).0.into();
         }

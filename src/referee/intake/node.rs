@@ -280,7 +280,8 @@ impl Node {
     }
 
     fn check_zip_limits(&self) -> Result<(), Error> {
-        let (mut count, mut bytes) = (0, 0_u64);
+        let mut count = 0;
+        let mut bytes = 0_u64;
         self.walk(|node| {
             if node.junk().is_some() {
                 return Ok(false);

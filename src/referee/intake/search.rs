@@ -74,8 +74,11 @@ fn candidates(root: &Node) -> Result<Vec<CandidateScript>, Error> {
 /// Every candidate in a folder or zip, in order of path. Nothing beside or below a main
 /// file is another.
 fn candidates_in(root: &Node, sought: Sought) -> Result<Vec<CandidateScript>, Error> {
-    let (mut found, mut pending) = (Vec::new(), vec![root.clone()]);
-    let (mut files, mut zips, mut inflated) = (0, 0, 0);
+    let mut found = Vec::new();
+    let mut pending = vec![root.clone()];
+    let mut files = 0;
+    let mut zips = 0;
+    let mut inflated = 0;
     while let Some(node) = pending.pop() {
         let folder = node.opened()?;
         let mut children = folder.children()?;

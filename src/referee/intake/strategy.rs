@@ -86,7 +86,8 @@ fn read_scripts(folder: &Node, main: ScriptName, reach: Reach) -> Result<Files, 
         script.language == main.language && (main.saved_as_text || !script.saved_as_text)
     };
     let mut files = Files::new();
-    let (mut count, mut bytes_read) = (0, 0);
+    let mut count = 0;
+    let mut bytes_read = 0;
     folder.walk(|node| {
         if reach == Reach::WithoutJunk && node.junk().is_some() {
             return Ok(false);

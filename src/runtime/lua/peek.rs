@@ -49,7 +49,7 @@ pub enum Peeked<'a> {
     Integer(i64),
     Float(f64),
     Text(&'a [u8]),
-    Table(Table),
+    Table(LuaTable),
     LuaFunction(LuaFunction<'a>),
     CFunction,
     /// A coroutine or a userdata, by the name of its type.
@@ -57,7 +57,7 @@ pub enum Peeked<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Table(*const c_void);
+pub struct LuaTable(*const c_void);
 
 #[derive(Clone, Copy)]
 pub struct LuaFunction<'a> {
@@ -129,7 +129,7 @@ impl<'a> Peeked<'a> {
             ffi::LUA_TNUMBER if raw.is_integer != 0 => Self::Integer(raw.integer),
             ffi::LUA_TNUMBER => Self::Float(raw.number),
             ffi::LUA_TSTRING => Self::Text(text),
-            ffi::LUA_TTABLE => Self::Table(Table(raw.object)),
+            ffi::LUA_TTABLE => Self::Table(LuaTable(raw.object)),
             ffi::LUA_TFUNCTION if raw.object.is_null() => Self::CFunction,
             ffi::LUA_TFUNCTION => Self::LuaFunction(LuaFunction {
                 address: raw.object,
@@ -141,7 +141,7 @@ impl<'a> Peeked<'a> {
     }
 }
 
-impl Table {
+impl LuaTable {
     /// Each slot's key and value in the order of `next`, or `None` for a slot that is empty.
     pub fn slots<'a>(self) -> impl Iterator<Item = Option<(Peeked<'a>, Peeked<'a>)>> {
         // SAFETY: the table is alive and unchanged, by the module's condition.

@@ -28,7 +28,8 @@ pub unsafe fn install<R: Role>(state: *mut lua_State) {
         for (name, _) in wrappers {
             ffi::lua_getfield(state, math, name.as_ptr());
         }
-        let (stock_random, stock_randomseed) = (math + 1, math + 2);
+        let stock_random = math + 1;
+        let stock_randomseed = math + 2;
         for (name, wrapper) in wrappers {
             ffi::lua_getupvalue(state, stock_random, 1);
             ffi::lua_pushvalue(state, stock_random);

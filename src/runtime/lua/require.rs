@@ -67,7 +67,7 @@ unsafe extern "C-unwind" fn require<R: Role>(state: *mut lua_State) -> c_int {
         if push_entry_of(state, PRELOAD) {
             return run_loader(state, ":preload:");
         }
-        let Some(Found { file, is_relative }) = search::<R>(state) else {
+        let Some(FoundModule { file, is_relative }) = search::<R>(state) else {
             let name = CStr::from_ptr(name);
             if name != c"io" && name != c"debug" {
                 return ffi::luaL_error(state, c"module '%s' not found".as_ptr(), name.as_ptr());
@@ -125,13 +125,13 @@ unsafe fn run_loader(state: *mut lua_State, origin: &str) -> c_int {
     1
 }
 
-struct Found<'a> {
+struct FoundModule<'a> {
     file: &'a str,
     /// Whether it was found from the folder of the file that asked for it.
     is_relative: bool,
 }
 
-unsafe fn search<'a, R: Role>(state: *mut lua_State) -> Option<Found<'a>> {
+unsafe fn search<'a, R: Role>(state: *mut lua_State) -> Option<FoundModule<'a>> {
     // SAFETY: the caller is `require`. The texts are copied only once nothing more can raise.
     unsafe {
         let caller = trace::files_on_stack(state)
@@ -164,8 +164,9 @@ fn resolve<'a, R: Role>(
     name: &str,
     package_path: &str,
     beside: &str,
-) -> Fallible<Option<Found<'a>>> {
-    let found = |file: Option<&'a str>, is_relative| file.map(|file| Found { file, is_relative });
+) -> Fallible<Option<FoundModule<'a>>> {
+    let found =
+        |file: Option<&'a str>, is_relative| file.map(|file| FoundModule { file, is_relative });
     let tries_in_a_folder = USUAL_TEMPLATES.len() + 1;
     let fuel =
         2 * tries_in_a_folder * (FUEL_PER_TRY + name.len() + beside.len()) + package_path.len();

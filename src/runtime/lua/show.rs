@@ -1,7 +1,7 @@
 //! Lua's values as text, in the syntax of a table constructor. The same table always gives
 //! the same text.
 
-use super::peek::{Peeked, Table};
+use super::peek::{LuaTable, Peeked};
 use crate::runtime::extent::Extent;
 use std::cmp::Ordering;
 
@@ -36,7 +36,7 @@ pub fn show(value: Peeked, extent: Extent) -> Shown {
 struct Writer {
     extent: Extent,
     /// The tables that are being written, outermost first.
-    enclosing: Vec<Table>,
+    enclosing: Vec<LuaTable>,
     entries_seen: usize,
     slots_seen: usize,
     text: String,
@@ -59,7 +59,7 @@ impl Writer {
         self.text += text;
     }
 
-    fn table(&mut self, table: Table) {
+    fn table(&mut self, table: LuaTable) {
         let (mut entries, is_whole) = self.first_entries(table);
         entries.sort_by(|(one, _), (other, _)| key_order(one, other));
         self.enclosing.push(table);
@@ -96,7 +96,7 @@ impl Writer {
     }
 
     /// As many entries as the extent has room for, and whether those are all.
-    fn first_entries<'a>(&mut self, table: Table) -> (Vec<(Peeked<'a>, Peeked<'a>)>, bool) {
+    fn first_entries<'a>(&mut self, table: LuaTable) -> (Vec<(Peeked<'a>, Peeked<'a>)>, bool) {
         let room = if self.enclosing.len() < self.extent.depth {
             self.extent
                 .width

@@ -177,7 +177,8 @@ impl Scratch {
     /// An error says which limit the player's files have passed.
     pub fn check_size(&self) -> Result<(), String> {
         let mut pending = vec![self.work()];
-        let (mut count, mut bytes) = (0, 0);
+        let mut count = 0;
+        let mut bytes = 0;
         while let Some(folder) = pending.pop() {
             let entries = match fs::read_dir(folder) {
                 Ok(entries) => entries,

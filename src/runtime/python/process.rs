@@ -73,7 +73,8 @@ impl Process {
     /// Sends a message and waits for the next, until the fuel or the job's time is gone.
     pub fn exchange(&mut self, message: &[u8], fuel_left: u64, time_left: Duration) -> Reply {
         let limits = self.setup.limits;
-        let (fuel_before, asleep_before) = (limits.fuel_for(self.time), self.link.time_asleep());
+        let fuel_before = limits.fuel_for(self.time);
+        let asleep_before = self.link.time_asleep();
         let last_moment = self.time.saturating_add(time_left);
         let is_late = |time| time > last_moment || limits.fuel_for(time) - fuel_before > fuel_left;
         let answer = self.send(message).and_then(|()| self.receive(&is_late));

@@ -31,7 +31,7 @@ use crate::api::{
 use crate::fault::{Fallible, Fault, FaultKind};
 use binder::Bindings;
 use meter::InstanceMeter;
-use modules::Files;
+use modules::CompiledFiles;
 use rhai::{
     Caches, Engine, EvalAltResult, EvalContext, Expr, GlobalRuntimeState, Position, Scope, Stmt,
     StmtBlock,
@@ -59,7 +59,7 @@ pub fn compile<R: Role>(plugin: &Plugin, monitor: &dyn Monitor) -> Fallible<Box<
             "Rhai plugins need `minos::CountingAllocator` as the program's global allocator";
         return Err(Fault::new(FaultKind::Load, message));
     }
-    let files = Rc::new(Files::new(plugin, monitor.expected_fault())?);
+    let files = Rc::new(CompiledFiles::new(plugin, monitor.expected_fault())?);
     let main = files.main.clone();
     let entry = |entry: &EntryPoint| {
         main.ast
@@ -89,7 +89,7 @@ fn block(statements: Vec<Stmt>) -> Expr {
 }
 
 struct Script<R> {
-    files: Rc<Files>,
+    files: Rc<CompiledFiles>,
     top_level: Expr,
     entries: Vec<Option<Expr>>,
     bindings: Rc<Bindings<R>>,
@@ -101,7 +101,7 @@ struct Script<R> {
 impl<R: Role> Program<R> for Rc<Script<R>> {
     fn start(&self, host: &mut Host<R>) -> Fallible<Box<dyn Agent<R>>> {
         let mut instance = self.instance(host);
-        instance.run(host, &self.top_level, Task::TopLevel)?;
+        instance.run(host, &self.top_level, Purpose::TopLevel)?;
         Ok(Box::new(instance))
     }
 
@@ -187,7 +187,7 @@ impl<R: Role> Script<R> {
 
 /// Why a block is run.
 #[derive(Clone, Copy)]
-enum Task {
+enum Purpose {
     TopLevel,
     /// The block is the body of the function with this name.
     EntryPoint(&'static str),
@@ -204,7 +204,7 @@ struct Machine {
 }
 
 impl Machine {
-    fn evaluate(&mut self, block: &Expr, task: Task) -> meter::RhaiResult<Value> {
+    fn evaluate(&mut self, block: &Expr, purpose: Purpose) -> meter::RhaiResult<Value> {
         let mut context = EvalContext::new(
             &self.engine,
             &mut self.state,
@@ -216,8 +216,8 @@ impl Machine {
             deprecated,
             reason = "Rhai marks its less stable hooks this way; the version is pinned"
         )]
-        let result =
-            context.eval_expression_tree_raw(&block.into(), matches!(task, Task::EntryPoint(_)));
+        let result = context
+            .eval_expression_tree_raw(&block.into(), matches!(purpose, Purpose::EntryPoint(_)));
         self.scope.clear();
         self.returned_at = Position::NONE;
         let answer = result.or_else(|error| match *error {
@@ -229,8 +229,10 @@ impl Machine {
             _ => Err(error),
         })?;
         let _paused = heap::pause();
-        Ok(match task {
-            Task::Prompt if !answer.is_unit() => Value::Text(show::show(&answer, Extent::PRINTED)),
+        Ok(match purpose {
+            Purpose::Prompt if !answer.is_unit() => {
+                Value::Text(show::show(&answer, Extent::PRINTED))
+            }
             _ => binder::read(&answer),
         })
     }
@@ -246,7 +248,7 @@ struct Instance<R> {
 }
 
 impl<R: Role> Instance<R> {
-    fn run(&mut self, host: &mut Host<R>, block: &Expr, task: Task) -> Fallible<Value> {
+    fn run(&mut self, host: &mut Host<R>, block: &Expr, purpose: Purpose) -> Fallible<Value> {
         let (meter, Some(machine)) = (&self.meter, &mut self.machine) else {
             return Ok(Value::Nothing);
         };
@@ -262,7 +264,7 @@ impl<R: Role> Instance<R> {
         }
         // Rhai panics on a few misuses of shared values. The instance is never entered again.
         let result = meter.run(host, || {
-            catch_unwind(AssertUnwindSafe(|| machine.evaluate(block, task)))
+            catch_unwind(AssertUnwindSafe(|| machine.evaluate(block, purpose)))
         });
         if let (Some(profiler), Some(profile)) = (&meter.profiler, &mut host.profile) {
             profiler
@@ -274,10 +276,10 @@ impl<R: Role> Instance<R> {
         let mut fault = match (result, stop) {
             (Ok(Ok(value)), None) => return Ok(value),
             (Ok(Err(error)), stop) => {
-                let name = match task {
-                    Task::TopLevel => TOP_LEVEL,
-                    Task::EntryPoint(name) => name,
-                    Task::Prompt => trace::PROMPT,
+                let name = match purpose {
+                    Purpose::TopLevel => TOP_LEVEL,
+                    Purpose::EntryPoint(name) => name,
+                    Purpose::Prompt => trace::PROMPT,
                 };
                 trace::fault_from(error, stop, name, &self.script.bindings, &self.script.files)
             }
@@ -306,7 +308,7 @@ impl<R: Role> Agent<R> for Instance<R> {
     fn call(&mut self, host: &mut Host<R>, entry: &EntryPoint) -> Fallible<Value> {
         let script = self.script.clone();
         match &script.entries[entry.index] {
-            Some(body) => self.run(host, body, Task::EntryPoint(entry.name)),
+            Some(body) => self.run(host, body, Purpose::EntryPoint(entry.name)),
             None => Ok(Value::Nothing),
         }
     }
@@ -323,7 +325,7 @@ impl<R: Role> Agent<R> for Instance<R> {
             // The caches remember which functions were not found.
             machine.caches = heap::caches();
         }
-        match self.run(host, &block(typed.statements().to_vec()), Task::Prompt) {
+        match self.run(host, &block(typed.statements().to_vec()), Purpose::Prompt) {
             Ok(Value::Text(shown)) => Evaluation::Value(shown),
             Ok(_) => Evaluation::Value(String::new()),
             Err(fault) if self.is_stopped => Evaluation::Fatal(fault),

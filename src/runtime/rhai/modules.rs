@@ -20,7 +20,7 @@ const PATH_BYTES_PER_FUEL: u64 = 16;
 const MAX_TOKENS: u64 = 1 << 20;
 
 /// The files that one seat has compiled, for all its instances.
-pub struct Files {
+pub struct CompiledFiles {
     pub plugin: Plugin,
     pub main: Rc<Unit>,
     /// There is one only when a game is played again for a fault of this plugin.
@@ -29,7 +29,7 @@ pub struct Files {
     tokens: Cell<u64>,
 }
 
-impl Files {
+impl CompiledFiles {
     pub fn new(plugin: &Plugin, expected_fault: Option<&Fault>) -> Fallible<Self> {
         let own_fault = expected_fault.filter(|fault| fault.plugin == plugin.name());
         let locals_finder = own_fault.map(|fault| Rc::new(LocalsFinder::new(fault, plugin)));
@@ -86,14 +86,14 @@ fn unit_of(
 
 /// Each module's top-level code runs once for an instance.
 pub struct Resolver {
-    files: Rc<Files>,
+    files: Rc<CompiledFiles>,
     loaded: RefCell<BTreeMap<String, Shared<Module>>>,
     /// The modules whose top-level code is running, outermost first.
     loading: RefCell<Vec<String>>,
 }
 
 impl Resolver {
-    pub fn new(files: Rc<Files>) -> Self {
+    pub fn new(files: Rc<CompiledFiles>) -> Self {
         Self {
             files,
             loaded: RefCell::default(),

@@ -3,7 +3,7 @@
 use super::binder::{self, Bindings};
 use super::engine::MAX_CALL_DEPTH;
 use super::meter::InstanceMeter;
-use super::modules::Files;
+use super::modules::CompiledFiles;
 use super::prices;
 use super::unit::{self, MAIN};
 use crate::api::{Meta, Plugin};
@@ -24,7 +24,7 @@ pub fn fault_from<R>(
     stop: Option<Box<Fault>>,
     entry: &str,
     bindings: &Bindings<R>,
-    files: &Files,
+    files: &CompiledFiles,
 ) -> Box<Fault> {
     let mut function = entry.to_owned();
     let mut file = if entry == PROMPT { PROMPT } else { MAIN }.to_owned();

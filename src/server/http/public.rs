@@ -45,7 +45,7 @@ pub async fn contest(State(app): State<App>, request: Parts) -> Reply {
         "freezes_ms": hours.freezes_ms(),
         "commitment": contest.commitment(),
         "rules": contest.rules.announced(),
-        "explanation": board(&app, &request, Shown::Standings).explanation(),
+        "explanation": board(&app, &request, BoardPart::Standings).explanation(),
         "joining": match live.joining {
             Joining::Open => "open",
             Joining::Code(_) => "code",
@@ -70,19 +70,19 @@ pub async fn kit(State(app): State<App>) -> Reply {
 }
 
 #[derive(PartialEq)]
-enum Shown {
+enum BoardPart {
     Standings,
     /// The history is always the ladder's, since the final has none.
     History,
 }
 
-fn board(app: &App, request: &Parts, shown: Shown) -> Arc<Board> {
+fn board(app: &App, request: &Parts, part: BoardPart) -> Arc<Board> {
     let showing = app.live.boards.showing();
     let is_revealed = app.live.ledger.hours().is_revealed;
     let is_for_staff =
         || app.visitor(request) == Some(Caller::Staff) && !has_flag(&request.uri, "public");
     match showing.of_final {
-        Some(board) if is_revealed && shown == Shown::Standings => board,
+        Some(board) if is_revealed && part == BoardPart::Standings => board,
         _ if is_revealed || is_for_staff() => showing.live,
         _ => showing.public,
     }
@@ -101,7 +101,7 @@ fn send(request: &Parts, phase: Phase, document: &Document) -> Reply {
 pub async fn standings(State(app): State<App>, request: Parts) -> Reply {
     // The phase is read first, so that a board that is called revealed is the final's.
     let phase = app.live.ledger.hours().phase(clock::now_ms());
-    let board = board(&app, &request, Shown::Standings);
+    let board = board(&app, &request, BoardPart::Standings);
     match has_flag(&request.uri, "brief") {
         true => send(&request, phase, &board.brief),
         false => send(&request, phase, &board.standings),
@@ -110,7 +110,7 @@ pub async fn standings(State(app): State<App>, request: Parts) -> Reply {
 
 pub async fn history(State(app): State<App>, request: Parts) -> Reply {
     let phase = app.live.ledger.hours().phase(clock::now_ms());
-    let board = board(&app, &request, Shown::History);
+    let board = board(&app, &request, BoardPart::History);
     send(&request, phase, &board.history)
 }
 

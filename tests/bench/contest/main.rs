@@ -141,10 +141,8 @@ fn overhead() {
     let mut games = csv::Reader::from_path(folder.path("results/games.csv")).unwrap();
     let games: Vec<Row> = games.deserialize().map(Result::unwrap).collect();
     let round = |_| {
-        let (mut whole, mut alone) = (
-            Sliced::start(&mut tournament(&folder, "results", "-j 1")),
-            Duration::ZERO,
-        );
+        let mut whole = Sliced::start(&mut tournament(&folder, "results", "-j 1"));
+        let mut alone = Duration::ZERO;
         for on_one_map in games.chunks(ENTRIES * RADII.len()) {
             let seed = &on_one_map[0]["seed"];
             let maze = Arc::new(Maze::random(100, 100, 5, seed).unwrap());

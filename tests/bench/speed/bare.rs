@@ -26,7 +26,8 @@ pub fn timer(language: Language, source: &[u8], calls: u32) -> Box<dyn FnMut() -
             let mut game = TimingGame::new(Maze::random(2, 1, 1, "0").unwrap(), walker);
             game.rules.max_turns = 1;
             game.play().unwrap();
-            let (mut engine, mut scope) = (rhai::Engine::new(), rhai::Scope::new());
+            let mut engine = rhai::Engine::new();
+            let mut scope = rhai::Scope::new();
             let script = engine
                 .register_fn("door", |_: i64, _: i64, _: i64| 0i64)
                 .compile(text)
@@ -41,10 +42,8 @@ pub fn timer(language: Language, source: &[u8], calls: u32) -> Box<dyn FnMut() -
         }
         _ => {
             let engine = wasmtime::Engine::default();
-            let (mut store, mut linker) = (
-                wasmtime::Store::new(&engine, ()),
-                wasmtime::Linker::new(&engine),
-            );
+            let mut store = wasmtime::Store::new(&engine, ());
+            let mut linker = wasmtime::Linker::new(&engine);
             linker
                 .func_wrap("minos", "door", |_: i32, _: i32, _: i32| 0i32)
                 .unwrap();

@@ -28,7 +28,8 @@ pub fn compare(
     mut ours: impl FnMut() -> f64,
     mut limit: impl FnMut() -> f64,
 ) {
-    let (start, mut rounds) = (Instant::now(), Vec::new());
+    let start = Instant::now();
+    let mut rounds = Vec::new();
     while rounds.len() < LEAST_ROUNDS || start.elapsed() < LEAST_TIME {
         rounds.push([ours(), limit()]);
     }

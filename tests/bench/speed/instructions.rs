@@ -11,14 +11,12 @@ use minos::Language;
 pub const PLAY: &str = "--play";
 
 pub fn play(side: &str, file: &str, turns: u32) {
-    let (language, source) = (
-        if file == "rhai" {
-            Language::Rhai
-        } else {
-            Language::Wasm
-        },
-        std::fs::read(file).unwrap(),
-    );
+    let language = if file == "rhai" {
+        Language::Rhai
+    } else {
+        Language::Wasm
+    };
+    let source = std::fs::read(file).unwrap();
     if side == "bare" {
         bare::timer(language, &source, turns)();
     } else {

@@ -9,7 +9,8 @@ use serde_json::{Serializer, Value, json, ser::PrettyFormatter};
 pub fn random_map(side: u32, start: [u32; 2]) -> Value {
     let mut map: Value =
         serde_json::from_str(&Maze::random(side, side, 9, "0").unwrap().to_json()).unwrap();
-    (map["start_pos"], map["end_pos"]) = (json!(start), json!([side - 1, side - 1]));
+    map["start_pos"] = json!(start);
+    map["end_pos"] = json!([side - 1, side - 1]);
     map
 }
 

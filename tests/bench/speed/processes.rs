@@ -113,10 +113,8 @@ pub fn course_grid() {
             .write("contest.toml", contest)
             .command("tournament contest.toml -j 1"),
     );
-    let (games, time) = (
-        folder.read("results/games.csv").lines().count() - 1,
-        shown(cost.seconds),
-    );
+    let games = folder.read("results/games.csv").lines().count() - 1;
+    let time = shown(cost.seconds);
     println!(
         "  {games} games of champion on one worker: {time}, and at most {:.0} MiB in a process",
         cost.peak_mib

@@ -81,7 +81,8 @@ impl Excess {
 
 fn plain_loop(suffix: &str, body: &str, flags: &str) -> Excess {
     let [whole, base] = [Placing::InStep, Placing::OnlyPreparing].map(|placing| {
-        let (name, folder) = (format!("plain.{suffix}"), Folder::new());
+        let name = format!("plain.{suffix}");
+        let folder = Folder::new();
         folder.write(&name, corpus::walker(suffix, body, placing));
         let arguments = format!("run {name} --size 30x30 {flags} --json");
         play(
@@ -137,7 +138,8 @@ fn print_table(suffix: &str, plain_rate: f64, mut rows: Vec<(&String, Excess)>) 
         } else if excess.seconds < LEAST_SECONDS && excess.fuel < LEAST_FUEL {
             brief.push(name.as_str());
         } else {
-            let (rate, seconds) = (excess.nanoseconds_a_unit(), excess.seconds);
+            let rate = excess.nanoseconds_a_unit();
+            let seconds = excess.seconds;
             let ratio = rate / plain_rate;
             let verdict = if ONLY_MISS_THE_CACHE.contains(&name.as_str()) {
                 "only misses the cache".to_owned()

@@ -19,8 +19,8 @@ pub fn game(language: Language, source: &[u8], radius: u32) -> TimingGame {
         Maze::from_json(random_map(100, [50, 50]).to_string().as_bytes()).unwrap(),
         Plugin::from_bytes("bench", language, source),
     );
-    (game.budgets.step_fuel, game.budgets.total_fuel) =
-        (Amount::new(1 << 40), Amount::new(1 << 60));
+    game.budgets.step_fuel = Amount::new(1 << 40);
+    game.budgets.total_fuel = Amount::new(1 << 60);
     game.rules.radius = radius;
     game
 }
@@ -205,7 +205,8 @@ pub fn dynalab() {
             2
         ]);
         let budgets = &mut duel.budgets;
-        (budgets.setup_fuel, budgets.step_fuel) = (Amount::UNLIMITED, Amount::UNLIMITED);
+        budgets.setup_fuel = Amount::UNLIMITED;
+        budgets.step_fuel = Amount::UNLIMITED;
         duel.rules
             .set("size", &size.to_string())
             .and(duel.rules.set("initial_walls", "unlimited"))

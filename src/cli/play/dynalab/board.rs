@@ -1,7 +1,7 @@
 //! One grid: its slices side by side, as large as they fit, and scrolled if they do not.
 
 use crate::cli::play::chrome::{ALARM, ARROWS, FAINT, GOAL, YOU, put};
-use crate::cli::tiles::{self, Mark, Tile};
+use crate::cli::tiles::{self, Marker, Tile};
 use crate::dynalab::Geometry;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
@@ -142,16 +142,16 @@ fn look(tile: Tile, is_middle: bool) -> (char, Style) {
     // Solid cells are reversed, which shows without colour too.
     let solid = |symbol, style: Style| (if is_middle { symbol } else { ' ' }, style.reversed());
     match mark {
-        Mark::Runner => solid('@', YOU),
-        Mark::Exit => solid('A', GOAL),
-        Mark::Planned(onward) => solid(
+        Marker::Runner => solid('@', YOU),
+        Marker::Exit => solid('A', GOAL),
+        Marker::Planned(onward) => solid(
             onward.map_or('◆', arrow),
             Style::new()
                 .fg(if is_wall { Color::Magenta } else { Color::Cyan })
                 .bold(),
         ),
-        Mark::Stopped | Mark::Bumped if is_middle => {
-            let symbol = if matches!(mark, Mark::Stopped) {
+        Marker::Stopped | Marker::Bumped if is_middle => {
+            let symbol = if matches!(mark, Marker::Stopped) {
                 '×'
             } else {
                 '!'
@@ -167,8 +167,8 @@ fn look(tile: Tile, is_middle: bool) -> (char, Style) {
         }
         _ if is_wall => ('█', Style::new().fg(wall)),
         _ if !is_middle => (' ', FAINT),
-        Mark::Walked(direction) => (arrow(direction), Style::new().yellow()),
-        Mark::Restarted => ('○', Style::new().yellow()),
+        Marker::Walked(direction) => (arrow(direction), Style::new().yellow()),
+        Marker::Restarted => ('○', Style::new().yellow()),
         _ => ('·', FAINT),
     }
 }

@@ -4,7 +4,7 @@ use super::board::GridLayout;
 use crate::api::Plugin;
 use crate::cli::play::chrome::{self, ALARM, ARROWS, Captions, FAINT, GOAL};
 use crate::cli::play::event_loop::Scene;
-use crate::cli::tiles::{self, AXES, Mark, Tile};
+use crate::cli::tiles::{self, AXES, Marker, Tile};
 use crate::dynalab::{Geometry, Labyrinth, OnMiss, Order, Outcome, Rules, Turn, changed_cells};
 use crate::referee::builtin::{self, BuiltIn};
 use crate::replay::DuelReplay;
@@ -351,8 +351,8 @@ impl Scene for EscapeScene {
                 .chain([None]);
             for (cell, onward) in self.drafted_cells().into_iter().zip(onward) {
                 let Some(cell) = cell else { continue };
-                if !matches!(tiles[cell as usize].mark, Mark::Runner | Mark::Exit) {
-                    tiles[cell as usize].mark = Mark::Planned(onward);
+                if !matches!(tiles[cell as usize].mark, Marker::Runner | Marker::Exit) {
+                    tiles[cell as usize].mark = Marker::Planned(onward);
                 }
                 focus = cell;
             }

@@ -9,7 +9,7 @@ use crate::dynalab::{Rules, Scoring};
 use crate::sorting::Sorting;
 
 /// All of a [`Measure`] but its figures.
-struct Heading {
+struct MeasureHeading {
     key: &'static str,
     title: &'static str,
     decimals: usize,
@@ -17,28 +17,28 @@ struct Heading {
     since: Edition,
 }
 
-const POINTS: Heading = Heading {
+const POINTS: MeasureHeading = MeasureHeading {
     key: "points",
     title: "Points",
     decimals: 1,
     better: Better::Higher,
     since: Edition::First,
 };
-const PLACING: Heading = Heading {
+const PLACING: MeasureHeading = MeasureHeading {
     key: "runner_placing",
     title: "Runner's placing",
     decimals: 3,
     better: Better::Higher,
     since: Edition::Second,
 };
-const MEAN_TIME: Heading = Heading {
+const MEAN_TIME: MeasureHeading = MeasureHeading {
     key: "runner_mean_time",
     title: "Runner's time",
     decimals: 2,
     better: Better::Lower,
     since: Edition::First,
 };
-const KEEPER_SCORE: Heading = Heading {
+const KEEPER_SCORE: MeasureHeading = MeasureHeading {
     key: "keeper_score",
     title: "Keeper's score",
     decimals: 2,
@@ -82,13 +82,13 @@ pub fn rank(rules: &Rules, sheet: &Sheet) -> Ranking {
 
 /// The measures of this edition, starting with the one that decides the order.
 fn measures(scorer: &Scorer, sheet: &Sheet, scoring: Scoring) -> Vec<Measure> {
-    let measure = |heading: Heading, figure: &dyn Fn(&[u32]) -> Vec<f64>| {
+    let measure = |heading: MeasureHeading, figure: &dyn Fn(&[u32]) -> Vec<f64>| {
         let ranked = statistics::figures(sheet.numbering.rounds, heading.better, figure);
         let mut figures = vec![None; sheet.names.len()];
         for (&entry, figure) in scorer.ranked().iter().zip(ranked) {
             figures[entry] = Some(figure);
         }
-        let Heading {
+        let MeasureHeading {
             key,
             title,
             decimals,

@@ -50,8 +50,8 @@ impl TableLookup {
         is_claimed
     }
 
-    /// Stands for a call of the import, when nothing is owed. Either way, it leaves the same fuel in
-    /// the local and in the counter.
+    /// Stands for a call of the import, when nothing is owed. Either way, it leaves the same fuel
+    /// in the local and in the counter.
     pub fn write(&self, code: &mut InstructionSink, locals: LookupLocals) {
         let LookupLocals { fuel, x, y, side } = locals;
         code.local_set(side).local_set(y).local_set(x);
@@ -69,8 +69,8 @@ impl TableLookup {
         code.local_set(fuel).end();
     }
 
-    /// Leaves the block unless the table has the answer and the guest can pay for it, so every fault
-    /// is the host's to find. A guest that has no table leaves at the first test.
+    /// Leaves the block unless the table has the answer and the guest can pay for it, so every
+    /// fault is the host's to find. A guest that has no table leaves at the first test.
     fn leave_unless_answerable(&self, code: &mut InstructionSink, locals: LookupLocals) {
         self.distance(code, locals.x, LEFT_AT);
         self.read(code, WIDTH_AT).i32_ge_u().br_if(0);

@@ -31,7 +31,7 @@ pub struct FunctionShape {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Local {
+struct LocalUse {
     /// The run of straight-line code in which it was last set, from 1.
     set_in_run: u64,
     travels: bool,
@@ -50,7 +50,7 @@ impl FunctionShape {
             locals: validator.len_locals().into(),
             ..Self::default()
         };
-        let mut locals = HashMap::<u32, Local>::new();
+        let mut locals = HashMap::<u32, LocalUse>::new();
         let mut operators = body.get_operators_reader()?;
         let mut run = 1;
         let mut open_loops = 0;
