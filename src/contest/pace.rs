@@ -9,6 +9,9 @@ const FIRST_ALLOWANCE: Duration = Duration::from_secs(10);
 /// Entries within this factor of the quickest that is left share a pass, and so share the
 /// drawing of its maps.
 const SPREAD: u32 = 4;
+/// No entry is judged on less time than this. Its first game also pays for starting a worker, and
+/// an entry that waits has no games with which to correct that.
+const LEAST_EVIDENCE: Duration = Duration::from_millis(100);
 
 /// What is known of every entry's speed, and the allowance of this pass.
 pub struct Paces {
@@ -73,7 +76,8 @@ impl Paces {
     pub fn limit(&self, cast: &[usize]) -> Option<Duration> {
         let mut limit = self.allowance;
         for pace in cast.iter().map(|&entry| &self.paces[entry]) {
-            if pace.is_out_of_time || pace.time_left() > self.allowance {
+            let is_slow = pace.spent >= LEAST_EVIDENCE && pace.time_left() > self.allowance;
+            if pace.is_out_of_time || is_slow {
                 return None;
             }
             limit = self
@@ -175,6 +179,16 @@ mod tests {
         assert_eq!(playing(&paces), [true, true, false]);
         paces.begin_next_pass([vec![2]].into_iter());
         assert_eq!(playing(&paces), [true; 3]);
+    }
+
+    #[test]
+    fn a_quick_entry_is_not_held_back_by_a_dear_first_game() {
+        let mut paces = Paces::new(vec![25_000], None);
+        paces.note_played(&[0], &[Duration::from_millis(4)]);
+        for _ in 1..25_000 {
+            assert!(paces.limit(&[0]).is_some());
+            paces.note_played(&[0], &[Duration::from_micros(100)]);
+        }
     }
 
     #[test]
