@@ -56,7 +56,8 @@ pub fn add_locals<'a, J: Job>(
         |plugin: &&Plugin| plugin.language() == Language::Rhai && plugin.name() == fault.plugin;
     let game_repeats =
         fault.repeatable && plugins.iter().all(|plugin| !plugin.language().is_timed());
-    if !game_repeats || fault.stack.is_empty() || !plugins.iter().any(is_culprit) {
+    let lacks_locals = fault.stack.iter().any(|frame| frame.locals.is_empty());
+    if !game_repeats || !lacks_locals || !plugins.iter().any(is_culprit) {
         return;
     }
     let mut no_python = PythonProcesses::new(&[]);

@@ -195,6 +195,25 @@ fn variables_are_those_of_the_moment_of_any_fault() {
 }
 
 #[test]
+fn a_long_rhai_loop_shows_the_variables_of_its_last_round() {
+    let last_round = |source: &str| {
+        let result = Folder::new()
+            .write("a.rhai", source)
+            .json(&format!("run a.rhai {MAZE} --step-fuel 1M --overdraft 0"));
+        locals(&result["fault"])
+    };
+    let busy_to_the_end = "fn spin(n) {\nwhile n { }\n}\nfn step() {\nloop { let late = fuel_left() < 500; spin(late); }\n}";
+    assert_eq!(last_round(busy_to_the_end), ["n=true", "late=true"]);
+    let in_a_helper = "fn spin(n) {\nloop { n = 8; }\n}\nfn step() {\nlet kept = 3;\nspin(7);\n}";
+    assert_eq!(last_round(in_a_helper), ["n=8", "kept=3"]);
+
+    // The outer line is busy, and its last round begins long before the fuel ends. It shows
+    // nothing, and not the values of an earlier round.
+    let stuck_at_last = "fn work(n) {\nwhile n == 5000 { }\n}\nfn step() {\nfor round in 0..9000 { work(round); }\n}";
+    assert_eq!(last_round(stuck_at_last), ["n=5000", ""]);
+}
+
+#[test]
 fn a_contest_publishes_variables_only_with_the_logs() {
     for (publish, expected) in [
         ("[]", json!(null)),

@@ -4,6 +4,9 @@
 //! the second time it is known which lines will be on the stack. Each call's variables are noted
 //! whenever one of those lines reads a variable, and at a probe that is put before each of their
 //! statements. Probes cost no fuel.
+//!
+//! A script that the host stops at the read of a variable needs none of this for its innermost
+//! frame: its error carries [`LocalsAtStop`].
 
 use super::engine::strict_engine;
 use super::heap;
@@ -12,28 +15,54 @@ use super::show::show;
 use super::survey::Tokens;
 use super::unit::{self, Unit};
 use crate::api::Plugin;
-use crate::fault::{Fallible, Fault, Frame, Local};
+use crate::fault::{Fallible, Fault, FaultKind, Frame, Local};
 use crate::runtime::TOP_LEVEL;
 use crate::runtime::extent::{Extent, MOST_LOCALS};
 use crate::text;
 use rhai::{ASTNode, Dynamic, Engine, EvalContext, FnPtr, Token};
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 /// A probe is this word and the number of the line that it stands for.
 const PROBE: &str = "minos_probe_of_line";
 /// Rhai counts a probe once as a statement, and once as an expression.
 const OPERATIONS_PER_PROBE: u64 = 2;
+/// Showing variables takes far longer than running a line. So when the fault is a lack of fuel, a
+/// line that has been reached this often shows none until only the last of the fuel is left.
+const BUSY_LINE_VISITS: u64 = 1000;
+const LAST_FUEL: i64 = 100_000;
+
+/// The variables of the call in which a stopped script was unwound.
+#[derive(Clone)]
+pub struct LocalsAtStop(pub Vec<Local>);
+
+/// The last variables of the call that is running, oldest first.
+pub fn in_scope(context: &EvalContext) -> Vec<Local> {
+    let newest_first = context.scope().iter_raw();
+    let mut locals: Vec<_> = newest_first
+        .filter(|(_, _, value)| value.is_locked() || !value.is::<FnPtr>())
+        .take(MOST_LOCALS)
+        .map(|(name, _, value)| Local {
+            name: text::shortened(name, 80),
+            value: show(value, Extent::BRIEF),
+        })
+        .collect();
+    locals.reverse();
+    locals
+}
 
 pub struct LocalsFinder {
     /// The turn of the fault. Nothing is noted on any other.
     turn: u32,
     is_that_turn: Cell<bool>,
+    runs_out_of_fuel: bool,
+    /// How often this call has reached each line.
+    visits: RefCell<BTreeMap<u32, u64>>,
     /// The lines on the fault's stack, by file.
     lines: BTreeMap<String, BTreeSet<u32>>,
     /// For each variable on those lines, the address of its name in the syntax tree, and the line.
-    lines_by_name_address: RefCell<HashMap<usize, u32>>,
+    lines_by_name_address: RefCell<BTreeMap<usize, u32>>,
     /// The names of the script's functions. The other frames of a stack are those of
     /// Rhai's library.
     functions: RefCell<BTreeSet<String>>,
@@ -58,6 +87,8 @@ impl LocalsFinder {
         Self {
             turn: fault.turn,
             is_that_turn: Cell::new(false),
+            runs_out_of_fuel: fault.kind == FaultKind::Fuel,
+            visits: RefCell::default(),
             lines: plugin
                 .scripts()
                 .map(|(file, _)| (file.to_owned(), lines_in(file)))
@@ -108,7 +139,7 @@ impl LocalsFinder {
             .register_custom_syntax([PROBE, "$int$"], false, move |context, inputs| {
                 meter.refund_operations(OPERATIONS_PER_PROBE);
                 let line = inputs[0].get_literal_value::<i64>().unwrap_or_default();
-                self.note(context, line as u32);
+                self.note(context, line as u32, meter.fuel.get());
                 Ok(Dynamic::UNIT)
             })
             .ok();
@@ -117,33 +148,34 @@ impl LocalsFinder {
     pub fn begin_call(&self, turn: u32) {
         self.is_that_turn.set(turn == self.turn);
         self.notes.borrow_mut().clear();
+        self.visits.borrow_mut().clear();
     }
 
-    pub fn reach_variable(&self, name: &str, context: &EvalContext) {
+    pub fn reach_variable(&self, name: &str, context: &EvalContext, fuel_left: i64) {
         if let Some(&line) = self
             .lines_by_name_address
             .borrow()
             .get(&name.as_ptr().addr())
         {
-            self.note(context, line);
+            self.note(context, line, fuel_left);
         }
     }
 
-    fn note(&self, context: &EvalContext, line: u32) {
+    fn note(&self, context: &EvalContext, line: u32, fuel_left: i64) {
         if !self.is_that_turn.get() {
             return;
         }
         let _paused = heap::pause();
-        let newest_first = context.scope().iter_raw();
-        let mut locals: Vec<_> = newest_first
-            .filter(|(_, _, value)| value.is_locked() || !value.is::<FnPtr>())
-            .take(MOST_LOCALS)
-            .map(|(name, _, value)| Local {
-                name: text::shortened(name, 80),
-                value: show(value, Extent::BRIEF),
-            })
-            .collect();
-        locals.reverse();
+        let mut visits = self.visits.borrow_mut();
+        let visits = visits.entry(line).or_default();
+        *visits += 1;
+        let is_early = self.runs_out_of_fuel && fuel_left > LAST_FUEL;
+        // An empty note still replaces the earlier one, whose values are out of date.
+        let locals = if is_early && *visits > BUSY_LINE_VISITS {
+            Vec::new()
+        } else {
+            in_scope(context)
+        };
         let call_level = context.call_level();
         let mut notes = self.notes.borrow_mut();
         notes.retain(|note| note.call_level < call_level);

@@ -2,6 +2,7 @@
 
 use super::binder::{self, Bindings};
 use super::engine::MAX_CALL_DEPTH;
+use super::locals::LocalsAtStop;
 use super::meter::InstanceMeter;
 use super::modules::CompiledFiles;
 use super::prices;
@@ -55,6 +56,14 @@ pub fn fault_from<R>(
     stack.reverse();
     if let Some(finder) = &files.locals_finder {
         finder.fill(&mut stack);
+    }
+    if let EvalAltResult::ErrorRuntime(thrown, _) = &*error
+        && let Some(at_stop) = thrown.read_lock::<LocalsAtStop>()
+        && let Some(innermost) = stack
+            .first_mut()
+            .filter(|_| !position.is_none() && file != PROMPT)
+    {
+        innermost.locals.clone_from(&at_stop.0);
     }
     let mut fault = stop.unwrap_or_else(|| describe(&error, bindings, &files.plugin));
     if fault.line.is_none() && file != PROMPT {

@@ -3,7 +3,7 @@
 use super::binder::Bindings;
 use super::globals::Globals;
 use super::heap;
-use super::locals::LocalsFinder;
+use super::locals::{self, LocalsAtStop, LocalsFinder};
 use super::meter::{InstanceMeter, RhaiResult};
 use rhai::{Dynamic, EvalAltResult, EvalContext, Position};
 use std::rc::Rc;
@@ -59,9 +59,13 @@ impl<R> Variables<R> {
             locals_finder,
         } = self;
         if let Some(finder) = locals_finder {
-            finder.reach_variable(name, &context);
+            finder.reach_variable(name, &context, meter.fuel.get());
         }
-        meter.check()?;
+        if meter.check().is_err() {
+            let _paused = heap::pause();
+            let locals = Dynamic::from(LocalsAtStop(locals::in_scope(&context)));
+            return Err(EvalAltResult::ErrorRuntime(locals, Position::NONE).into());
+        }
         if let Some(profiler) = &meter.profiler {
             let _paused = heap::pause();
             profiler.borrow_mut().reach_variable(name, meter.fuel.get());
