@@ -50,7 +50,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 /// [`write`], for content that need not be in memory all at once.
 pub fn write_with(
     path: &Path,
-    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    fill: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> Result<(), Error> {
     let attempt = || -> io::Result<()> {
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
@@ -65,7 +65,7 @@ pub fn write_with(
             .prefix(TEMPORARY_PREFIX)
             .suffix(TEMPORARY_SUFFIX)
             .tempfile_in(folder_of(&target))?;
-        fill(&mut file)?;
+        fill(file.as_file_mut())?;
         file.persist(target)?;
         Ok(())
     };

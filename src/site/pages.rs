@@ -67,8 +67,8 @@ impl Site<'_> {
         let names = pool.map_all(standings.lines.iter(), write_entry, &|_| {})?;
         upkeep::sweep(&entry_folder, ENTRY_FILES, &names.into_iter().collect())?;
 
-        files::write_with(&folder.join(WORKBOOK), |out| {
-            out.write_all(&workbook::workbook(contest, store, standings)?)
+        files::write_with(&folder.join(WORKBOOK), |file| {
+            workbook::write(file, contest, store, standings)
         })?;
         templates.write("index.html", &folder.join(FRONT_PAGE), self.index())
     }

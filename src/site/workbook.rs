@@ -6,7 +6,8 @@ use crate::contest::tables::{self, RowWriter};
 use crate::contest::{Contest, Standings, Store};
 use crate::text;
 use minijinja::HtmlEscape;
-use std::io::{self, BufWriter, Cursor, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
 use zip::write::{FileOptions, ZipWriter};
 
 /// The most rows that Excel takes in a sheet, below its headings.
@@ -25,8 +26,14 @@ const SHEETS: [(&str, &str); 2] = [
     ("Games", "xl/worksheets/minos-games.xml"),
 ];
 
-pub fn workbook(contest: &Contest, store: &Store, standings: &Standings) -> io::Result<Vec<u8>> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+/// The rows go straight to the file, so a large contest takes no more memory than a small one.
+pub fn write(
+    file: &mut File,
+    contest: &Contest,
+    store: &Store,
+    standings: &Standings,
+) -> io::Result<()> {
+    let mut zip = ZipWriter::new(file);
     // With no date, the same contest gives the same bytes.
     let options = FileOptions::default()
         .compression_level(Some(1))
@@ -49,7 +56,8 @@ pub fn workbook(contest: &Contest, store: &Store, standings: &Standings) -> io::
     for (name, xml) in contents() {
         add(name, &|out| write!(out, "{DECLARATION}{xml}"))?;
     }
-    Ok(zip.finish()?.into_inner())
+    zip.finish()?;
+    Ok(())
 }
 
 /// Gives the parts that say where the sheets are.
