@@ -6,7 +6,6 @@ mod corpus;
 
 use crate::support::{Folder, Ran};
 use corpus::{Game, Placing};
-use serde_json::Value;
 
 const MOST_TIMES_PLAIN: f64 = 50.0;
 /// A script that adds less than both of these to a game has no rate worth the name.
@@ -47,14 +46,43 @@ fn children_s_seconds() -> f64 {
         .sum()
 }
 
-fn play(game: &Game, more_flags: &str) -> (f64, Value) {
+/// What a game took.
+struct Played {
+    seconds: f64,
+    fuel: u64,
+    met_the_watchdog: bool,
+}
+
+fn timed(game: &Game, arguments: &str) -> (f64, Ran) {
     let before = children_s_seconds();
-    let ran = Ran::from(
-        &mut game
-            .folder
-            .command(&format!("{} {more_flags}", game.arguments)),
-    );
-    (children_s_seconds() - before, ran.json())
+    let ran = Ran::from(&mut game.folder.command(arguments));
+    (children_s_seconds() - before, ran)
+}
+
+fn play(game: &Game, more_flags: &str) -> Played {
+    let (seconds, ran) = timed(game, &format!("{} {more_flags}", game.arguments));
+    let result = ran.json();
+    Played {
+        seconds,
+        fuel: corpus::fuel_in(&result),
+        met_the_watchdog: corpus::fault_in(&result)
+            .is_some_and(|fault| fault["kind"] == "watchdog"),
+    }
+}
+
+/// After a Rhai fault, `run` may play the game again to find its variables. `bench` plays it only
+/// once, as a contest does.
+fn play_once(game: &Game) -> Played {
+    let flags = game.arguments.strip_prefix("run ").unwrap();
+    let one_game = "--game timing --seeds 1 --radius 15 --jobs 1";
+    let (seconds, ran) = timed(game, &format!("bench {flags} {one_game}"));
+    Played {
+        seconds,
+        fuel: ran.json()["rows"][0]["mean_fuel"]["walker"]
+            .as_u64()
+            .unwrap(),
+        met_the_watchdog: ran.stderr.contains("error[watchdog]"),
+    }
 }
 
 /// What one game takes beyond another.
@@ -65,12 +93,11 @@ struct Excess {
 }
 
 impl Excess {
-    fn of((seconds, result): (f64, Value), (base_seconds, base): (f64, Value)) -> Self {
+    fn of(whole: Played, base: Played) -> Self {
         Self {
-            seconds: (seconds - base_seconds).max(0.0),
-            fuel: corpus::fuel_in(&result).saturating_sub(corpus::fuel_in(&base)),
-            met_the_watchdog: corpus::fault_in(&result)
-                .is_some_and(|fault| fault["kind"] == "watchdog"),
+            seconds: (whole.seconds - base.seconds).max(0.0),
+            fuel: whole.fuel.saturating_sub(base.fuel),
+            met_the_watchdog: whole.met_the_watchdog,
         }
     }
 
@@ -85,14 +112,11 @@ fn plain_loop(suffix: &str, body: &str, flags: &str) -> Excess {
         let folder = Folder::new();
         folder.write(&name, corpus::walker(suffix, body, placing));
         let arguments = format!("run {name} --size 30x30 {flags} --json");
-        play(
-            &Game {
-                name,
-                folder,
-                arguments,
-            },
-            "",
-        )
+        play_once(&Game {
+            name,
+            folder,
+            arguments,
+        })
     });
     Excess::of(whole, base)
 }
@@ -107,7 +131,7 @@ pub fn run() {
         let [wholes, bases] = [Placing::InStep, Placing::OnlyPreparing]
             .map(|placing| corpus::runaways(suffix, placing, &flags));
         for (whole, base) in wholes.iter().zip(&bases) {
-            rows.push((&whole.name, Excess::of(play(whole, ""), play(base, ""))));
+            rows.push((&whole.name, Excess::of(play_once(whole), play_once(base))));
         }
         plain_rates.push(plain_rate());
         for game in slow_games.iter().filter(|game| game.suffix() == suffix) {
