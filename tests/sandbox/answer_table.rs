@@ -77,6 +77,15 @@ fn calls_beyond_the_table_s_edge_and_beyond_its_last_site_are_answered_alike() {
 }
 
 #[test]
+fn a_function_may_have_as_many_locals_as_in_the_first_release() {
+    // With `$index` and `$hash`, and the meter's two, they come to wasm's limit of 50,000.
+    let locals = format!("(local $hash i32) (local{})", " i32".repeat(49_996));
+    let source = scanner("").replace("(local $hash i32)", &locals);
+    let (status, log) = played_both_ways(&source, "--size 40x30 -r 8");
+    assert_eq!(status, 0, "{log}");
+}
+
+#[test]
 fn a_table_changes_no_fault() {
     let on_turn_9 = |code: &str| {
         scanner(&format!(

@@ -85,7 +85,9 @@ pub fn metered(
     let mut code = Vec::new();
     (groups + 2).encode(&mut code);
     code.extend(original(first_group, locals.original_position()));
-    for (count, added) in [(1u32, ValType::I64), (3, ValType::I32)] {
+    // wasm limits a function's locals, so only one that may look up gets all three spare ones.
+    let spare_count = if surroundings.lookup.is_some() { 3 } else { 1 };
+    for (count, added) in [(1u32, ValType::I64), (spare_count, ValType::I32)] {
         count.encode(&mut code);
         added.encode(&mut code);
     }
@@ -280,7 +282,7 @@ impl Meter<'_> {
                 if let Some(lookup) = self.surroundings.lookup
                     && lookup.claim_site(function_index) =>
             {
-                return self.look_up(lookup);
+                return self.look_up(lookup, bytes);
             }
             Call { .. } | CallIndirect { .. } | CallRef { .. } | Unreachable => self.store(),
             // The host may charge for what is added.
@@ -308,11 +310,17 @@ impl Meter<'_> {
         }
     }
 
-    fn look_up(&mut self, lookup: &TableLookup) {
+    /// Tries the table, and makes the call as usual if that fails. Either way, the local and the
+    /// counter are left with the same fuel.
+    fn look_up(&mut self, lookup: &TableLookup, call: &[u8]) {
         self.pay_down_to(0);
         let fuel = self.fuel;
         let [x, y, side] = self.spare;
-        lookup.write(&mut self.emit(), LookupLocals { fuel, x, y, side });
+        lookup.try_table(&mut self.emit(), LookupLocals { fuel, x, y, side });
+        self.store();
+        self.code.extend(call);
+        self.load();
+        self.emit().end();
     }
 
     fn emit(&mut self) -> InstructionSink<'_> {

@@ -9,7 +9,7 @@ use std::cell::Cell;
 use wasm_encoder::{BlockType, InstructionSink, MemArg, ValType};
 
 /// Each call that tries the table adds code and branches, which the limits on compiling do not
-/// count. So only this many calls in a module do, and only in functions with few values to follow.
+/// count. So only this many calls in a module do, and only in functions with few values.
 const MAX_SITES: u32 = 64;
 pub const MAX_CALLER_VALUES: u64 = 1000;
 
@@ -50,23 +50,17 @@ impl TableLookup {
         is_claimed
     }
 
-    /// Stands for a call of the import, when nothing is owed. Either way, it leaves the same fuel
-    /// in the local and in the counter.
-    pub fn write(&self, code: &mut InstructionSink, locals: LookupLocals) {
-        let LookupLocals { fuel, x, y, side } = locals;
+    /// Goes before a call of the import, when nothing is owed. It opens a block, and leaves that
+    /// with the table's answer. If there is none, it goes on with the arguments as they were.
+    pub fn try_table(&self, code: &mut InstructionSink, locals: LookupLocals) {
+        let LookupLocals { x, y, side, .. } = locals;
         code.local_set(side).local_set(y).local_set(x);
         code.block(BlockType::Result(ValType::I32));
         code.block(BlockType::Empty);
         self.leave_unless_answerable(code, locals);
         self.answer_from_table(code, locals);
         code.br(1).end();
-
-        code.i32_const(0).local_get(fuel);
-        code.i64_store(self.field(FUEL_AT));
         code.local_get(x).local_get(y).local_get(side);
-        code.call(self.import);
-        code.i32_const(0).i64_load(self.field(FUEL_AT));
-        code.local_set(fuel).end();
     }
 
     /// Leaves the block unless the table has the answer and the guest can pay for it, so every

@@ -60,7 +60,7 @@ pub fn add(binary: &[u8], tabulated: Option<&Meta>) -> Result<Metered> {
     let mut code = CodeSection::new();
     for (position, (type_index, original)) in parts.bodies.iter().enumerate() {
         let shape = &parts.shapes[position];
-        let may_look_up = shape.values_followed() <= lookup::MAX_CALLER_VALUES;
+        let may_look_up = shape.values_followed().max(shape.locals) <= lookup::MAX_CALLER_VALUES;
         let surroundings = Surroundings {
             position,
             type_index: *type_index,
