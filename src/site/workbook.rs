@@ -26,7 +26,7 @@ const SHEETS: [(&str, &str); 2] = [
     ("Games", "xl/worksheets/minos-games.xml"),
 ];
 
-/// The rows go straight to the file, so a large contest takes no more memory than a small one.
+/// The rows go straight to the file, so the workbook is never held in memory.
 pub fn write(
     file: &mut File,
     contest: &Contest,

@@ -83,7 +83,7 @@ fn an_edited_table_is_found() {
     let folder = played();
     for name in ["standings.csv", "standings.json", "games.csv"] {
         let path = format!("results/{name}");
-        let true_text = folder.read(&format!("results/{name}"));
+        let true_text = folder.read(&path);
         folder.write(&path, true_text.replacen("greedy", "wanderer", 1));
         folder
             .minos("verify results")

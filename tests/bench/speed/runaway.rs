@@ -85,19 +85,13 @@ fn play_once(game: &Game) -> Played {
     }
 }
 
-/// What one game takes beyond another.
-struct Excess {
-    seconds: f64,
-    fuel: u64,
-    met_the_watchdog: bool,
-}
-
-impl Excess {
-    fn of(whole: Played, base: Played) -> Self {
+impl Played {
+    /// What this game took beyond another.
+    fn beyond(self, base: Self) -> Self {
         Self {
-            seconds: (whole.seconds - base.seconds).max(0.0),
-            fuel: whole.fuel.saturating_sub(base.fuel),
-            met_the_watchdog: whole.met_the_watchdog,
+            seconds: (self.seconds - base.seconds).max(0.0),
+            fuel: self.fuel.saturating_sub(base.fuel),
+            ..self
         }
     }
 
@@ -106,7 +100,7 @@ impl Excess {
     }
 }
 
-fn plain_loop(suffix: &str, body: &str, flags: &str) -> Excess {
+fn plain_loop(suffix: &str, body: &str, flags: &str) -> Played {
     let [whole, base] = [Placing::InStep, Placing::OnlyPreparing].map(|placing| {
         let name = format!("plain.{suffix}");
         let folder = Folder::new();
@@ -118,7 +112,7 @@ fn plain_loop(suffix: &str, body: &str, flags: &str) -> Excess {
             arguments,
         })
     });
-    Excess::of(whole, base)
+    whole.beyond(base)
 }
 
 pub fn run() {
@@ -131,13 +125,13 @@ pub fn run() {
         let [wholes, bases] = [Placing::InStep, Placing::OnlyPreparing]
             .map(|placing| corpus::runaways(suffix, placing, &flags));
         for (whole, base) in wholes.iter().zip(&bases) {
-            rows.push((&whole.name, Excess::of(play_once(whole), play_once(base))));
+            rows.push((&whole.name, play_once(whole).beyond(play_once(base))));
         }
         plain_rates.push(plain_rate());
         for game in slow_games.iter().filter(|game| game.suffix() == suffix) {
             // The first game compiles it.
             let [_, base] = [(); 2].map(|()| play(game, "--max-turns 1"));
-            rows.push((&game.name, Excess::of(play(game, ""), base)));
+            rows.push((&game.name, play(game, "").beyond(base)));
         }
         plain_rates.push(plain_rate());
         plain_rates.sort_by(f64::total_cmp);
@@ -145,7 +139,7 @@ pub fn run() {
     }
 }
 
-fn print_table(suffix: &str, plain_rate: f64, mut rows: Vec<(&String, Excess)>) {
+fn print_table(suffix: &str, plain_rate: f64, mut rows: Vec<(&String, Played)>) {
     println!(
         "  {:<44} {plain_rate:9.2} ns a unit",
         format!("a plain loop in .{suffix}")
