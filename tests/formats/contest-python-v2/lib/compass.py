@@ -1,0 +1,3 @@
+"""A module of the staff's."""
+
+EAST = 2
