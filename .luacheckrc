@@ -1,6 +1,6 @@
 std = "lua54"
 max_line_length = 120
-exclude_files = { "target", "**/node_modules" }
+exclude_files = { "target", "**/node_modules", "tests/formats/contest-python-v2/bots/typo.lua" }
 
 -- The host's names and the script's own, from the generated reference. Only the host's have a price.
 globals, read_globals = {}, {}

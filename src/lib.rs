@@ -73,6 +73,7 @@ mod server;
 mod setting;
 mod site;
 mod sorting;
+mod sorting_score;
 mod sync;
 mod text;
 mod timing;

@@ -30,6 +30,7 @@ pub struct Host<R> {
     pub(super) queues: Queues,
     pub(super) context: GameContext,
     stream: Stream,
+    has_drawn: bool,
     purpose: &'static str,
 }
 
@@ -49,6 +50,7 @@ impl<R: Role> Host<R> {
             queues: Queues::default(),
             context: context.clone(),
             stream: Stream::new(&context.seed, purpose),
+            has_drawn: false,
             purpose,
         }
     }
@@ -111,6 +113,9 @@ impl<R: Role> Host<R> {
     /// The role's random stream, for the function called `name`.
     pub fn stream(&mut self, name: &str) -> Fallible<&mut Stream> {
         if self.denied & MAY_DRAW == 0 {
+            if !std::mem::replace(&mut self.has_drawn, true) {
+                self.context.monitor.note_seed_used();
+            }
             Ok(&mut self.stream)
         } else {
             Err(self.refusal(name, MAY_DRAW))
@@ -120,6 +125,7 @@ impl<R: Role> Host<R> {
     /// A seed for a language's own generators. A small number is itself, as in the course's
     /// simulator. Any other seed may be a contest's, which the role must not learn.
     pub fn foreign_seed(&self) -> u32 {
+        self.context.monitor.note_seed_used();
         let derived =
             || Stream::new(&self.context.seed, &format!("{} language", self.purpose)).bits() as u32;
         self.context.seed.parse().unwrap_or_else(|_| derived())

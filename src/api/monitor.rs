@@ -52,6 +52,9 @@ pub trait Monitor {
     /// The time from now on goes to this role, in a game that has several.
     fn note_role(&self, _role: usize) {}
 
+    /// A plugin has been given something that follows from the game's seed.
+    fn note_seed_used(&self) {}
+
     fn print(&self, _turn: u32, _text: &str) {}
 
     /// Whether it wants [`Self::pause`] to be called before each turn's call.

@@ -41,6 +41,11 @@ impl Language {
         }
     }
 
+    /// Whether a path inside a plugin is that of a script, and not of data.
+    pub(crate) fn is_script(self, path: &str) -> bool {
+        path.ends_with(self.main_file().trim_start_matches("main"))
+    }
+
     /// Whether its fuel is a measure of time, which differs from one playing to the next.
     pub(crate) fn is_timed(self) -> bool {
         self == Self::Python
@@ -66,6 +71,10 @@ pub struct Plugin {
     /// A binary wasm module.
     #[serde(with = "whole_bytes")]
     module: Arc<[u8]>,
+    /// A Python plugin's other files, byte for byte. Only its own process reads them, so a worker
+    /// is never sent them.
+    #[serde(skip)]
+    data: Arc<BTreeMap<String, Vec<u8>>>,
     /// Python runs only with this, which whoever trusts the plugin gives it. A worker is
     /// never told it.
     #[serde(skip)]
@@ -83,9 +92,12 @@ impl Plugin {
     ) -> Self {
         let mut sources = BTreeMap::new();
         let mut module = Vec::new();
+        let mut data = BTreeMap::new();
         for (path, bytes) in files {
             if language == Language::Wasm && bytes.starts_with(b"\0asm") {
                 module = bytes;
+            } else if language == Language::Python && !language.is_script(&path) {
+                data.insert(path, bytes);
             } else {
                 sources.insert(path, text::decode_lines(&bytes));
             }
@@ -95,6 +107,10 @@ impl Plugin {
             .flat_map(|(path, text)| [path.as_bytes(), text.as_bytes()])
             .collect();
         parts.push(&module);
+        parts.extend(
+            data.iter()
+                .flat_map(|(path, bytes)| [path.as_bytes(), bytes]),
+        );
         let id = PluginId {
             name: name.to_owned(),
             language,
@@ -105,6 +121,7 @@ impl Plugin {
             origin: origin.to_owned(),
             sources: Arc::new(sources),
             module: module.into(),
+            data: Arc::new(data),
             python: None,
         }
     }
@@ -135,7 +152,18 @@ impl Plugin {
     }
 
     pub(crate) fn is_script(&self, path: &str) -> bool {
-        path.ends_with(self.language().main_file().trim_start_matches("main"))
+        self.language().is_script(path)
+    }
+
+    /// The path and content of every one of its files.
+    pub(crate) fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        let texts = self.sources.iter();
+        let texts = texts.map(|(path, text)| (path.as_str(), text.as_bytes()));
+        let data = self.data.iter();
+        let data = data.map(|(path, bytes)| (path.as_str(), bytes.as_slice()));
+        let module =
+            (!self.module.is_empty()).then(|| (self.language().main_file(), &*self.module));
+        texts.chain(data).chain(module)
     }
 
     pub(crate) fn content_bytes(&self) -> usize {
@@ -169,10 +197,10 @@ impl Plugin {
         if file == main {
             self.origin.clone()
         } else if self.sources.contains_key(file) {
-            format!(
-                "{}{file}",
-                self.origin.strip_suffix(main).unwrap_or_default()
-            )
+            let folder = self
+                .origin
+                .trim_end_matches(|c| !std::path::is_separator(c));
+            format!("{folder}{file}")
         } else {
             file.to_owned()
         }

@@ -12,7 +12,7 @@ use std::time::Duration;
 pub struct PythonLimits {
     /// What a second of its time costs.
     pub fuel_per_second: Amount,
-    /// The process's address space, in bytes.
+    /// How many bytes the process may allocate. The code of its libraries does not count.
     pub memory: Amount,
 }
 
@@ -43,24 +43,19 @@ pub struct PythonSetup {
     pub interpreter: Option<PathBuf>,
     /// Further folders to import from.
     pub path: Vec<PathBuf>,
-    /// The main file's real place, for a player that may look for files beside it.
+    /// The main file's real place, for a player outside any contest, which may look for files beside it.
     pub origin: Option<PathBuf>,
     /// Without this, the player can do all that the user can, except start a process.
     pub confinement: Option<Confinement>,
 }
 
-/// What a contest keeps from an entry, even where it lies inside a folder that the entry may read.
-/// All are real paths.
+/// What a contest's entry can reach, beside the interpreter and a copy of its own files. All are
+/// real paths.
 #[derive(Clone, Debug, Default)]
 pub struct Confinement {
-    /// The contest file, the maps, the results and every entry.
+    /// The files and whole folders of `path` that it may read.
+    pub shared: Arc<[PathBuf]>,
+    /// The contest file, the maps, the results and every entry. They are kept from it even inside
+    /// a folder that it may read.
     pub private: Arc<[PathBuf]>,
-    /// Those among them that are this entry's own.
-    pub own: Vec<PathBuf>,
-}
-
-impl Confinement {
-    pub fn hidden(&self) -> impl Iterator<Item = &PathBuf> {
-        self.private.iter().filter(|path| !self.own.contains(path))
-    }
 }

@@ -2,13 +2,13 @@
 
 use super::diagnostic;
 use super::flags::ParamFlags;
-use super::practice::PracticeFlags;
+use super::practice::{self, PracticeFlags};
 use super::standings::interval;
 use super::terminal::{self, DIM, Status};
 use crate::contest::{Candidate, GameKind};
 use crate::fuel::rounded;
 use crate::practice::Arena;
-use crate::practice::bench::{self, Series};
+use crate::practice::bench::{self, ExactGame, Row};
 use crate::text::{self, counted};
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -44,18 +44,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let strategies = args
+    let mut strategies = args
         .strategies
         .iter()
         .map(|spec| Candidate::load(spec))
         .collect::<Result<Vec<_>, _>>()?;
-    let mut rules = args.practice.rules(&strategies)?;
+    let (mut rules, rivals) = args.practice.rules(&mut strategies)?;
     rules.conditions.params.extend(args.params.values());
     let kind = rules.kind();
     for strategy in strategies.chunks(1) {
         Arena::shared_roles(kind, strategy)?;
     }
-    let contenders = bench::contenders(kind, &strategies, &args.practice.rivals()?);
+    let contenders = bench::contenders(kind, &strategies, &rivals);
     let bar = terminal::progress(0, "games");
     let table = bench::bench(
         &rules,
@@ -91,11 +91,13 @@ pub fn run(args: Args) -> Result<Status> {
             "{DIM}{seeds} a row. A time above {last_turn} is no arrival, and fuel is the mean for \
              a game.{DIM:#}"
         );
+        describe_exact(kind, &table);
     }
     Ok(Status::faulted_if(named().any(|part| part.faults > 0)))
 }
 
-fn to_json(kind: &GameKind, series: &Series) -> Value {
+fn to_json(kind: &GameKind, series: &Row) -> Value {
+    let game = |game: &ExactGame| json!({"map": game.map, "time": game.time, "score": game.score});
     let mut row = json!({
         "setting": series.setting,
         "games": series.games,
@@ -103,6 +105,7 @@ fn to_json(kind: &GameKind, series: &Series) -> Value {
         "median_time": series.median_time.value,
         "median_time_interval": series.median_time.interval,
         "score": series.mean_score,
+        "exact": series.exact.as_ref().map(|games| games.iter().map(game).collect::<Value>()),
     });
     for (role, part) in kind.roles.iter().zip(&series.parts) {
         row[role.name] = part.contender.name.as_str().into();
@@ -112,9 +115,9 @@ fn to_json(kind: &GameKind, series: &Series) -> Value {
     row
 }
 
-fn describe(kind: &GameKind, table: &[Series]) {
+fn describe(kind: &GameKind, table: &[Row]) {
     // Each heading, with the row's value.
-    let cells = |series: &Series| {
+    let cells = |series: &Row| {
         let mut cells = Vec::new();
         let mut add = |heading: &str, value: String| cells.push((heading.to_owned(), value));
         for (role, part) in kind.roles.iter().zip(&series.parts) {
@@ -124,7 +127,11 @@ fn describe(kind: &GameKind, table: &[Series]) {
             add("Setting", setting.clone());
         }
         add(">Median time", series.median_time.value.to_string());
-        add("95% interval", interval(&series.median_time, 0));
+        let certainty = match series.exact {
+            Some(_) => "exact".to_owned(),
+            None => interval(&series.median_time, 0),
+        };
+        add("95% interval", certainty);
         if let Some(score) = series.mean_score {
             add(">Score", format!("{score:.3}"));
         }
@@ -145,6 +152,32 @@ fn describe(kind: &GameKind, table: &[Series]) {
             .collect()
     });
     terminal::say_table(&headings, rows);
+}
+
+/// Breaks down by map the rows that are exact.
+fn describe_exact(kind: &GameKind, table: &[Row]) {
+    let mut rows = Vec::new();
+    for row in table {
+        for game in row.exact.iter().flatten() {
+            if let (Some(map), Some(score)) = (&game.map, game.score) {
+                rows.push(vec![
+                    text::shortened(&row.parts[0].contender.name, 60),
+                    map.clone(),
+                    row.setting.clone().unwrap_or_default(),
+                    game.time.to_string(),
+                    format!("{score:.3}"),
+                ]);
+            }
+        }
+    }
+    if !rows.is_empty() {
+        say!("");
+        let role = capitalised(kind.roles[0].name);
+        terminal::say_table(&[&role, "Map", "Setting", ">Time", ">Score"], rows);
+    }
+    if table.iter().any(|row| row.exact.is_some()) {
+        practice::say_exact(kind);
+    }
 }
 
 fn capitalised(word: &str) -> String {

@@ -36,21 +36,21 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let candidates = [Candidate {
+    let mut candidates = [Candidate {
         params: args.params.values(),
         ..Candidate::load(&args.strategy)?
     }];
-    let [candidate] = &candidates;
     let mut pool = args.practice.jobs.pool();
-    let rules = args.practice.rules(&candidates)?;
+    let (rules, rivals) = args.practice.rules(&mut candidates)?;
+    let [candidate] = &candidates;
     let mut roles = Arena::shared_roles(rules.kind(), &candidates)?;
     // A contest plays every entry in every role.
     if args.practice.contest.is_some() {
         roles.fill(true);
     }
-    let arena = Arena::new(rules, roles, args.practice.rivals()?, &[], &mut pool)?;
+    let arena = Arena::new(rules, roles, rivals, &[], &mut pool)?;
     let bar = terminal::progress(0, "trials");
-    let checkup = check::check(
+    let mut checkup = check::check(
         &arena,
         candidate,
         &args.practice.seed,
@@ -59,6 +59,12 @@ pub fn run(args: Args) -> Result<Status> {
         &terminal::growing(&bar),
     )?;
     drop(bar);
+    // `run` and `duel` do not confine Python, so they might not repeat its fault.
+    if args.practice.contest.is_some() && candidate.player.is_timed() {
+        for mishap in &mut checkup.faults {
+            mishap.command = diagnostic::own_command();
+        }
+    }
 
     // The same fault in every game is worth reading once.
     let mut shown = HashSet::new();

@@ -1,11 +1,11 @@
 //! `minos compare`
 
 use super::flags::ParamFlags;
-use super::practice::PracticeFlags;
+use super::practice::{self, PracticeFlags};
 use super::terminal::{self, BAD, BOLD, DIM, GOOD, Status, WARN};
 use crate::contest::{Candidate, Pool};
-use crate::practice::compare::{self, NEW, OLD, Pair, Stopping, VersionComparison};
-use crate::practice::{Arena, Verdict};
+use crate::practice::compare::{self, NEW, OLD, VersionComparison};
+use crate::practice::{Arena, PlayedTrial, Repeats, Series, Verdict};
 use crate::text::{self, counted};
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -62,18 +62,20 @@ impl TestFlags {
         arena: &Arena,
         candidates: &[Candidate; 2],
         seed: &str,
+        repeats: Repeats,
         pool: &mut Pool,
     ) -> Result<VersionComparison> {
         let bar = terminal::progress(self.pairs.into(), "pairs");
-        let stopping = Stopping {
-            most_pairs: self.pairs,
-            alpha: self.alpha,
-        };
-        Ok(compare::compare(
+        let series = Series {
             arena,
             candidates,
             seed,
-            stopping,
+            most: self.pairs,
+        };
+        Ok(compare::compare(
+            &series,
+            self.alpha,
+            repeats,
             pool,
             &|more| bar.inc(more),
         )?)
@@ -100,6 +102,9 @@ impl TestFlags {
         let [wins, losses, ties] = comparison.tally();
         let pairs = counted(comparison.pairs.len(), "pair");
         match comparison.verdict {
+            _ if comparison.is_exact => {
+                say!("{BOLD}These rules hold only {pairs} of games.{BOLD:#}")
+            }
             Verdict::Better => {
                 say!("{GOOD}{new_name} is better than {old_name}{GOOD:#}, after {pairs} of games.")
             }
@@ -115,10 +120,11 @@ impl TestFlags {
         }
         let confidence = ((1.0 - self.alpha) * 1e9).round() / 1e7;
         say!("  {DIM}scores{DIM:#}      {new:.3} for {new_name}, {old:.3} for {old_name}");
-        say!(
-            "  {DIM}difference{DIM:#}  {:+.3} ({confidence}% interval {low:+.3} to {high:+.3})",
-            new - old
-        );
+        let certainty = match comparison.is_exact {
+            true => "exact".to_owned(),
+            false => format!("{confidence}% interval {low:+.3} to {high:+.3}"),
+        };
+        say!("  {DIM}difference{DIM:#}  {:+.3} ({certainty})", new - old);
         say!("  {DIM}pairs{DIM:#}       {wins} better, {losses} worse, {ties} equal");
     }
 }
@@ -130,12 +136,16 @@ pub fn run(args: Args) -> Result<Status> {
             ..candidate
         })
     };
-    let versions = [load(&args.old)?, load(&args.new)?];
+    let mut versions = [load(&args.old)?, load(&args.new)?];
     let mut pool = args.practice.jobs.pool();
-    let arena = args.practice.arena(&versions, &[], &mut pool)?;
-    let comparison = args
-        .test
-        .compare(&arena, &versions, &args.practice.seed, &mut pool)?;
+    let arena = args.practice.arena(&mut versions, &[], &mut pool)?;
+    let comparison = args.test.compare(
+        &arena,
+        &versions,
+        &args.practice.seed,
+        Repeats::default(),
+        &mut pool,
+    )?;
     if args.practice.json {
         terminal::say_json(to_json(&args.test, &comparison, &arena, &versions));
     } else {
@@ -150,7 +160,7 @@ fn to_json(
     arena: &Arena,
     versions: &[Candidate; 2],
 ) -> Value {
-    let regression = |pair: &Pair| {
+    let regression = |pair: &PlayedTrial| {
         let side = |version: usize| {
             let attempt = &pair.attempts[version];
             let command = arena.command(&pair.trial, &versions[version]);
@@ -165,6 +175,10 @@ fn to_json(
     };
     let mut object = test.to_json(comparison);
     object["game"] = arena.rules.kind().name.into();
+    object["exact"] = match comparison.is_exact {
+        true => practice::trials_json(arena, &comparison.pairs, &[OLD, NEW]),
+        false => Value::Null,
+    };
     object["regressions"] = comparison
         .regressions()
         .into_iter()
@@ -199,6 +213,11 @@ fn describe(
             "  {DIM}faults{DIM:#}      {} faulted in {pairs}; `minos check` shows why",
             names[version]
         );
+    }
+    if comparison.is_exact {
+        say!("");
+        let shown = [OLD, NEW].map(|version| (names[version].as_str(), version));
+        practice::say_trials(arena, &comparison.pairs, &shown);
     }
     say!("{DIM}{}{DIM:#}", arena.sparring.legend());
     for (index, pair) in comparison.regressions().into_iter().enumerate() {

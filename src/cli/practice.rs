@@ -2,10 +2,12 @@
 
 use super::contest_flags::{GameFlags, JobFlags};
 use super::kit;
-use super::terminal;
-use crate::contest::{Candidate, Draft, GAMES, Pool, Rulebook};
-use crate::practice::Arena;
+use super::terminal::{self, DIM};
+use crate::contest::{Candidate, Draft, GAMES, GameKind, Pool, Rulebook};
+use crate::practice::{Arena, PlayedTrial};
+use crate::text;
 use anyhow::{Result, ensure};
+use serde_json::{Value, json};
 use std::path::PathBuf;
 
 #[derive(clap::Args, Clone)]
@@ -29,21 +31,15 @@ pub struct PracticeFlags {
 }
 
 impl PracticeFlags {
-    pub fn rules(&self, candidates: &[Candidate]) -> Result<Rulebook> {
+    /// The rules, and the rivals that were named. Under a contest's rules, they and the candidates
+    /// play as its entries do.
+    pub fn rules(&self, candidates: &mut [Candidate]) -> Result<(Rulebook, Vec<Candidate>)> {
         let mut draft = self
             .contest
             .as_deref()
             .map_or(Ok(Draft::default()), Draft::read)?;
         if let Some(notice) = draft.do_without_missing_files() {
             terminal::warn(&notice);
-        }
-        let has_python = candidates
-            .iter()
-            .any(|candidate| candidate.player.is_timed());
-        if has_python && draft.file.is_some() && draft.python.is_none() {
-            terminal::warn(
-                "this contest does not take Python, since its file has no [python] table",
-            );
         }
         let with_rivals = GAMES
             .into_iter()
@@ -60,26 +56,74 @@ impl PracticeFlags {
         );
         let players = candidates.iter().map(|candidate| &candidate.player);
         kit::warn_if_stale(players.flat_map(|player| [&player.runner, &player.keeper]));
-        Ok(draft.rulebook()?)
-    }
-
-    pub fn rivals(&self) -> Result<Vec<Candidate>> {
-        Ok(self
-            .against
-            .iter()
-            .map(|spec| Candidate::load(spec))
-            .collect::<Result<_, _>>()?)
+        let rules = draft.rulebook()?;
+        let rivals = self.against.iter().map(|spec| Candidate::load(spec));
+        let mut rivals = rivals.collect::<Result<Vec<_>, _>>()?;
+        if draft.file.is_some() {
+            let everyone = candidates.iter_mut().chain(&mut rivals);
+            let players = everyone.map(|each| &mut each.player).collect();
+            if let Some(warning) = draft.admit_visitors(&rules, players)? {
+                terminal::warn(&warning);
+            }
+        }
+        Ok((rules, rivals))
     }
 
     /// An arena that scores the roles that all the candidates have.
     pub fn arena(
         &self,
-        candidates: &[Candidate],
+        candidates: &mut [Candidate],
         swept: &[&str],
         pool: &mut Pool,
     ) -> Result<Arena> {
-        let rules = self.rules(candidates)?;
+        let (rules, rivals) = self.rules(candidates)?;
         let roles = Arena::shared_roles(rules.kind(), candidates)?;
-        Ok(Arena::new(rules, roles, self.rivals()?, swept, pool)?.ready_to_score(pool)?)
+        Ok(Arena::new(rules, roles, rivals, swept, pool)?.ready_to_score(pool)?)
     }
+}
+
+/// Says how far exact figures can be trusted.
+pub fn say_exact(kind: &GameKind) {
+    let opponents = if kind.has_rivals() { "rivals" } else { "maps" };
+    say!(
+        "{DIM}A game that no seed changes counts once, and its figures are exact. Exact figures \
+         speak for these {opponents} alone.{DIM:#}"
+    );
+}
+
+/// A row for each trial, with the score of each of the `shown` candidates, which have a heading and
+/// a position among the attempts.
+pub fn say_trials(arena: &Arena, trials: &[PlayedTrial], shown: &[(&str, usize)]) {
+    let names = shown
+        .iter()
+        .map(|(name, _)| format!(">{}", text::shortened(name, 40)));
+    let headings: Vec<_> = ["Game".to_owned()].into_iter().chain(names).collect();
+    let row = |played: &PlayedTrial| {
+        let scores = shown
+            .iter()
+            .map(|&(_, index)| format!("{:.3}", played.attempts[index].score));
+        [arena.sparring.describe(&played.trial)]
+            .into_iter()
+            .chain(scores)
+            .collect()
+    };
+    let headings: Vec<_> = headings.iter().map(String::as_str).collect();
+    terminal::say_table(&headings, trials.iter().map(row));
+    say_exact(arena.rules.kind());
+}
+
+/// [`say_trials`], as JSON.
+pub fn trials_json(arena: &Arena, trials: &[PlayedTrial], order: &[usize]) -> Value {
+    let object = |played: &PlayedTrial| {
+        let scores: Vec<_> = order
+            .iter()
+            .map(|&index| played.attempts[index].score)
+            .collect();
+        json!({
+            "opponent": arena.sparring.opponent_name(played.trial.opponent),
+            "setting": arena.rules.format.setting_name(played.trial.setting),
+            "scores": scores,
+        })
+    };
+    trials.iter().map(object).collect()
 }

@@ -39,6 +39,9 @@ pub struct Args {
     /// one that it had]
     #[arg(long, requires = "strategy")]
     role: Option<String>,
+    /// For Python: the contest file, for its interpreter and its `path`
+    #[arg(long, value_name = "FILE", requires = "strategy")]
+    contest: Option<PathBuf>,
     /// In Dynalab, draw every turn's grid
     #[arg(long, conflicts_with = "json")]
     show: bool,
@@ -67,10 +70,13 @@ pub fn run(args: Args) -> Result<Status> {
     let inputs = strategy.split('+').chain([strategy.as_str()]);
     let inputs = inputs.map(PathBuf::from).collect();
     watch::once_or_on_save(args.output.watch, inputs, |worker| {
-        let given = match appeal.kind().has_rivals() {
+        let mut given = match appeal.kind().has_rivals() {
             true => Player::load(strategy)?,
             false => Player::new(Plugin::load(strategy)?),
         };
+        if let Some(warning) = appeal.admit(&mut given, args.contest.as_deref())? {
+            terminal::warn(&warning);
+        }
         let rematch = appeal.rematch(&given, args.role.as_deref())?;
         play(&appeal, rematch, &args, worker)
     })

@@ -2,13 +2,13 @@
 
 use super::compare::TestFlags;
 use super::flags::name_and_value;
-use super::practice::PracticeFlags;
+use super::practice::{self, PracticeFlags};
 use super::standings::interval;
 use super::terminal::{self, BOLD, DIM, Status};
 use crate::contest::Candidate;
 use crate::practice::compare::NEW;
-use crate::practice::sweep::{self, Placing};
-use crate::practice::{Arena, Verdict};
+use crate::practice::sweep::{self, Placing, SweepRanking};
+use crate::practice::{Arena, Series, Verdict};
 use crate::text::{self, counted};
 use anyhow::Result;
 use serde_json::json;
@@ -47,7 +47,7 @@ pub fn run(args: Args) -> Result<Status> {
         params,
         ..strategy.clone()
     };
-    let candidates: Vec<_> = sweep::combinations(&args.params)?
+    let mut candidates: Vec<_> = sweep::combinations(&args.params)?
         .into_iter()
         .map(with)
         .collect();
@@ -59,25 +59,38 @@ pub fn run(args: Args) -> Result<Status> {
         ));
     }
     let mut pool = args.practice.jobs.pool();
-    let arena = args.practice.arena(&candidates[..1], &swept, &mut pool)?;
+    let arena = args.practice.arena(&mut candidates, &swept, &mut pool)?;
 
     let bar = terminal::progress(args.games.into(), "games");
-    let trials = arena.trials(&args.practice.seed, args.games);
-    let ranking = sweep::rank(&arena, &candidates, trials, &mut pool, &|more| {
-        bar.inc(more)
-    })?;
+    let series = Series {
+        arena: &arena,
+        candidates: &candidates,
+        seed: &args.practice.seed,
+        most: args.games,
+    };
+    let SweepRanking {
+        placings: ranking,
+        trials,
+        is_exact,
+        repeats,
+    } = sweep::rank(&series, &mut pool, &|more| bar.inc(more))?;
     drop(bar);
-    // The winner of a ranking is flattered by its luck, which fresh seeds do not repeat.
     let winner = &ranking[0];
     let second = &ranking[1];
     let finalists = [second.candidate.clone(), winner.candidate.clone()];
-    let last = args.test.compare(
-        &arena,
-        &finalists,
-        &format!("fresh-{}", args.practice.seed),
-        &mut pool,
-    )?;
-    let is_confirmed = last.verdict == Verdict::Better;
+    // The winner of a ranking is flattered by its luck, which fresh seeds do not repeat. An exact
+    // ranking has no fresh game left to play.
+    let mut last = None;
+    if !is_exact {
+        let seed = format!("fresh-{}", args.practice.seed);
+        last = Some(
+            args.test
+                .compare(&arena, &finalists, &seed, repeats, &mut pool)?,
+        );
+    }
+    let is_confirmed = last
+        .as_ref()
+        .is_some_and(|last| last.verdict == Verdict::Better);
 
     if args.practice.json {
         let settings = ranking.iter().map(|placing| {
@@ -89,29 +102,41 @@ pub fn run(args: Args) -> Result<Status> {
                 "faults": placing.faults,
             })
         });
-        let mut confirmation = args.test.to_json(&last);
-        confirmation["against"] = json!(second.candidate.params);
-        confirmation["score"] = last.mean(NEW).into();
+        let confirmation = last.as_ref().map(|last| {
+            let mut confirmation = args.test.to_json(last);
+            confirmation["against"] = json!(second.candidate.params);
+            confirmation["score"] = last.mean(NEW).into();
+            confirmation
+        });
+        let order: Vec<_> = ranking.iter().map(|placing| placing.index).collect();
         terminal::say_json(json!({
             "game": arena.rules.kind().name,
-            "games": args.games,
+            "games": trials.len(),
+            "exact": is_exact.then(|| practice::trials_json(&arena, &trials, &order)),
             "settings": settings.collect::<Vec<_>>(),
             "winner": winner.candidate.params,
             "confirmed": is_confirmed,
             "confirmation": confirmation,
         }));
-    } else {
-        describe(&ranking, &arena, args.games);
+    } else if let Some(last) = &last {
+        describe(&ranking, &arena, trials.len());
         say!(
             "\n{BOLD}On fresh seeds, the winner is {}confirmed{BOLD:#}",
             if is_confirmed { "" } else { "not " }
         );
-        args.test.describe(&last, &finalists.each_ref().map(label));
+        args.test.describe(last, &finalists.each_ref().map(label));
+    } else {
+        describe(&ranking, &arena, trials.len());
+        say!("\n{BOLD}These rules hold no other game on which to confirm the winner.{BOLD:#}");
+        let labels = [winner, second].map(|placing| label(placing.candidate));
+        let shown = [(&*labels[0], winner.index), (&*labels[1], second.index)];
+        practice::say_trials(&arena, &trials, &shown);
     }
-    Ok(Status::faulted_if(winner.faults + last.faults(NEW) > 0))
+    let later_faults = last.map_or(0, |last| last.faults(NEW));
+    Ok(Status::faulted_if(winner.faults + later_faults > 0))
 }
 
-fn describe(ranking: &[Placing], arena: &Arena, games: u32) {
+fn describe(ranking: &[Placing], arena: &Arena, games: usize) {
     let rows = ranking.iter().map(|placing| {
         vec![
             placing.score.rank.to_string(),

@@ -133,12 +133,13 @@ pub fn run(args: Args) -> Result<Status> {
     let players = field.players.iter();
     kit::warn_if_stale(players.flat_map(|player| [&player.runner, &player.keeper]));
     let contest = draft.contest(field)?;
-    if let Some(python) = &contest.python {
-        python.check()?;
-    }
     if args.shard.is_none() {
         warn_of_rules(&contest.rules);
-        if let Some(warning) = contest.python.as_ref().and_then(PythonAccess::warning) {
+        let python = contest
+            .python
+            .as_ref()
+            .filter(|_| contest.manifest.python.is_some());
+        if let Some(warning) = python.and_then(PythonAccess::warning) {
             terminal::warn(&warning);
         }
     }

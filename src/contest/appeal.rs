@@ -1,8 +1,10 @@
 //! One game of a results folder, found by its key, to be shown or played again.
 
+use super::draft::Draft;
 use super::format::GameKind;
 use super::inspection::inspect;
 use super::manifest::Entry;
+use super::python::{PrivatePlaces, PythonAccess, PythonTable};
 use super::recognise::roles_of;
 use super::results::Results;
 use super::schedule::{Contest, Fixture, LOGS_MARK};
@@ -15,13 +17,14 @@ use crate::referee::rematch::{self, ReadyGame};
 use crate::referee::{Player, builtin};
 use crate::replay::{ENGINE_VERSION, PlayerId, Replay};
 use crate::text;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// How many games an error names, of those that a prefix fits.
 const MOST_NAMED: usize = 5;
 
 /// One stored game, with the contest that it belongs to.
 pub struct Appeal {
+    folder: PathBuf,
     contest: Contest,
     fixture: Fixture,
     pub key: String,
@@ -65,6 +68,7 @@ impl Appeal {
         };
         let record = game.record(&fixture).map_err(unusable)?;
         Ok(Self {
+            folder: folder.to_owned(),
             key: contest.key(&fixture),
             summary: game.summary,
             replay: record.map(|record| contest.replay(&fixture, record)),
@@ -93,6 +97,51 @@ impl Appeal {
     /// Whether Python played in it. Then fuel cannot be compared either, and the moves may differ.
     pub fn is_timed(&self) -> bool {
         self.contest.is_timed(&self.fixture)
+    }
+
+    /// Makes a player's Python play as it did in the contest, whose file says where it imports
+    /// from. Gives any warning about that.
+    pub fn admit(
+        &self,
+        player: &mut Player,
+        contest_file: Option<&Path>,
+    ) -> Result<Option<String>, Error> {
+        if !player.is_timed() {
+            return Ok(None);
+        }
+        let draft = contest_file
+            .map(Draft::read)
+            .transpose()?
+            .unwrap_or_default();
+        // Only a contest with no file has no limits for Python.
+        let table = match (draft.python.clone(), self.contest.rules.conditions.python) {
+            (Some(table), _) => table.confined_if_possible(),
+            (None, Some(_)) => PythonTable::default().confined_if_possible(),
+            (None, None) => PythonTable::without_a_file(),
+        };
+        let places = PrivatePlaces {
+            contest_file,
+            results: Some(&self.folder),
+            ..PrivatePlaces::default()
+        };
+        let access = PythonAccess::new(&table, draft.folder(), places);
+        access.admit(player);
+        let now = access.stamp()?;
+        let then = self.contest.manifest.python.as_ref();
+        let advice = "--contest FILE plays it as the file's [python] table says";
+        Ok(match then {
+            _ if table.unconfined => access.warning(),
+            Some(then) if then.interpreter != now.interpreter => Some(format!(
+                "the contest was played by {}, and this is {}; {advice}",
+                then.interpreter, now.interpreter
+            )),
+            Some(then) if *then != now && self.contest.rules.conditions.python.is_some() => {
+                Some(format!(
+                    "Python has other packages or another `path` than in the contest; {advice}"
+                ))
+            }
+            _ => None,
+        })
     }
 
     /// Casts `given` in its role, or in the one that is named, and finds what plays any other.

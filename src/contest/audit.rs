@@ -2,6 +2,7 @@
 //! its games against the rules and the entries, and its tables against its games.
 
 use super::draft::Draft;
+use super::edition::Edition;
 use super::format::AnyRecord;
 use super::inspection::inspect;
 use super::manifest::{Entry, Manifest, Rejected};
@@ -41,6 +42,8 @@ pub struct AuditResult {
     /// The engine that played the contest, if it is not this one. Then moves are
     /// compared, but not fuel.
     pub other_engine: Option<String>,
+    /// The results' version, if that is not the newest. Their scores then follow its formulas.
+    pub earlier_version: Option<u32>,
     pub trusted: Trusted,
 }
 
@@ -69,8 +72,8 @@ pub fn audit(
     let mut secret = evidence.secret.map(str::to_owned);
     let mut given = None;
     if let Some(path) = evidence.contest_file {
-        let draft = draft_like(&stored, path, evidence.secret)?;
-        given = Some(draft.contest(draft.field()?)?);
+        let draft = draft_like(&stored, &store, path, evidence.secret)?;
+        given = Some(draft.unstamped_contest(draft.field()?)?);
         secret = Some(draft.seed);
     }
     let audit = Audit {
@@ -96,6 +99,8 @@ pub fn audit(
         games: stored.game_count(),
         commitment: stored.manifest.commitment.clone(),
         other_engine: (!audit.has_same_engine()).then(|| stored.manifest.engine.clone()),
+        earlier_version: (stored.manifest.edition < Edition::NEWEST)
+            .then(|| stored.manifest.edition.into()),
         trusted,
     })
 }
@@ -107,8 +112,8 @@ pub fn with_players(
     contest_file: &Path,
     secret: Option<&str>,
 ) -> Result<Contest, Error> {
-    let draft = draft_like(stored, contest_file, secret)?;
-    let mut given = draft.contest(draft.field()?)?;
+    let draft = draft_like(stored, store, contest_file, secret)?;
+    let mut given = draft.unstamped_contest(draft.field()?)?;
     // Built-ins change from one release to the next, which does not make the file
     // another contest's.
     for (now, then) in given
@@ -146,7 +151,12 @@ pub fn with_players(
 }
 
 /// Reads a contest file as it was read when `stored` was played. `secret` overrides the file's.
-fn draft_like(stored: &Contest, path: &Path, secret: Option<&str>) -> Result<Draft, Error> {
+fn draft_like(
+    stored: &Contest,
+    store: &Store,
+    path: &Path,
+    secret: Option<&str>,
+) -> Result<Draft, Error> {
     let mut draft = Draft::read(path)?;
     if let Some(secret) = secret {
         secret.clone_into(&mut draft.seed);
@@ -155,6 +165,7 @@ fn draft_like(stored: &Contest, path: &Path, secret: Option<&str>) -> Result<Dra
     // anything went.
     draft.publish = stored.manifest.publish;
     draft.edition = stored.manifest.edition;
+    draft.results = Some(files::folder_of(store.path()).to_owned());
     Ok(draft)
 }
 
@@ -204,6 +215,21 @@ impl Audit<'_> {
         )))
     }
 
+    /// Passes on a finding about who the entries are, unless an earlier release found them. This
+    /// one reads a class's files otherwise, so the finding shows nothing either way.
+    fn depending_on_intake(&self, finding: String) -> Result<Untruth, Error> {
+        let finding = self.depending_on_engine(finding)?;
+        match self.stored.manifest.edition {
+            Edition::NEWEST => Ok(Some(finding)),
+            edition => Err(Error::new(format!(
+                "{finding}. These are results of version {}, whose release found entries in \
+                 another way, so only that can tell whether this is wrong; with this one, use \
+                 --seed and no contest file",
+                u32::from(edition)
+            ))),
+        }
+    }
+
     /// Checks that everything in the manifest follows from the contest file.
     fn check_manifest(&self) -> Result<Untruth, Error> {
         let Some(given) = self.given else {
@@ -220,7 +246,12 @@ impl Audit<'_> {
             rules: _,
             entries,
             rejected,
+            python,
         } = &self.stored.manifest;
+        let path_now = given.python.as_ref().map(|python| &python.path_hash);
+        let has_same_path = python
+            .as_ref()
+            .is_none_or(|then| Some(&then.path) == path_now);
         let given = &given.manifest;
         // Rules are written out anew, so that one added since the contest was stored has its
         // default on both sides.
@@ -238,7 +269,7 @@ impl Audit<'_> {
         if let Some((name, _)) = odd_one_out(entries, &given.entries, content) {
             let finding =
                 format!("the entry {name} is new, gone or changed since the contest was played");
-            return self.depending_on_engine(finding).map(Some);
+            return self.depending_on_intake(finding);
         }
         let mut side_by_side = entries.iter().zip(&given.entries);
         if let Some((entry, _)) = side_by_side.find(|(one, other)| one != other) {
@@ -254,10 +285,21 @@ impl Audit<'_> {
                 self.has_same_engine().then(|| entry.reason.clone()),
             )
         };
-        if let Some((name, _)) = odd_one_out(rejected, &given.rejected, row) {
-            return Ok(Some(format!(
+        // Release 0.1.0 also gave a row to each file that is now left out as junk.
+        let mut rejected = rejected.clone();
+        if self.stored.manifest.edition == Edition::First {
+            rejected.retain(|then| given.rejected.iter().any(|now| now.name == then.name));
+        }
+        if let Some((name, _)) = odd_one_out(&rejected, &given.rejected, row) {
+            return self.depending_on_intake(format!(
                 "the rejection of {name} does not follow from the contest file"
-            )));
+            ));
+        }
+        if !has_same_path {
+            return Ok(Some(
+                "a file in Python's `path` is new, gone or changed since the contest was played"
+                    .into(),
+            ));
         }
         Ok((*name != given.name).then(|| "the contest's name is not the file's".into()))
     }
@@ -330,7 +372,15 @@ impl Audit<'_> {
                 GameCheck::Unkept
             });
         };
-        let again = given.as_published(given.play_game(fixture, worker)?);
+        let again = given.play_game(fixture, worker)?;
+        let whole_message = again.summary().fault.map(|fault| fault.message);
+        let mut again = given.as_published(fixture, again);
+        // Release 0.2.0 stored messages with the source that they quote.
+        if let Some((fault, stored)) = again.fault().zip(game.summary.fault.as_ref())
+            && whole_message.as_ref() == Some(&stored.message)
+        {
+            fault.message.clone_from(&stored.message);
+        }
         if self.is_same_game(fixture, &game, &*again) {
             return Ok(GameCheck::True);
         }

@@ -5,6 +5,7 @@ use super::pool::Pool;
 use super::schedule::{Contest, Fixture, Unfinished};
 use super::shard::Shard;
 use super::store::{Lookup, Store};
+use super::summary::Summary;
 use crate::error::Error;
 use crate::referee::Worker;
 use crate::seed;
@@ -52,6 +53,9 @@ impl Backlog {
                     Lookup::Found(game)
                         if retries_unrepeatable && !game.summary.is_repeatable() =>
                     {
+                        Need::Playing
+                    }
+                    Lookup::Found(game) if quotes_source(contest, fixture, &game.summary) => {
                         Need::Playing
                     }
                     Lookup::Found(_) => Need::Nothing,
@@ -169,6 +173,12 @@ impl Backlog {
             .map(unfinished)
             .collect()
     }
+}
+
+/// Whether an earlier release stored the game with a message that this one would not publish.
+fn quotes_source(contest: &Contest, fixture: &Fixture, summary: &Summary) -> bool {
+    let stored = summary.blame().map(|(_, fault)| &fault.message);
+    contest.has_players() && stored != contest.public_message(fixture, summary).as_ref()
 }
 
 /// The shard that plays a game, from 1. Each pairing's rounds are dealt out in turn, so a slow

@@ -102,12 +102,7 @@ impl Draft {
 
     /// Finds and reads the entries.
     pub fn intake(&self) -> Result<Intake, Error> {
-        let gathered = Intake::gather(
-            &self.entries,
-            self.folder(),
-            self.file.as_deref(),
-            self.edition,
-        );
+        let gathered = Intake::gather(&self.entries, self.folder(), self.file.as_deref());
         let mut intake = gathered.map_err(|error| self.in_file(error))?;
         for found in &mut intake.found {
             let refusal = match (&self.python, &self.file) {
@@ -122,27 +117,47 @@ impl Draft {
         Ok(intake)
     }
 
-    /// Lets the field's Python play, if the contest takes any, and says what it may reach.
-    pub fn admit_python(&self, rules: &Rulebook, field: &mut Field) -> Option<PythonAccess> {
-        let table = match (&self.python, &self.file) {
-            (Some(table), _) => table.clone(),
-            (None, None) if field.players.iter().any(Player::is_timed) => {
-                PythonTable::without_a_file()
-            }
-            (None, _) => return None,
-        };
+    /// How Python plays under these rules, if it may.
+    fn python_access(
+        &self,
+        table: &PythonTable,
+        rules: &Rulebook,
+        entries: Vec<&Path>,
+    ) -> PythonAccess {
         let places = PrivatePlaces {
             contest_file: self.file.as_deref(),
             results: self.results.as_deref(),
-            rules,
-            entries: field.files.values().flatten().collect(),
+            maps: rules.format.private_files(),
+            entries,
         };
-        let access = PythonAccess::new(&table, self.folder(), places);
-        for player in &mut field.players {
-            let own = field.files.get(&player.name).map_or(&[][..], Vec::as_slice);
-            access.admit(player, own);
+        PythonAccess::new(table, self.folder(), places)
+    }
+
+    /// Makes players that are no entries play as entries would. Gives a warning if their Python
+    /// cannot be confined here, or may not play at all.
+    pub fn admit_visitors(
+        &self,
+        rules: &Rulebook,
+        players: Vec<&mut Player>,
+    ) -> Result<Option<String>, Error> {
+        let mut timed = players;
+        timed.retain(|player| player.is_timed());
+        if timed.is_empty() {
+            return Ok(None);
         }
-        Some(access)
+        let Some(table) = self.python.clone().map(PythonTable::confined_if_possible) else {
+            for player in timed {
+                player.runner.python = None;
+                player.keeper.python = None;
+            }
+            return Ok(Some(
+                "this contest does not take Python, since its file has no [python] table".into(),
+            ));
+        };
+        let access = self.python_access(&table, rules, Vec::new());
+        access.check().map_err(|error| self.in_file(error))?;
+        timed.into_iter().for_each(|player| access.admit(player));
+        Ok(access.warning().filter(|_| table.unconfined))
     }
 
     pub fn field(&self) -> Result<Field, Error> {
@@ -151,7 +166,13 @@ impl Draft {
             .map_err(|error| self.in_file(error))
     }
 
-    pub fn contest(&self, mut field: Field) -> Result<Contest, Error> {
+    /// The contest, ready to be played.
+    pub fn contest(&self, field: Field) -> Result<Contest, Error> {
+        self.unstamped_contest(field)?.stamped()
+    }
+
+    /// The contest, without asking anything of Python, which an auditor may not have.
+    pub fn unstamped_contest(&self, mut field: Field) -> Result<Contest, Error> {
         let rules = self.rulebook()?;
         let kind = rules.kind();
         if !kind.has_rivals() {
@@ -167,7 +188,25 @@ impl Draft {
 
     /// The contest under other rules, and with any number of entries.
     pub fn contest_under(&self, rules: Rulebook, mut field: Field) -> Result<Contest, Error> {
-        let python = self.admit_python(&rules, &mut field);
+        let table = match (&self.python, &self.file) {
+            (None, None) if field.players.iter().any(Player::is_timed) => {
+                Some(PythonTable::without_a_file())
+            }
+            (table, _) => table.clone(),
+        };
+        let entries = field
+            .files
+            .values()
+            .flatten()
+            .map(PathBuf::as_path)
+            .collect();
+        let python = table.map(|table| self.python_access(&table, &rules, entries));
+        if let Some(python) = &python {
+            field
+                .players
+                .iter_mut()
+                .for_each(|player| python.admit(player));
+        }
         let kind = rules.kind();
         let manifest = Manifest {
             edition: self.edition,
@@ -185,10 +224,11 @@ impl Draft {
                 .map(|player| Entry::new(player, self.publish))
                 .collect(),
             rejected: field.rejected,
+            python: None,
         };
         let contest = Contest::new(manifest, rules, Seeds::Secret(self.seed.clone()));
         let mut contest = contest.map_err(|error| self.in_file(error))?;
-        contest.python = python.filter(|_| field.players.iter().any(Player::is_timed));
+        contest.python = python;
         Ok(contest.with_players(field.players))
     }
 }

@@ -12,10 +12,11 @@ pub enum Edition {
     #[default]
     First = 1,
     Second = 2,
+    Third = 3,
 }
 
 impl Edition {
-    pub const NEWEST: Self = Self::Second;
+    pub const NEWEST: Self = Self::Third;
     /// The only engine that wrote the first edition.
     pub const FIRST_ENGINE: &str = "0.1.0";
 }
@@ -33,6 +34,7 @@ impl TryFrom<u32> for Edition {
         match version {
             1 => Ok(Self::First),
             2 => Ok(Self::Second),
+            3 => Ok(Self::Third),
             _ => Err(format!("there is no version {version}")),
         }
     }

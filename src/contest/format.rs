@@ -111,6 +111,9 @@ pub trait Format: Presentation + Send + Sync {
     /// when first used.
     fn stage(self: Arc<Self>, round: usize, seed: &str) -> Box<dyn Stage>;
 
+    /// What tells a round's stage from the others, unless the stage is drawn from the seed.
+    fn fixed_stage(&self, round: usize) -> Option<&str>;
+
     /// How many turns the first role took. Not arriving takes longer than any arrival.
     fn time(&self, summary: &Summary) -> f64;
 

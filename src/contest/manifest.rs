@@ -22,6 +22,20 @@ pub struct Manifest {
     pub publish: Publish,
     pub entries: Vec<Entry>,
     pub rejected: Vec<Rejected>,
+    /// There is none before the third edition, or without a Python entry.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub python: Option<PythonStamp>,
+}
+
+/// What a contest's Python entries could import. It is in the keys of their games.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PythonStamp {
+    /// Such as `CPython 3.11.7`.
+    pub interpreter: String,
+    /// A hash of the interpreter's packages.
+    pub packages: String,
+    /// A hash of the files in the contest's `path`.
+    pub path: String,
 }
 
 impl Manifest {

@@ -50,7 +50,7 @@ pub use conditions::Conditions;
 pub use contest_file::LIVE_TABLE;
 pub use draft::Draft;
 pub use entries::Field;
-pub use format::{AnyRecord, GameKind};
+pub use format::{AnyRecord, Format, GameKind, Stage};
 pub use formats::{GAMES, game_named, map_check};
 pub use manifest::Publish;
 pub use measures::{Grid, Measure};

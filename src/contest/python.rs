@@ -1,15 +1,15 @@
 //! Whether a contest takes Python, and what its Python entries can reach.
 
-use super::rulebook::Rulebook;
+use super::manifest::PythonStamp;
 use crate::api::{Confinement, Language, PythonLimits, PythonSetup};
 use crate::error::Error;
 use crate::fuel::{AMOUNT, Amount};
 use crate::referee::Player;
-use crate::runtime;
+use crate::runtime::{self, Importable, PythonInterpreter, Sharing};
 use crate::setting::{Form, Setting, Settings, read, setting};
 use std::fs;
 use std::path::{self, Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub const NOT_TAKEN: &str = "it is Python, which this contest does not take; a [python] table in \
     the contest file would allow it";
@@ -21,6 +21,7 @@ pub const NOT_NAMED: &str = "it is Python, which plays only if its file is named
 pub struct PythonTable {
     interpreter: String,
     path: Vec<String>,
+    sharing: Sharing,
     fuel_per_second: Amount,
     memory: Amount,
     pub unconfined: bool,
@@ -32,6 +33,7 @@ impl Default for PythonTable {
         Self {
             interpreter: String::new(),
             path: Vec::new(),
+            sharing: Sharing::AllFiles,
             fuel_per_second: limits.fuel_per_second,
             memory: limits.memory,
             unconfined: false,
@@ -63,7 +65,7 @@ impl Settings for PythonTable {
             memory,
             AMOUNT,
             read_memory,
-            "The address space of a player's process"
+            "The memory of a player's process"
         ),
         setting!(
             unconfined,
@@ -91,13 +93,21 @@ fn read_memory(word: &str) -> Result<Amount, String> {
 
 impl PythonTable {
     /// For entries that are named on the command line. They import from the working folder, as
-    /// in `minos run`.
+    /// in `minos run`, but can read nothing else there.
     pub fn without_a_file() -> Self {
         Self {
             path: vec![".".to_owned()],
-            unconfined: runtime::check_python_confinable().is_err(),
+            sharing: Sharing::Modules,
             ..Self::default()
         }
+        .confined_if_possible()
+    }
+
+    /// For whoever tries one strategy on a machine of their own, which may not be the contest's
+    /// kind.
+    pub fn confined_if_possible(mut self) -> Self {
+        self.unconfined |= runtime::check_python_confinable().is_err();
+        self
     }
 
     pub fn limits(&self) -> PythonLimits {
@@ -111,40 +121,47 @@ impl PythonTable {
 /// How one contest runs its Python entries.
 #[derive(Clone)]
 pub struct PythonAccess {
-    setup: PythonSetup,
-    /// The contest file, the maps and the results, each with what it is.
-    secrets: Vec<(&'static str, PathBuf)>,
+    setup: Arc<PythonSetup>,
+    /// A hash of what entries can read in `path`.
+    pub path_hash: String,
+    /// What those of the contest's private files are that lie in `path`.
+    exposed: Vec<&'static str>,
+    stamp: Arc<OnceLock<PythonStamp>>,
 }
 
 /// Where a contest keeps what an entry must not read.
+#[derive(Default)]
 pub struct PrivatePlaces<'a> {
     pub contest_file: Option<&'a Path>,
     pub results: Option<&'a Path>,
-    pub rules: &'a Rulebook,
-    pub entries: Vec<&'a PathBuf>,
+    pub maps: Vec<&'a Path>,
+    pub entries: Vec<&'a Path>,
 }
 
 impl PythonAccess {
     /// The table's paths are relative to `folder`.
     pub fn new(table: &PythonTable, folder: &Path, places: PrivatePlaces) -> Self {
-        let maps = places.rules.format.private_files();
-        let secrets: Vec<_> = (places
-            .contest_file
-            .map(|file| ("the contest file", file))
-            .into_iter())
-        .chain(maps.into_iter().map(|map| ("a map", map)))
-        .chain(places.results.map(|results| ("the results", results)))
-        .map(|(what, path)| (what, real_path(path)))
-        .collect();
-        let entries = places.entries.into_iter().map(|path| real_path(path));
-        let confinement = Confinement {
-            private: secrets
-                .iter()
-                .map(|(_, path)| path.clone())
-                .chain(entries)
-                .collect(),
-            own: Vec::new(),
-        };
+        let path: Vec<_> = table
+            .path
+            .iter()
+            .map(|each| real_path(&folder.join(each)))
+            .collect();
+        let secrets = [
+            ("the contest file", Vec::from_iter(places.contest_file)),
+            ("a map", places.maps),
+            ("the results", Vec::from_iter(places.results)),
+        ];
+        let mut private: Vec<_> = places.entries.into_iter().map(real_path).collect();
+        let mut exposed = Vec::new();
+        for (what, files) in secrets {
+            let files: Vec<_> = files.into_iter().map(real_path).collect();
+            let is_in_path = |file: &PathBuf| path.iter().any(|folder| file.starts_with(folder));
+            if table.sharing == Sharing::AllFiles && files.iter().any(is_in_path) {
+                exposed.push(what);
+            }
+            private.extend(files);
+        }
+        let shared = Importable::find(&path, table.sharing, &private);
         // A bare name is looked for on the PATH. A link is kept, since that is how a virtual
         // environment is known.
         let interpreter = match Path::new(&table.interpreter) {
@@ -155,42 +172,47 @@ impl PythonAccess {
         let setup = PythonSetup {
             limits: table.limits(),
             interpreter,
-            path: table
-                .path
-                .iter()
-                .map(|each| real_path(&folder.join(each)))
-                .collect(),
+            path,
             origin: None,
-            confinement: (!table.unconfined).then_some(confinement),
+            confinement: (!table.unconfined).then(|| Confinement {
+                shared: shared.paths.into(),
+                private: private.into(),
+            }),
         };
-        Self { setup, secrets }
-    }
-
-    /// For an entry that has no files on disk.
-    pub fn setup(&self) -> Arc<PythonSetup> {
-        self.setup.clone().into()
-    }
-
-    /// Lets the player's Python play. It was read from the files in `own`.
-    pub fn admit(&self, player: &mut Player, own: &[PathBuf]) {
-        for plugin in [&mut player.runner, &mut player.keeper] {
-            if plugin.language() != Language::Python {
-                continue;
-            }
-            let mut setup = self.setup.clone();
-            setup.origin = plugin.main_file_on_disk();
-            if let Some(confinement) = &mut setup.confinement {
-                // A path that leads into a zip does not exist, and the zip may hold
-                // the whole class.
-                let on_disk = own.iter().filter_map(|path| fs::canonicalize(path).ok());
-                confinement.own = on_disk.filter(|path| !self.is_secret(path)).collect();
-            }
-            plugin.python = Some(setup.into());
+        Self {
+            setup: setup.into(),
+            path_hash: shared.hash,
+            exposed,
+            stamp: Arc::default(),
         }
     }
 
-    fn is_secret(&self, path: &Path) -> bool {
-        self.secrets.iter().any(|(_, secret)| secret == path)
+    pub fn setup(&self) -> Arc<PythonSetup> {
+        self.setup.clone()
+    }
+
+    /// Lets the player's Python play, as this contest's entries do.
+    pub fn admit(&self, player: &mut Player) {
+        for plugin in [&mut player.runner, &mut player.keeper] {
+            if plugin.language() == Language::Python {
+                plugin.python = Some(self.setup());
+            }
+        }
+    }
+
+    /// All that decides a Python entry's games beside its own files. The interpreter is asked once.
+    pub fn stamp(&self) -> Result<PythonStamp, Error> {
+        if let Some(stamp) = self.stamp.get() {
+            return Ok(stamp.clone());
+        }
+        self.check()?;
+        let interpreter = PythonInterpreter::find(self.setup.interpreter.as_deref())?;
+        let stamp = || PythonStamp {
+            interpreter: interpreter.release.clone(),
+            packages: interpreter.hash_of_packages(),
+            path: self.path_hash.clone(),
+        };
+        Ok(self.stamp.get_or_init(stamp).clone())
     }
 
     /// Refuses what would stop every Python entry, before any game is played.
@@ -235,20 +257,11 @@ impl PythonAccess {
                     .to_owned(),
             );
         }
-        let is_in_path = |secret: &Path| {
-            self.setup
-                .path
-                .iter()
-                .any(|folder| secret.starts_with(folder))
-        };
-        let shown = self.secrets.iter().filter(|(_, secret)| is_in_path(secret));
-        let mut shown: Vec<_> = shown.map(|(what, _)| *what).collect();
-        shown.dedup();
-        (!shown.is_empty()).then(|| {
+        (!self.exposed.is_empty()).then(|| {
             format!(
                 "Python entries import from a folder that holds {}. Those files are kept from \
                  them, but any copy there is not; give `path` in [python] a folder of its own",
-                shown.join(" and ")
+                self.exposed.join(" and ")
             )
         })
     }

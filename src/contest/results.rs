@@ -128,6 +128,8 @@ fn difference(one: &Manifest, other: &Manifest) -> &'static str {
         "seed or rules"
     } else if one.entries != other.entries || one.rejected != other.rejected {
         "entries"
+    } else if one.python != other.python {
+        "Python, packages or `path`"
     } else {
         "name, `publish` or `void`"
     }

@@ -11,7 +11,7 @@ use crate::api::Plugin;
 use crate::error::Error;
 use crate::referee::{Player, Worker};
 use crate::replay::Replay;
-use crate::seed;
+use crate::{runtime, seed};
 use std::sync::Arc;
 
 const MOST_GAMES: usize = 10_000_000;
@@ -34,7 +34,7 @@ pub struct Contest {
     pub(crate) numbering: Numbering,
     /// Entries that are left out of the numbering, because some of their games are not played yet.
     pub(crate) unfinished: Vec<Unfinished>,
-    /// There are none unless an entry is in Python.
+    /// How Python plays, if it may.
     pub(crate) python: Option<PythonAccess>,
     seeds: Seeds,
     /// The code of each entry, in their order. A contest that was read from a store has none.
@@ -107,12 +107,25 @@ impl Contest {
         self
     }
 
+    /// Notes what its Python entries can import, if it has any.
+    pub(crate) fn stamped(mut self) -> Result<Self, Error> {
+        let has_python = self.manifest.entries.iter().any(Entry::is_timed);
+        let python = self.python.as_ref().filter(|_| has_python);
+        self.manifest.python = python.map(PythonAccess::stamp).transpose()?;
+        Ok(self)
+    }
+
     /// The same contest, with these entries in place of its own.
-    pub(crate) fn among(&self, players: Vec<Player>) -> Result<Self, Error> {
+    pub(crate) fn among(&self, mut players: Vec<Player>) -> Result<Self, Error> {
         let mut manifest = self.manifest.clone();
         let entry = |player| Entry::new(player, manifest.publish);
         manifest.entries = players.iter().map(entry).collect();
-        Ok(Self::new(manifest, self.rules.clone(), self.seeds.clone())?.with_players(players))
+        let mut contest = Self::new(manifest, self.rules.clone(), self.seeds.clone())?;
+        contest.python.clone_from(&self.python);
+        if let Some(python) = &self.python {
+            players.iter_mut().for_each(|player| python.admit(player));
+        }
+        contest.with_players(players).stamped()
     }
 
     /// The contest among the other entries, whose games keep their keys. It is for standings, and
@@ -201,7 +214,12 @@ impl Contest {
             let plugin = self.manifest.entries[entry].plugin_in(role);
             format!("{} {}", plugin.language.main_file(), plugin.hash)
         };
-        let python_limits = || frozen::python(self.rules.conditions.python.unwrap_or_default());
+        let python = || {
+            let limits = frozen::python(self.rules.conditions.python.unwrap_or_default());
+            let stamp = self.manifest.python.iter();
+            let stamp = stamp.flat_map(|stamp| [&stamp.interpreter, &stamp.packages, &stamp.path]);
+            [limits].into_iter().chain(stamp.cloned())
+        };
         let (number, rest) = self
             .rules
             .format
@@ -212,7 +230,7 @@ impl Contest {
             .enumerate()
             .map(content)
             .chain(rest)
-            .chain(self.is_timed(fixture).then(python_limits))
+            .chain(self.is_timed(fixture).then(python).into_iter().flatten())
             .collect();
         let mut parts = vec![
             &self.shared_inputs.as_bytes()[..],
@@ -236,6 +254,10 @@ impl Contest {
                 .language
                 .is_timed()
         })
+    }
+
+    pub(crate) fn has_players(&self) -> bool {
+        !self.players.is_empty()
     }
 
     /// What plays a role for an entry. Only for a contest that has its players.
@@ -263,8 +285,25 @@ impl Contest {
         )
     }
 
-    /// Drops the logs and the local variables of a fault, unless they are to be published.
-    pub(crate) fn as_published(&self, mut record: Box<dyn AnyRecord>) -> Box<dyn AnyRecord> {
+    /// A fault's message as everyone may read it. The contest must have its players.
+    pub(crate) fn public_message(&self, fixture: &Fixture, summary: &Summary) -> Option<String> {
+        let (role, fault) = summary.blame()?;
+        let plugin = self.plugin(fixture.cast[role], role);
+        Some(runtime::without_source(&fault.message, plugin))
+    }
+
+    /// Drops the source that a fault quotes. The logs and a fault's local variables go too, unless
+    /// they are to be published.
+    pub(crate) fn as_published(
+        &self,
+        fixture: &Fixture,
+        mut record: Box<dyn AnyRecord>,
+    ) -> Box<dyn AnyRecord> {
+        if let Some(message) = self.public_message(fixture, &record.summary())
+            && let Some(fault) = record.fault()
+        {
+            fault.message = message;
+        }
         if !self.manifest.publish.logs {
             record
                 .journals()

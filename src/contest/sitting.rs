@@ -164,7 +164,7 @@ fn play_in_time(
         return Ok(None);
     };
     lock(paces).note_played(&fixture.cast, &times);
-    let game = StoredGame::new(&*contest.as_published(record))?;
+    let game = StoredGame::new(&*contest.as_published(fixture, record))?;
     Ok(Some(Finished {
         number: fixture.number as u32,
         key: contest.key(fixture),

@@ -118,7 +118,7 @@ fn count(tallies: &mut [GameCounts], fixture: &Fixture, summary: &Summary, editi
     };
     let prevents_the_game = |fault: &Fault| match edition {
         Edition::First => fault.kind == FaultKind::Load,
-        Edition::Second => fault.turn == 0,
+        _ => fault.turn == 0,
     };
     let was_prevented = summary
         .blame()

@@ -197,6 +197,12 @@ impl Store {
         let manifest = self
             .manifest()?
             .ok_or_else(|| self.error("no contest has been played into this store"))?;
+        let query = "PRAGMA user_version";
+        let version: u32 =
+            self.with(|connection| connection.query_row(query, [], |row| row.get(0)))?;
+        if version != u32::from(manifest.edition) {
+            return Err(self.damaged("its manifest is of another version than the file"));
+        }
         let seeds: Option<Vec<_>> = self.with(|connection| {
             let parse =
                 |row: &rusqlite::Row| Ok(blake3::Hash::from_hex(row.get::<_, String>(0)?).ok());

@@ -45,11 +45,15 @@ impl Table {
         out: &mut dyn Write,
     ) -> io::Result<()> {
         match self {
-            Self::StandingsCsv => write_csv(out, |row| standings_rows(contest, standings, row)),
+            Self::StandingsCsv => write_csv(out, contest.manifest.edition, |row| {
+                standings_rows(contest, standings, row)
+            }),
             Self::StandingsJson => {
                 out.write_all(format!("{:#}\n", standings_json(contest, standings)).as_bytes())
             }
-            Self::GamesCsv => write_csv(out, |row| games_rows(contest, store, row)),
+            Self::GamesCsv => write_csv(out, contest.manifest.edition, |row| {
+                games_rows(contest, store, row)
+            }),
         }
     }
 }
@@ -138,10 +142,22 @@ pub type RowWriter<'a> = &'a mut dyn FnMut(&[&str]) -> io::Result<()>;
 
 fn write_csv(
     out: &mut dyn Write,
+    edition: Edition,
     rows: impl FnOnce(RowWriter) -> io::Result<()>,
 ) -> io::Result<()> {
     let mut out = csv::Writer::from_writer(out);
-    rows(&mut |cells| Ok(out.write_record(cells.iter().map(|cell| inert(cell)))?))?;
+    // No figure was negative before the third edition.
+    let is_figure = |cell: &str| {
+        edition >= Edition::Third && cell.starts_with('-') && cell.parse().is_ok_and(f64::is_finite)
+    };
+    let shown = |cell: &&str| {
+        if is_figure(cell) {
+            (*cell).to_owned()
+        } else {
+            inert(cell)
+        }
+    };
+    rows(&mut |cells| Ok(out.write_record(cells.iter().map(shown))?))?;
     out.flush()
 }
 

@@ -1,6 +1,7 @@
 //! Dynalab: escape a labyrinth whose walls move by your opponent's function, while they run yours.
 
 mod audit;
+mod earlier_scores;
 mod game;
 mod grid;
 mod labyrinth;

@@ -3,7 +3,9 @@
 //! Times are summed as whole half turns, so no figure depends on the order of the players. Each
 //! figure takes a weight for every round, which is how a contest resamples its seeds.
 
+use super::earlier_scores::{Rival, mean_over_best, separation};
 use super::labyrinth::Outcome;
+use crate::sorting_score::{self, Solver};
 use std::cmp::Ordering;
 
 /// How `eleusis` is worked out. Stored results keep the formula that they were made with.
@@ -12,10 +14,12 @@ pub enum Formula {
     /// Version 1's formula ranks runners by mean time, and keepers by their rivals' mean time over
     /// the best rival's.
     MeanTime,
-    /// This ranks runners by placing, and keepers by how well they tell good runners
-    /// from poor ones.
+    /// Version 2's ranks runners by placing, and keepers by how much longer they hold the worse
+    /// half of the runners than the better half.
+    Halves,
+    /// This ranks runners by placing, and keepers by the sorting score.
     #[default]
-    Placing,
+    Sorting,
 }
 
 /// One runner's result in one labyrinth.
@@ -48,6 +52,14 @@ pub struct Scorer<'a> {
     half_points: Vec<u32>,
     /// What each runner took from comparisons with the other runners, with a row for each round.
     half_wins: Vec<u32>,
+    /// What each runner took from those in each labyrinth, with the keeper varying fastest.
+    half_wins_in: Vec<u32>,
+    /// Each runner's time in the labyrinths that it is measured in, with a row for each round.
+    half_turns_in_all: Vec<u64>,
+    /// By runner: how many comparisons with other runners it has in a round.
+    comparisons: Vec<usize>,
+    /// Each keeper's sorting score, with a row for each round.
+    sorting_scores: Vec<f64>,
 }
 
 impl<'a> Scorer<'a> {
@@ -69,12 +81,21 @@ impl<'a> Scorer<'a> {
             half_turns: vec![0; rounds * players * players],
             half_points: vec![0; rounds * players],
             half_wins: vec![0; rounds * players],
+            half_wins_in: vec![0; players * players],
+            half_turns_in_all: vec![0; rounds * players],
+            comparisons: vec![0; players],
+            sorting_scores: vec![0.0; rounds * players],
         };
         match formula {
             Formula::MeanTime => scorer.leave_out_what_does_not_load(),
-            Formula::Placing => scorer.leave_out_what_is_dead(),
+            _ => scorer.leave_out_what_is_dead(),
+        }
+        for &runner in &scorer.yardsticks {
+            let rivals = others(&scorer.hosts, runner).map(|keeper| scorer.visitors(keeper) - 1);
+            scorer.comparisons[runner] = rivals.sum();
         }
         (0..rounds).for_each(|round| scorer.count_round(round));
+        scorer.score_keepers();
         scorer
     }
 
@@ -142,6 +163,8 @@ impl<'a> Scorer<'a> {
                 self.half_turns[(first + own) * self.players + rival] = time(own, rival);
                 self.half_points[first + own] += half_points(time(own, rival), time(rival, own));
             }
+            let times = others(&self.hosts, own).map(|keeper| u64::from(time(own, keeper)));
+            self.half_turns_in_all[first + own] = times.sum();
         }
         for &keeper in &self.hosts {
             let runners = || others(&self.yardsticks, keeper);
@@ -152,7 +175,39 @@ impl<'a> Scorer<'a> {
                 let quicker = times.partition_point(|&other| other < own);
                 let slower = times.len() - times.partition_point(|&other| other <= own);
                 let equal = times.len() - 1 - quicker - slower;
-                self.half_wins[first + runner] += (2 * slower + equal) as u32;
+                let half_wins = (2 * slower + equal) as u32;
+                self.half_wins[first + runner] += half_wins;
+                self.half_wins_in[runner * self.players + keeper] += half_wins;
+            }
+        }
+    }
+
+    /// How many of the runners that others are measured by enter a keeper's labyrinth.
+    fn visitors(&self, keeper: usize) -> usize {
+        self.yardsticks.len() - usize::from(self.is_yardstick(keeper))
+    }
+
+    /// Rates each keeper's rivals by their placing in the other labyrinths, on all the seeds.
+    fn score_keepers(&mut self) {
+        let wins = halved_sums(&self.half_wins, &self.even_weights());
+        for &keeper in &self.hosts {
+            let rating = |runner: usize| {
+                let wins_here = f64::from(self.half_wins_in[runner * self.players + keeper]) / 2.0;
+                match self.comparisons[runner] - (self.visitors(keeper) - 1) {
+                    0 => 0.5,
+                    elsewhere => (wins[runner] - wins_here) / (elsewhere * self.rounds) as f64,
+                }
+            };
+            let runners = others(&self.yardsticks, keeper);
+            let rated: Vec<_> = runners.map(|runner| (runner, rating(runner))).collect();
+            for round in 0..self.rounds {
+                let solver = |&(runner, rating)| Solver {
+                    rating,
+                    result: -i64::from((self.run)(round, runner, keeper).half_turns),
+                };
+                let solvers: Vec<_> = rated.iter().map(solver).collect();
+                self.sorting_scores[round * self.players + keeper] =
+                    sorting_score::of_game(&solvers);
             }
         }
     }
@@ -202,13 +257,11 @@ impl<'a> Scorer<'a> {
 
     /// Each runner's mean time, over the labyrinths that runners are measured in.
     pub fn mean_times(&self, weights: &[u32]) -> Vec<f64> {
-        let times = halved_sums(&self.half_turns, weights);
+        let times = halved_sums(&self.half_turns_in_all, weights);
         let mean = |&runner: &usize| {
-            let keepers = || others(&self.hosts, runner);
-            let sum = keepers().fold(0.0, |sum, keeper| {
-                sum + times[runner * self.players + keeper]
-            });
-            sum / (keepers().count().max(1) * self.rounds) as f64
+            let is_host = self.hosts.binary_search(&runner).is_ok();
+            let keepers = self.hosts.len() - usize::from(is_host);
+            times[runner] / (keepers.max(1) * self.rounds) as f64
         };
         self.ranked.iter().map(mean).collect()
     }
@@ -221,24 +274,42 @@ impl<'a> Scorer<'a> {
 
     fn placings_by_player(&self, weights: &[u32]) -> Vec<f64> {
         let wins = halved_sums(&self.half_wins, weights);
-        let visitors =
-            |keeper: usize| self.yardsticks.len() - usize::from(self.is_yardstick(keeper));
         let mut placings = vec![0.0; self.players];
         for &runner in &self.yardsticks {
-            let met: usize = others(&self.hosts, runner)
-                .map(|keeper| visitors(keeper) - 1)
-                .sum();
-            placings[runner] = match met {
+            placings[runner] = match self.comparisons[runner] {
                 0 if self.yardsticks.len() == 1 => 1.0,
                 0 => 0.5,
-                _ => wins[runner] / (met * self.rounds) as f64,
+                met => wins[runner] / (met * self.rounds) as f64,
             };
         }
         placings
     }
 
-    /// How well each keeper tells good runners from poor ones, or 0 if it has forfeited.
+    /// How well each keeper tells good runners from poor ones. The weights leave the runners'
+    /// ratings as they are.
     pub fn keeper_scores(&self, weights: &[u32]) -> Vec<f64> {
+        if self.formula != Formula::Sorting {
+            return self.earlier_keeper_scores(weights);
+        }
+        let score = |&keeper: &usize| {
+            let scores = self
+                .sorting_scores
+                .iter()
+                .skip(keeper)
+                .step_by(self.players);
+            let weighted = scores
+                .zip(weights)
+                .map(|(score, &weight)| score * f64::from(weight));
+            match self.has_forfeited[keeper] {
+                true => sorting_score::FORFEIT,
+                // Adding zero turns -0 into 0.
+                false => weighted.sum::<f64>() / self.rounds as f64 + 0.0,
+            }
+        };
+        self.ranked.iter().map(score).collect()
+    }
+
+    fn earlier_keeper_scores(&self, weights: &[u32]) -> Vec<f64> {
         let times = halved_sums(&self.half_turns, weights);
         let placings = self.placings_by_player(weights);
         let score = |&keeper: &usize| {
@@ -250,7 +321,7 @@ impl<'a> Scorer<'a> {
             match self.formula {
                 _ if self.has_forfeited[keeper] => 0.0,
                 Formula::MeanTime => mean_over_best(&rivals),
-                Formula::Placing => separation(rivals),
+                _ => separation(rivals),
             }
         };
         self.ranked.iter().map(score).collect()
@@ -275,11 +346,11 @@ fn others(players: &[usize], own: usize) -> impl Iterator<Item = usize> {
 
 /// Sums each column of `halves`, which has a row for each round, under the rounds' weights. The
 /// sums are in wholes.
-fn halved_sums(halves: &[u32], weights: &[u32]) -> Vec<f64> {
+fn halved_sums(halves: &[impl Into<u64> + Copy], weights: &[u32]) -> Vec<f64> {
     let mut sums = vec![0; halves.len() / weights.len()];
     for (row, &weight) in halves.chunks(sums.len().max(1)).zip(weights) {
         for (sum, &half) in sums.iter_mut().zip(row) {
-            *sum += u64::from(weight) * u64::from(half);
+            *sum += u64::from(weight) * half.into();
         }
     }
     sums.into_iter().map(|sum| sum as f64 / 2.0).collect()
@@ -294,90 +365,10 @@ pub fn half_points(own: u32, rival: u32) -> u32 {
     }
 }
 
-/// A runner, as one keeper sees it.
-pub struct Rival {
-    pub placing: f64,
-    /// Its time in this keeper's labyrinth.
-    pub time: f64,
-}
-
-fn mean_over_best(rivals: &[Rival]) -> f64 {
-    let times = || rivals.iter().map(|rival| rival.time);
-    match times().reduce(f64::min) {
-        Some(best) if best > 0.0 => times().sum::<f64>() / rivals.len() as f64 / best,
-        _ => 0.0,
-    }
-}
-
-/// The median time of the worse half of the rivals, over that of the better half. A middle one
-/// is in neither.
-pub fn separation(mut rivals: Vec<Rival>) -> f64 {
-    if rivals.len() < 2 {
-        return 1.0;
-    }
-    rivals.sort_by(|one, other| one.placing.total_cmp(&other.placing));
-    let worse = median_of_first_half(&rivals);
-    rivals.reverse();
-    worse / median_of_first_half(&rivals)
-}
-
-/// The median time of the first half of the rivals. Those that tie for the half's last places share
-/// them equally, so that their order cannot matter.
-fn median_of_first_half(rivals: &[Rival]) -> f64 {
-    let places = rivals.len() / 2;
-    let is_on_the_edge = |rival: &&Rival| rival.placing == rivals[places - 1].placing;
-    let inside = rivals.iter().take_while(|rival| !is_on_the_edge(rival));
-    let on_the_edge = rivals.iter().filter(is_on_the_edge);
-    // Weights are in parts of a place, with one part for each rival on the edge.
-    let parts = on_the_edge.clone().count();
-    let shared_places = places - inside.clone().count();
-    let mut weighted: Vec<_> = inside.map(|rival| (rival.time, parts)).collect();
-    weighted.extend(on_the_edge.map(|rival| (rival.time, shared_places)));
-    weighted.sort_by(|(one, _), (other, _)| one.total_cmp(other));
-    let time_at = |part: usize| {
-        let mut passed = 0;
-        let found = weighted.iter().find(|(_, weight)| {
-            passed += weight;
-            passed > part
-        });
-        found.map_or(0.0, |&(time, _)| time)
-    };
-    let total = places * parts;
-    f64::midpoint(time_at((total - 1) / 2), time_at(total / 2))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use proptest::prelude::*;
-
-    fn rivals(pairs: &[(f64, f64)]) -> Vec<Rival> {
-        let rival = |&(placing, time)| Rival { placing, time };
-        pairs.iter().map(rival).collect()
-    }
-
-    #[test]
-    fn separation_divides_the_medians_of_the_halves_and_skips_the_middle() {
-        let five = [
-            (0.9, 2.0),
-            (0.7, 4.0),
-            (0.5, 99.0),
-            (0.3, 10.0),
-            (0.1, 20.0),
-        ];
-        assert_eq!(separation(rivals(&five)), 15.0 / 3.0);
-    }
-
-    #[test]
-    fn rivals_that_tie_across_the_middle_count_in_both_halves() {
-        assert_eq!(
-            separation(rivals(&[(0.5, 1.0), (0.5, 9.0), (0.5, 4.0)])),
-            1.0
-        );
-        // Each half has one whole place, and two halves of one.
-        let four = [(0.9, 2.0), (0.5, 4.0), (0.5, 8.0), (0.1, 16.0)];
-        assert_eq!(separation(rivals(&four)), 12.0 / 3.0);
-    }
 
     const ROUNDS: usize = 2;
 
@@ -408,7 +399,7 @@ mod tests {
         players: usize,
         run: &(dyn Fn(usize, usize, usize) -> Run + Sync),
     ) -> Vec<Option<[f64; 4]>> {
-        let scorer = Scorer::new(Formula::Placing, players, ROUNDS, run);
+        let scorer = Scorer::new(Formula::Sorting, players, ROUNDS, run);
         let all = [
             Scorer::points,
             Scorer::mean_times,

@@ -20,7 +20,8 @@ pub struct Standing {
     /// Under `eleusis`: the runner's mean time. Lower is better.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub runner_mean_time: Option<f64>,
-    /// Under `eleusis`: how well the keeper tells good runners from poor ones, or 0 if it faulted.
+    /// Under `eleusis`: how well the keeper tells good runners from poor ones, from −1 to 1.
+    /// Replays of versions 1 and 2 keep their own scales.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub keeper_score: Option<f64>,
 }
@@ -37,7 +38,7 @@ impl Standing {
             ]
         };
         let agree = |pair| match pair {
-            (Some(one), Some(other)) => f64::abs(one - other) <= 1e-12 * one,
+            (Some(one), Some(other)) => f64::abs(one - other) <= 1e-12 * f64::abs(one).max(1.0),
             (one, other) => one == other,
         };
         self.player == other.player && figures(self).into_iter().zip(figures(other)).all(agree)
@@ -49,7 +50,7 @@ impl Standing {
 pub fn standings(names: &[String], scorer: &Scorer, rules: &Rules) -> Vec<Standing> {
     let weights = scorer.even_weights();
     let is_eleusis = rules.scoring_for(scorer.ranked().len()) == Scoring::Eleusis;
-    let has_placings = is_eleusis && scorer.formula() == Formula::Placing;
+    let has_placings = is_eleusis && scorer.formula() != Formula::MeanTime;
     let points = scorer.points(&weights);
     let placings = scorer.placings(&weights);
     let mean_times = scorer.mean_times(&weights);

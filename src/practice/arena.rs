@@ -1,5 +1,6 @@
 //! Endless independent trials, which several candidates can play alike.
 
+use super::repeats::{SeedlessGames, Table, Trace};
 use crate::contest::{
     Candidate, Cast, Conditions, GameKind, Pool, Rulebook, Sparring, SparringOptions, Summary,
     Trial, roles_of,
@@ -19,6 +20,7 @@ pub struct Arena {
     /// By role: whether it is on trial.
     pub roles: Vec<bool>,
     pub sparring: Box<dyn Sparring>,
+    seedless: SeedlessGames,
 }
 
 /// How one candidate did in one trial.
@@ -28,6 +30,8 @@ pub struct Attempt {
     pub has_faulted: bool,
     /// How its games against the trial's opponent ended, in words.
     pub ending: String,
+    /// The games that its score comes from.
+    pub(super) trace: Trace,
 }
 
 impl Arena {
@@ -76,6 +80,7 @@ impl Arena {
             rules,
             roles,
             sparring,
+            seedless: SeedlessGames::default(),
         })
     }
 
@@ -116,17 +121,13 @@ impl Arena {
         candidates: &[Candidate],
         worker: &mut Worker,
     ) -> Result<Vec<Attempt>, Error> {
-        let stage = self
-            .rules
-            .format
-            .clone()
-            .stage(self.sparring.round(trial), &trial.seed);
+        let table = Table::new(&self.rules.format, self.sparring.round(trial), &trial.seed);
         let mut played = HashMap::new();
         let mut attempts = Vec::new();
         for candidate in candidates {
             let own_conditions = self.conditions_for(candidate);
             let mut has_faulted = false;
-            let mut play = |cast: &Cast| -> Result<Summary, Error> {
+            let mut play = |cast: &Cast| -> Result<(Summary, Trace), Error> {
                 let conditions = if cast.own_role.is_some() {
                     &own_conditions
                 } else {
@@ -137,29 +138,37 @@ impl Arena {
                     .iter()
                     .map(|plugin| (plugin.language().main_file(), plugin.hash().to_owned()));
                 let inputs = (plugins.collect::<Vec<_>>(), conditions.params.clone());
-                let summary = match played.entry(inputs) {
+                let (summary, trace) = match played.entry(inputs) {
                     Entry::Occupied(known) => known.into_mut(),
-                    Entry::Vacant(new) => {
-                        let record =
-                            stage.play(trial.setting, conditions, &cast.plugins, worker)?;
-                        new.insert(record.summary())
-                    }
+                    Entry::Vacant(new) => new.insert(self.seedless.recall_or_play(
+                        &table,
+                        trial.setting,
+                        conditions,
+                        &cast.plugins,
+                        worker,
+                    )?),
                 };
                 has_faulted |= cast
                     .own_role
                     .is_some_and(|role| summary.fault_of(role).is_some());
-                Ok(summary.clone())
+                Ok((summary.clone(), *trace))
             };
-            let score = self.sparring.score(trial, &candidate.player, &mut play)?;
+            let mut traces = Vec::new();
+            let score = self.sparring.score(trial, &candidate.player, &mut |cast| {
+                let (summary, trace) = play(cast)?;
+                traces.push(trace);
+                Ok(summary)
+            })?;
             let games = self.sparring.games(trial, &candidate.player);
             let endings = games
                 .iter()
-                .map(|cast| Ok(ending(&play(cast)?, cast.own_role)));
+                .map(|cast| Ok(ending(&play(cast)?.0, cast.own_role)));
             let ending = endings.collect::<Result<Vec<_>, Error>>()?.join(" and ");
             attempts.push(Attempt {
                 score,
                 has_faulted,
                 ending,
+                trace: Trace::of_all(&traces),
             });
         }
         Ok(attempts)

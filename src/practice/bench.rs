@@ -1,5 +1,6 @@
 //! How strategies fare over many seeds, with no ranking and no need of a whole player.
 
+use super::repeats::{Repeats, SeedlessGames, Table, Trace};
 use crate::api::Plugin;
 use crate::contest::statistics::{self, Better};
 use crate::contest::{Candidate, Figure, GameKind, Pool, Rulebook, Summary, roles_of};
@@ -7,9 +8,10 @@ use crate::error::Error;
 use crate::fault::{Fault, FaultKind};
 use crate::referee::{Worker, builtin};
 use crate::seed;
+use std::sync::Arc;
 
 /// The games of one cast at one setting.
-pub struct Series {
+pub struct Row {
     /// How each role did.
     pub parts: Vec<Part>,
     /// The setting in words, in a game that has a choice of them.
@@ -19,6 +21,24 @@ pub struct Series {
     pub median_time: Figure,
     /// The mean score, if each game has a score of its own.
     pub mean_score: Option<f64>,
+    /// Each of its games, if the seed changed none, so that its figures are exact.
+    pub exact: Option<Vec<ExactGame>>,
+}
+
+/// A game that no seed changes.
+pub struct ExactGame {
+    /// Its map's name, in a game that has a choice of them.
+    pub map: Option<String>,
+    pub time: f64,
+    pub score: Option<f64>,
+}
+
+/// One game of a row.
+struct RowGame {
+    round: usize,
+    seed: String,
+    summary: Summary,
+    trace: Trace,
 }
 
 /// How the plugin in one role did.
@@ -96,7 +116,7 @@ pub fn bench(
     seed_count: u32,
     pool: &mut Pool,
     progress: &dyn Fn(u64, u64),
-) -> Result<Vec<Series>, Error> {
+) -> Result<Vec<Row>, Error> {
     let format = &rules.format;
     let rows: Vec<_> = casts(contenders)
         .into_iter()
@@ -106,36 +126,32 @@ pub fn bench(
         .map(|index| seed::nth(first_seed, index))
         .collect();
     let games = seeds.iter().enumerate().flat_map(|(index, seed)| {
-        let stage = std::sync::Arc::new(format.clone().stage(index % format.round_count(), seed));
-        rows.iter().map(move |row| (stage.clone(), row))
+        let round = index % format.round_count();
+        let table = Arc::new(Table::new(format, round, seed));
+        rows.iter()
+            .map(move |row| (table.clone(), round, seed, row))
     });
     let total = (seeds.len() * rows.len()) as u64;
-    let summaries = pool.map_all(
+    let seedless = SeedlessGames::default();
+    let played = pool.map_all(
         games,
-        |worker: &mut Worker, (stage, (cast, setting))| {
+        |worker: &mut Worker, (table, round, seed, (cast, setting))| {
             let plugins: Vec<_> = cast.iter().map(|contender| &contender.plugin).collect();
-            Ok(stage
-                .play(*setting, &rules.conditions, &plugins, worker)?
-                .summary())
+            let (summary, trace) =
+                seedless.recall_or_play(&table, *setting, &rules.conditions, &plugins, worker)?;
+            let seed = seed.clone();
+            Ok(RowGame {
+                round,
+                seed,
+                summary,
+                trace,
+            })
         },
         &|more| progress(total, more),
     )?;
     let series = |(row, (cast, setting)): (usize, &(Vec<&Contender>, usize))| {
-        let games: Vec<_> = summaries.iter().skip(row).step_by(rows.len()).collect();
-        let times = games.iter().map(|game| format.time(game)).collect();
-        let scores: Option<f64> = games.iter().map(|game| format.score(game)).sum();
-        Series {
-            parts: cast
-                .iter()
-                .enumerate()
-                .map(|(role, contender)| part(contender, role, &games, &seeds))
-                .collect(),
-            setting: format.setting_name(*setting),
-            games: games.len(),
-            arrived: games.iter().filter(|game| game.arrived()).count(),
-            median_time: statistics::medians(&[times], games.len(), Better::Lower)[0],
-            mean_score: scores.map(|sum| statistics::rounded(sum / games.len() as f64)),
-        }
+        let games = played.iter().skip(row).step_by(rows.len());
+        sum_up(rules, cast, *setting, games.collect())
     };
     // A built-in that these rules forbid is dropped, and not shown as faulting.
     let is_barred = |part: &Part| {
@@ -146,6 +162,50 @@ pub fn bench(
     Ok(all
         .filter(|series| !series.parts.iter().any(is_barred))
         .collect())
+}
+
+fn sum_up(rules: &Rulebook, cast: &[&Contender], setting: usize, played: Vec<&RowGame>) -> Row {
+    let format = &rules.format;
+    let mut repeats = Repeats::default();
+    let (games, repeated): (Vec<&RowGame>, Vec<_>) = played
+        .into_iter()
+        .partition(|game| repeats.is_new(&game.trace));
+    let is_certain = |game: &&RowGame| {
+        let stage = format.fixed_stage(game.round);
+        game.trace.is_seedless
+            || repeated
+                .iter()
+                .any(|again| format.fixed_stage(again.round) == stage)
+    };
+    let is_exact = !repeats.has_seed_mattered() && games.iter().all(is_certain);
+    let exact_game = |game: &&RowGame| ExactGame {
+        map: format
+            .score(&game.summary)
+            .map(|_| format.round_name(game.round)),
+        time: format.time(&game.summary),
+        score: format.score(&game.summary).map(statistics::rounded),
+    };
+    let times = games
+        .iter()
+        .map(|game| format.time(&game.summary))
+        .collect();
+    let mut median_time = statistics::medians(&[times], games.len(), Better::Lower)[0];
+    if is_exact {
+        median_time.interval = None;
+    }
+    let scores: Option<f64> = games.iter().map(|game| format.score(&game.summary)).sum();
+    let parts = cast.iter().enumerate();
+    Row {
+        parts: parts
+            .map(|(role, contender)| part(contender, role, &games))
+            .collect(),
+        setting: format.setting_name(setting),
+        games: games.len(),
+        arrived: games.iter().filter(|game| game.summary.arrived()).count(),
+        median_time,
+        mean_score: scores.map(|sum| statistics::rounded(sum / games.len() as f64)),
+        exact: is_exact.then(|| games.iter().map(exact_game).collect()),
+    }
 }
 
 /// Every way to take one contender for each role.
@@ -160,14 +220,16 @@ fn casts(contenders: &[Vec<Contender>]) -> Vec<Vec<&Contender>> {
     })
 }
 
-fn part(contender: &Contender, role: usize, games: &[&Summary], seeds: &[String]) -> Part {
+fn part(contender: &Contender, role: usize, games: &[&RowGame]) -> Part {
     let faults = || {
-        seeds
+        games
             .iter()
-            .zip(games)
-            .filter_map(|(seed, game)| Some((seed, game.fault_of(role)?)))
+            .filter_map(|game| Some((&game.seed, game.summary.fault_of(role)?)))
     };
-    let fuel: u128 = games.iter().map(|game| game.fuel[role] as u128).sum();
+    let fuel: u128 = games
+        .iter()
+        .map(|game| game.summary.fuel[role] as u128)
+        .sum();
     Part {
         contender: contender.clone(),
         faults: faults().count(),

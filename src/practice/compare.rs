@@ -1,14 +1,12 @@
 //! Whether a new version is better: both play the same trials, until that is clear.
 
-use super::arena::{Arena, Attempt};
+use super::repeats::Repeats;
 use super::sequential::{SequentialTest, Verdict};
-use crate::contest::{Candidate, Pool, Trial};
+use super::series::{PlayedTrial, Series};
+use crate::contest::Pool;
 use crate::error::Error;
-use crate::referee::Worker;
 use crate::sorting::Sorting;
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
-use std::ops::ControlFlow;
 
 const MOST_REGRESSIONS: usize = 3;
 
@@ -16,29 +14,17 @@ const MOST_REGRESSIONS: usize = 3;
 pub const OLD: usize = 0;
 pub const NEW: usize = 1;
 
-/// When a comparison stops.
-#[derive(Clone, Copy)]
-pub struct Stopping {
-    pub most_pairs: u32,
-    /// The chance of calling equals unequal.
-    pub alpha: f64,
-}
-
-/// One trial, as both versions played it.
-pub struct Pair {
-    pub trial: Trial,
-    /// How each version did.
-    pub attempts: Vec<Attempt>,
-}
-
-impl Pair {
+impl PlayedTrial {
+    /// How much the new version gained on the old, in a trial of those two.
     pub fn gain(&self) -> f64 {
         self.attempts[NEW].score - self.attempts[OLD].score
     }
 }
 
 pub struct VersionComparison {
-    pub pairs: Vec<Pair>,
+    pub pairs: Vec<PlayedTrial>,
+    /// Whether the pairs are all that the rules hold, so that their figures are exact.
+    pub is_exact: bool,
     /// The verdict on the new version.
     pub verdict: Verdict,
     /// The interval of the mean difference in score, new less old.
@@ -71,53 +57,44 @@ impl VersionComparison {
     }
 
     /// The few pairs in which the new version lost most.
-    pub fn regressions(&self) -> Vec<&Pair> {
+    pub fn regressions(&self) -> Vec<&PlayedTrial> {
         let mut worst: Vec<_> = self.pairs.iter().filter(|pair| pair.gain() < 0.0).collect();
         worst.order_by(|one, other| one.gain().total_cmp(&other.gain()));
-        // A strategy that draws no random numbers plays a fixed map alike on every seed.
-        worst.dedup_by_key(|pair| {
-            let scores = [OLD, NEW].map(|version| pair.attempts[version].score);
-            (pair.trial.opponent, pair.trial.setting, scores)
-        });
         worst.truncate(MOST_REGRESSIONS);
         worst
     }
 }
 
-/// Plays pairs until the test decides, or gives up. Pairs are judged in order, however they finish.
+/// Plays every pair, if the rules hold few. Otherwise it plays until the test decides or gives up,
+/// and counts none that is among `repeats`. `alpha` is the chance of calling equals unequal.
 pub fn compare(
-    arena: &Arena,
-    versions: &[Candidate; 2],
-    seed: &str,
-    stopping: Stopping,
+    series: &Series,
+    alpha: f64,
+    mut repeats: Repeats,
     pool: &mut Pool,
     progress: &dyn Fn(u64),
 ) -> Result<VersionComparison, Error> {
-    let play = |worker: &mut Worker, (number, trial): (usize, Trial)| {
-        let attempts = arena.attempts(&trial, versions, worker)?;
-        Ok((number, Pair { trial, attempts }))
-    };
-    let mut judge = SequentialTest::new(stopping.alpha);
-    let mut early = BTreeMap::new();
+    let mut judge = SequentialTest::new(alpha);
     let mut pairs = Vec::new();
-    pool.map(
-        arena.trials(seed, stopping.most_pairs).enumerate(),
-        play,
-        |batch| {
-            early.extend(batch);
-            while let Some(pair) = early.remove(&pairs.len()) {
-                judge.add(pair.gain());
-                pairs.push(pair);
-                progress(1);
-                if judge.verdict() != Verdict::Undecided {
-                    return Ok(ControlFlow::Break(()));
-                }
-            }
-            Ok(ControlFlow::Continue(()))
-        },
-    )?;
+    let mut take = |pair: PlayedTrial| {
+        judge.add(pair.gain());
+        pairs.push(pair);
+        progress(1);
+        judge.verdict() == Verdict::Undecided
+    };
+    let whole = if repeats.is_empty() {
+        series.whole(pool)?
+    } else {
+        None
+    };
+    let is_exact = whole.is_some();
+    match whole {
+        Some(all) => all.into_iter().for_each(|pair| _ = take(pair)),
+        None => series.sample(&mut repeats, pool, &mut take)?,
+    }
     Ok(VersionComparison {
         pairs,
+        is_exact,
         verdict: judge.verdict(),
         interval: judge.interval(),
     })

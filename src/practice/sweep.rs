@@ -1,11 +1,11 @@
 //! Ranking the settings of one strategy's params.
 
-use super::arena::Arena;
+use super::repeats::Repeats;
+use super::series::{PlayedTrial, Series};
 use crate::api::Params;
 use crate::contest::statistics;
-use crate::contest::{Candidate, Figure, Pool, Trial};
+use crate::contest::{Candidate, Figure, Pool};
 use crate::error::Error;
-use crate::referee::Worker;
 use crate::sorting::Sorting;
 use std::collections::HashSet;
 
@@ -14,6 +14,8 @@ const MOST_SETTINGS: usize = 1000;
 /// How one setting did.
 pub struct Placing<'a> {
     pub candidate: &'a Candidate,
+    /// Its position among the attempts of a trial.
+    pub index: usize,
     pub score: Figure,
     /// How many trials it faulted in.
     pub faults: usize,
@@ -57,33 +59,60 @@ pub fn combinations(lists: &[(String, String)]) -> Result<Vec<Params>, Error> {
     }
 }
 
-/// Plays every candidate in the same trials, and gives the best first.
+pub struct SweepRanking<'a> {
+    /// The best comes first.
+    pub placings: Vec<Placing<'a>>,
+    pub trials: Vec<PlayedTrial>,
+    /// Whether the trials are all that the rules hold, so that the scores are exact.
+    pub is_exact: bool,
+    /// The games that were counted, which can confirm nothing.
+    pub repeats: Repeats,
+}
+
+/// Plays every candidate in the same trials.
 pub fn rank<'a>(
-    arena: &Arena,
-    candidates: &'a [Candidate],
-    trials: impl Iterator<Item = Trial> + Send,
+    series: &Series<'a>,
     pool: &mut Pool,
     progress: &dyn Fn(u64),
-) -> Result<Vec<Placing<'a>>, Error> {
-    let play = |worker: &mut Worker, trial: Trial| {
-        let attempts = arena.attempts(&trial, candidates, worker)?.into_iter();
-        Ok(attempts
-            .map(|attempt| (statistics::score_units(attempt.score), attempt.has_faulted))
-            .collect::<Vec<_>>())
-    };
-    let rounds = pool.map_all(trials, play, progress)?;
-    let scores: Vec<_> = rounds.iter().flatten().map(|&(score, _)| score).collect();
-    let figures = statistics::mean_scores(&scores, rounds.len(), 1);
+) -> Result<SweepRanking<'a>, Error> {
+    let whole = series.whole(pool)?;
+    let is_exact = whole.is_some();
+    let mut trials = whole.unwrap_or_default();
+    let mut repeats = Repeats::default();
+    if !is_exact {
+        series.sample(&mut repeats, pool, &mut |trial| {
+            progress(1);
+            trials.push(trial);
+            true
+        })?;
+    }
+    let attempts = trials.iter().flat_map(|trial| &trial.attempts);
+    let scores: Vec<_> = attempts
+        .map(|each| statistics::score_units(each.score))
+        .collect();
+    let figures = statistics::mean_scores(&scores, trials.len(), 1);
     let placing = |(index, score): (usize, Figure)| Placing {
-        candidate: &candidates[index],
-        score,
-        faults: rounds
+        candidate: &series.candidates[index],
+        index,
+        score: if is_exact {
+            Figure {
+                interval: None,
+                ..score
+            }
+        } else {
+            score
+        },
+        faults: trials
             .iter()
-            .map(|round| round[index])
-            .filter(|&(_, has_faulted)| has_faulted)
+            .filter(|trial| trial.attempts[index].has_faulted)
             .count(),
     };
     let mut placings: Vec<_> = figures.into_iter().enumerate().map(placing).collect();
     placings.order_by_key(|placing| placing.score.rank);
-    Ok(placings)
+    Ok(SweepRanking {
+        placings,
+        trials,
+        is_exact,
+        repeats,
+    })
 }

@@ -27,6 +27,8 @@ pub struct Beacon {
     pub late_call: AtomicU64,
     /// Non-zero while an instance that has made its last call is freed.
     pub freeing: AtomicU64,
+    /// Non-zero once a plugin of the present job has drawn on the seed.
+    pub used_seed: AtomicU64,
     /// The worker's CPU time in nanoseconds: exact after a job, and at most a moment
     /// old during one.
     cpu_time: AtomicU64,

@@ -10,7 +10,7 @@ use crate::api::Params;
 use crate::error::Error;
 use crate::fault::Fault;
 use crate::fuel::Budgets;
-use crate::timing::{Maze, Size};
+use crate::timing::{self, Maze, Size};
 use std::path::Path;
 
 /// A script that is given as a map makes the same one whatever the game's seed, so that a game
@@ -115,7 +115,7 @@ impl GivenMap {
         let Origin::Script(size) = self.origin else {
             return self.read_json();
         };
-        let designer = intake::read_strategy(&self.node)?;
+        let designer = intake::read_plugin(&self.node, &[timing::DESIGN.name])?;
         if designer.language().is_timed() {
             let cause = "Python may not design the same map twice; save its map with `minos map \
                 new --script`, and use that";

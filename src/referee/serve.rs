@@ -237,6 +237,10 @@ impl Monitor for Watched {
         self.parent.page.beacon().stopwatch.note_role(role);
     }
 
+    fn note_seed_used(&self) {
+        self.parent.page.beacon().used_seed.store(1, Relaxed);
+    }
+
     fn has_breakpoint(&self) -> bool {
         matches!(self.header.inspection, Some(Inspection::Break(_)))
     }

@@ -35,6 +35,7 @@ pub struct Worker {
     program: Option<PathBuf>,
     process: Option<WorkerProcess>,
     last_cpu_time: Duration,
+    last_job_used_seed: bool,
     time_limit: Option<TimeLimit>,
 }
 
@@ -71,6 +72,11 @@ impl Worker {
     /// attempts that died.
     pub fn last_cpu_time(&self) -> Duration {
         self.last_cpu_time
+    }
+
+    /// Whether a plugin of the last job drew on the seed. If none did, no seed changes that game.
+    pub fn last_job_used_seed(&self) -> bool {
+        self.last_job_used_seed
     }
 
     /// If a plugin kills the process, the job is played again without the call that did it, which
@@ -118,6 +124,7 @@ impl Worker {
             let beacon = process.page.beacon();
             let time = beacon.cpu_time().saturating_sub(cpu_time_before) + python.time();
             self.last_cpu_time += time;
+            self.last_job_used_seed = beacon.used_seed.swap(0, Relaxed) != 0;
             if let Some(limit) = &mut self.time_limit {
                 limit.add(time, &beacon.stopwatch);
                 limit.is_up |= python.is_out_of_time();

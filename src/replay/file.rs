@@ -1,6 +1,7 @@
 //! The replay file: one gzip-compressed JSON object.
 
 use super::{Replay, checksum, gzip};
+use crate::dynalab::Scoring;
 use crate::dynalab::scoring::Formula;
 use crate::error::Error;
 use crate::text;
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub(super) const FORMAT: &str = "minos-replay";
 /// The newest version. Version 2 changed only Dynalab: how `eleusis` scores, and the
 /// rule `on_miss`.
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
 /// The most that a replay may unpack to. A game on the largest map needs a third of this.
 pub(super) const MAX_BYTES: u64 = 512 << 20;
 
@@ -39,8 +40,12 @@ impl Replay {
     /// The oldest version that holds it, so that as many programs as possible can read the file.
     pub(super) fn version(&self) -> u64 {
         match self {
-            Self::Dynalab(duel) if duel.formula == Formula::Placing => 2,
-            _ => 1,
+            Self::Timing(_) => 1,
+            Self::Dynalab(duel) => match duel.formula {
+                Formula::MeanTime => 1,
+                Formula::Sorting if duel.scoring() == Scoring::Eleusis => 3,
+                Formula::Halves | Formula::Sorting => 2,
+            },
         }
     }
 

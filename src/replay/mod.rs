@@ -85,7 +85,8 @@ pub struct DuelReplay {
 fn formula_of_version<'de, D: Deserializer<'de>>(input: D) -> Result<Formula, D::Error> {
     Ok(match u64::deserialize(input)? {
         1 => Formula::MeanTime,
-        _ => Formula::Placing,
+        2 => Formula::Halves,
+        _ => Formula::Sorting,
     })
 }
 

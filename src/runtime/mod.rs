@@ -6,6 +6,7 @@ mod lookalikes;
 mod lua;
 mod modules;
 mod python;
+mod quotations;
 mod rhai;
 mod stop;
 mod synopsis;
@@ -13,9 +14,11 @@ mod wasm;
 
 pub use self::rhai::{CountingAllocator, leaked_bytes};
 pub use python::{
-    Processes as PythonProcesses, check_confinable as check_python_confinable,
-    check_setup as check_python, choose_interpreter as choose_python,
+    Importable, Interpreter as PythonInterpreter, Processes as PythonProcesses, Sharing,
+    check_confinable as check_python_confinable, check_setup as check_python,
+    choose_interpreter as choose_python,
 };
+pub use quotations::without_source;
 pub use synopsis::{Synopsis, script_functions};
 pub use wasm::{address_space_is_limited, machine_code as wasm_machine_code};
 

@@ -1,7 +1,7 @@
 //! Writing the entries out, a folder for each team, as `minos tournament` reads them.
 
 use super::ledger::{Ledger, Receipt};
-use super::{names, upload};
+use super::names;
 use crate::api::Plugin;
 use crate::error::Error;
 use crate::referee::intake::{self, Node};
@@ -16,11 +16,7 @@ pub fn write(ledger: &Ledger, entries: &[Receipt], folder: &Path) -> Result<Vec<
     let write_one = |&receipt: &Receipt| {
         let plugin = ledger.plugin(receipt)?;
         let folder = folder.join(plugin.name());
-        let read_back = || {
-            let mut read = intake::read_strategy(&Node::on_disk(&folder))?;
-            read.python.clone_from(&plugin.python);
-            Ok::<_, Error>(read)
-        };
+        let read_back = || intake::read_strategy(&Node::on_disk(&folder));
         let unpacked = unpack(&plugin, &folder).and_then(|()| read_back().ok());
         if let Some(same) = unpacked.filter(|read| read.hash() == plugin.hash()) {
             return Ok(Player::new(same));
@@ -51,13 +47,13 @@ fn unpack(plugin: &Plugin, folder: &Path) -> Option<()> {
         let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
         part.chars().all(is_allowed) && !part.starts_with('.') && !names::is_device(part)
     };
-    for (path, bytes) in upload::files_of(plugin) {
+    for (path, bytes) in plugin.files() {
         if !path.split('/').all(is_plain) {
             return None;
         }
         let path = folder.join(path);
         files::make_folder(files::folder_of(&path)).ok()?;
-        files::write(&path, &bytes).ok()?;
+        files::write(&path, bytes).ok()?;
     }
     Some(())
 }

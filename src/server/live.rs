@@ -143,14 +143,22 @@ impl Plan {
         draft.results = Some(data_folder.to_owned());
         let settings = LiveSettings::read(file)?;
         let rules = draft.rulebook()?;
-        let mut house = house(&draft, &rules, file)?;
-        let python = draft.admit_python(&rules, &mut house);
+        let house = house(&draft, &rules, file)?;
+        let nobody = || Field {
+            files: house.files.clone(),
+            ..Field::default()
+        };
+        let the_final = draft.contest_under(rules.clone(), nobody())?;
+        let python = the_final.python.clone();
+        let mut house_players = house.players.clone();
         if let Some(python) = &python {
             python
                 .check_for_strangers()
                 .map_err(|error| Error::in_file(file, error))?;
+            house_players
+                .iter_mut()
+                .for_each(|player| python.admit(player));
         }
-        let the_final = draft.contest_under(rules.clone(), Field::default())?;
 
         let format = rules.format.for_ladder(
             settings.practice_rounds,
@@ -165,7 +173,9 @@ impl Plan {
         let secret = std::mem::replace(&mut draft.seed, ladder_secret.to_hex().to_string());
         draft.publish.logs = true;
         draft.publish.source = false;
-        let mut ladder = draft.contest_under(Rulebook { format, ..rules }, Field::default())?;
+        let mut ladder = draft.contest_under(Rulebook { format, ..rules }, nobody())?;
+        // The final's maps are private on the ladder too.
+        ladder.python.clone_from(&python);
         ladder.manifest.commitment = the_final.commitment().to_owned();
         Ok(Self {
             roster: match &settings.joining {
@@ -176,7 +186,7 @@ impl Plan {
             secret,
             the_final,
             ladder,
-            house: house.players,
+            house: house_players,
             python,
         })
     }

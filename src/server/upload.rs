@@ -9,6 +9,8 @@ use std::sync::Arc;
 use zip::write::{FileOptions, ZipWriter};
 
 pub const MAX_UPLOAD_BYTES: usize = 8 << 20;
+/// The server holds every team's entry in memory.
+const MAX_UNPACKED_BYTES: usize = 16 << 20;
 const MAX_NAME_BYTES: usize = 200;
 /// The most that an upload's inner zips may hold. Intake inflates them into memory, and allows more
 /// than a server can spare.
@@ -44,7 +46,10 @@ impl Upload {
 
     /// All of a plugin, and nothing that lay beside it.
     pub fn of_plugin(plugin: &Plugin) -> Result<Self, Error> {
-        Self::of_files(files_of(plugin))
+        let files = plugin
+            .files()
+            .map(|(path, bytes)| (path.to_owned(), bytes.to_vec()));
+        Self::of_files(files.collect())
     }
 
     pub fn is_zip(&self) -> bool {
@@ -58,6 +63,9 @@ impl Upload {
             self.check_inner_zips()?;
         }
         let mut plugin = Plugin::from_upload(&self.file_name, &self.bytes)?;
+        if plugin.files().map(|(_, bytes)| bytes.len()).sum::<usize>() > MAX_UNPACKED_BYTES {
+            return Err(Error::new("an upload's files may unpack to 16MiB in all"));
+        }
         if plugin.language() == Language::Python {
             let refusal = || Error::new("this is Python, which this contest does not take");
             plugin.python = Some(python.ok_or_else(refusal)?.clone());
@@ -88,16 +96,6 @@ impl Upload {
         }
         Ok(())
     }
-}
-
-/// Each file's path in the plugin's folder, and its content.
-pub fn files_of(plugin: &Plugin) -> Vec<(String, Vec<u8>)> {
-    if plugin.sources().is_empty() {
-        let main = plugin.language().main_file();
-        return vec![(main.to_owned(), plugin.module().to_vec())];
-    }
-    let file = |(path, text): (&String, &String)| (path.clone(), text.clone().into_bytes());
-    plugin.sources().iter().map(file).collect()
 }
 
 fn zipped(files: &[(String, Vec<u8>)]) -> zip::result::ZipResult<Vec<u8>> {

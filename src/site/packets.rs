@@ -1,8 +1,8 @@
 //! Private packets: for each entry, a folder with its standing, its faults, and its worst games
 //! with its own logs.
 //!
-//! A packet's games are the public ones from the store, to which only the entry's own journal is
-//! added. So nothing of a rival's can be in it that the results do not show.
+//! A packet's games are the public ones from the store, to which only the entry's own journal and
+//! its faults' whole messages are added. So nothing of a rival's can be in it that the results do not show.
 
 use super::addresses::{self, FRONT_PAGE, entry_stem};
 use super::entry_page::EntryPage;
@@ -60,6 +60,8 @@ struct Packet<'a> {
     games: GameFolder,
     /// The logs, by game number.
     logs: Mutex<BTreeMap<usize, Log>>,
+    /// The messages of its faults with the source that they quote, by game number.
+    whole_messages: Mutex<HashMap<usize, String>>,
 }
 
 #[derive(serde::Serialize)]
@@ -98,6 +100,7 @@ impl Packets<'_> {
                 highlights: highlights.transpose()?,
                 games: GameFolder::open(&folder_of(line), &script)?,
                 logs: Mutex::default(),
+                whole_messages: Mutex::default(),
             });
         }
         self.write_games(&packets, pool, progress)?;
@@ -174,6 +177,9 @@ impl Packets<'_> {
             && stored.as_deref().is_none_or(has_same_moves);
         let log = self.write_log(packet, fixture, &journal, is_same_game)?;
         lock(&packet.logs).insert(fixture.number, log);
+        let own_fault = second.fault_of(role).filter(|_| is_same_game);
+        let message = own_fault.map(|fault| (fixture.number, fault.message.clone()));
+        lock(&packet.whole_messages).extend(message);
 
         let Some(mut record) = stored else {
             return Ok(());
@@ -184,6 +190,9 @@ impl Packets<'_> {
         // The journal of another game would not fit these moves.
         if is_same_game {
             *record.journals()[role] = journal;
+        }
+        if let Some((public, own)) = record.fault().zip(own_fault) {
+            public.message.clone_from(&own.message);
         }
         let link = Link {
             label: text::one_line(&packet.line.name),
@@ -242,6 +251,7 @@ impl Packets<'_> {
             highlights,
             games,
             logs,
+            whole_messages,
         } = packet;
         let page = EntryPage {
             contest: self.contest,
@@ -255,6 +265,9 @@ impl Packets<'_> {
         if let Some((entry, highlights)) = line.entry.zip(highlights) {
             for (index, fault) in highlights.faults.iter().enumerate() {
                 content["faults"][index]["lines"] = self.source_around(entry, fault).into();
+                if let Some(message) = lock(&whole_messages).get(&fault.games[0]) {
+                    content["faults"][index]["message"] = text::printable(message).into();
+                }
             }
         }
         let logs = lock(&logs);

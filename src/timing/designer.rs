@@ -8,7 +8,7 @@ use crate::fault::{Fallible, Fault};
 use crate::seed::Stream;
 use crate::text;
 
-const DESIGN: EntryPoint = EntryPoint {
+pub const DESIGN: EntryPoint = EntryPoint {
     index: 0,
     name: "design",
     doc: "Edits a map whose inner doors all have period 1.",

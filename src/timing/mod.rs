@@ -20,7 +20,7 @@ mod validity;
 mod walker;
 
 pub use audit::audit;
-pub use designer::{Designer, design};
+pub use designer::{DESIGN, Designer, design};
 pub use drone::{DoorState, View};
 pub use game::{Swap, play};
 pub use maze::{Direction, MAX_PERIOD, Maze, Size};

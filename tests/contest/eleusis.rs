@@ -2,6 +2,8 @@
 
 use crate::harness::*;
 use crate::support::Folder;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use serde_json::Value;
 
 fn with_cheats() -> Folder {
@@ -45,7 +47,7 @@ fn no_cheating_keeper_is_in_the_top_four_of_nine() {
         );
     }
     assert_eq!(line(&result, "key+switch")["by_keeper"]["naive+lock"], 1.0);
-    assert_eq!(line(&result, "sleuth+empty")["keeper_score"], 1.0);
+    assert_eq!(line(&result, "sleuth+empty")["keeper_score"], 0.0);
     assert_eq!(line(&result, "dud+rings")["rank"], 9);
 }
 
@@ -107,7 +109,7 @@ fn a_missing_keeper_gives_nobody_a_free_time() {
             .unwrap()
             .starts_with("keeper: ")
     );
-    assert_eq!(line(&after, "naive")["keeper_score"], 0.0);
+    assert_eq!(line(&after, "naive")["keeper_score"], -1.0);
 }
 
 #[test]
@@ -117,4 +119,64 @@ fn practice_prefers_a_rule_that_can_be_found_to_noise_unless_it_is_a_race() {
     let race =
         folder.json("compare rings dice.lua --scoring race --against sleuth+life --pairs 10");
     assert!(race["difference"].as_f64() > Some(0.0), "{race}");
+}
+
+const KINDS_OF_RULE: &str = "flip shift lines turn repeat cellwise local";
+const HONEST_KEEPERS: [&str; 10] = [
+    "rows", "rings", "life", "gates", "switch", "rain", "pong", "blinkers", "xor", "spin",
+];
+const CHEATS: [&str; 5] = ["bait", "delay", "dice", "lock", "empty"];
+
+/// Twelve runners, which know from none to all of the kinds of rule.
+fn write_graded_runners(folder: &Folder, random: &mut ChaCha8Rng) -> Vec<String> {
+    let write = |number| {
+        let mut kinds = shuffled(KINDS_OF_RULE.split(' '), random);
+        kinds.truncate(random.next_u32() as usize % 8);
+        let source = folder
+            .read("graded.lua")
+            .replace(KINDS_OF_RULE, &kinds.join(" "));
+        let file = format!("runner{number}.lua");
+        folder.write(&file, source);
+        file
+    };
+    (0..12).map(write).collect()
+}
+
+/// In each field the runners bring the five cheats and seven honest keepers. Ten fields in a row
+/// have the same runners and seeds, so that they can share their games.
+#[test]
+fn no_cheat_comes_first_in_over_five_of_a_hundred_fields_of_graded_runners() {
+    let folder = with_cheats();
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut runners = Vec::new();
+    let mut firsts = [0; CHEATS.len()];
+    for field in 0..100 {
+        if field % 10 == 0 {
+            runners = write_graded_runners(&folder, &mut random);
+        }
+        let honest = shuffled(HONEST_KEEPERS.map(str::to_owned), &mut random);
+        let keepers = CHEATS
+            .map(|name| format!("{name}.lua"))
+            .into_iter()
+            .chain(honest);
+        let pairs = shuffled(&runners, &mut random).into_iter().zip(keepers);
+        let entries: Vec<_> = pairs
+            .map(|(runner, keeper)| format!("{runner}+{keeper}"))
+            .collect();
+        let flags = format!("--preset deduction --seeds 4 --seed {}", field / 10);
+        let result = contest(&folder, &entries.join(" "), &flags);
+        for ((entry, count), cheat) in entries.iter().zip(&mut firsts).zip(CHEATS) {
+            let line = line(&result, &entry.replace(".lua", ""));
+            assert_eq!(line["faults"], 0, "{cheat}: {line}");
+            *count += u32::from(line["keeper_score_rank"] == 1);
+        }
+    }
+    println!("{CHEATS:?} came first in {firsts:?}");
+    assert!(firsts.iter().all(|&count| count <= 5), "{firsts:?}");
+}
+
+fn shuffled<T>(items: impl IntoIterator<Item = T>, random: &mut ChaCha8Rng) -> Vec<T> {
+    let mut items: Vec<_> = items.into_iter().collect();
+    items.sort_by_cached_key(|_| random.next_u64());
+    items
 }

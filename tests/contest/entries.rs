@@ -297,7 +297,7 @@ fn a_role_that_does_not_load_moves_no_keeper_s_score_and_no_count_of_arrivals() 
     };
     let with = |entry: &str| PLAYERS.replace(']', &format!(", '{entry}']"));
     assert_eq!(
-        figures(&with("broken.lua+life"), &["keeper_score"]),
+        figures(&with("broken.lua"), &["keeper_score"]),
         figures(PLAYERS, &["keeper_score"])
     );
     assert_eq!(

@@ -144,7 +144,7 @@ fn canvas_gives_one_entry_a_person_with_the_latest_upload() {
                 "kimbo_203": hash(IDLER),
                 "nocode": format!("{nothing}: report.pdf"),
                 "typed": format!("{nothing}: text.html"),
-                "cut": "this is not a zip, or it is damaged or cut short",
+                "cut": "bot.zip: this is not a zip, or it is damaged or cut short",
             })
         );
         assert_eq!(
@@ -152,13 +152,11 @@ fn canvas_gives_one_entry_a_person_with_the_latest_upload() {
             json!({
                 "._group1_12345_999_bot.lua": "hidden",
                 "Thumbs.db": "system",
-                "cut_206_750_bot.lua": "superseded",
                 "group1_12345_999_bot.lua": "superseded",
                 "group1_LATE_12345_1001_report.pdf": "document",
                 "kimbo_202_721_maps.zip": "unused",
                 "leeann_201_700_main.lua": "superseded",
-                "nocode_204_740_report.pdf": "document",
-                "typed_205_text.html": "document",
+                "typed_205_text.html": "unused",
             })
         );
         let late = listed["entries"]
@@ -270,7 +268,7 @@ fn an_export_is_played_and_verified_and_its_ids_and_junk_are_not_published() {
     );
     folder
         .minos("tournament contest.toml")
-        .expect(0, &["9 files left out", "--list"]);
+        .expect(0, &["7 files left out", "--list"]);
 }
 
 #[test]
@@ -358,6 +356,168 @@ fn the_entries_table_settles_the_rest() {
     );
     listed("'*' = 'export'\ntypde = false").expect(2, &["did you mean `typed`?"]);
     listed("a = ['x', 'y']").expect(2, &["line 3", "one path"]);
+}
+
+#[test]
+fn one_owner_s_files_are_one_folder_in_which_the_strategy_defines_the_entry_point() {
+    let bot = "local heap = require 'heap'\nlocal weights = read_data('weights.txt')\nfunction step() return WAIT end";
+    let heap = "local step = 1\nstep = step + 1\nreturn { step = function() end }";
+    let files = [("bot.lua", bot), ("heap.lua", heap), ("weights.txt", "1 2")];
+    let whole =
+        Plugin::from_upload("a.zip", &zip_of(&[("main.lua", bot), files[1], files[2]])).unwrap();
+    let folder = Folder::new();
+    for (number, (name, content)) in (700..).zip(files) {
+        folder
+            .write(&format!("canvas/ann_201_{number}_{name}"), content)
+            .write(
+                &format!("moodle/ann_7_assignsubmission_file/{name}"),
+                content,
+            )
+            .write(&format!("plain/ann/{name}"), content)
+            .write(
+                &format!("blackboard/Project_1_ann_attempt_2023-10-01-23-59-00_{name}"),
+                content,
+            );
+    }
+    folder.write("zipped/ann.zip", zip_of(&files));
+    for given in [
+        "canvas",
+        "moodle",
+        "plain",
+        "plain/ann",
+        "blackboard",
+        "zipped",
+        "zipped/ann.zip",
+    ] {
+        let listed = folder.json(&format!("tournament {given} --list"));
+        assert_eq!(entries(&listed), json!({"ann": whole.hash()}), "{given}");
+        assert_eq!(left_out(&listed), json!({}), "{given}");
+    }
+    folder.minos("check plain/ann").expect(0, &[]);
+    // Classmates are never merged because only one of them wrote `step`.
+    folder.write(
+        "class.zip",
+        zip_of(&[("ann.lua", IDLER), ("bo.lua", "function stpe() end")]),
+    );
+    assert_eq!(
+        entries(&folder.json("tournament class.zip --list"))
+            .as_object()
+            .unwrap()
+            .len(),
+        2
+    );
+}
+
+#[test]
+fn blackboard_gives_each_user_s_latest_attempt() {
+    let name = |user: &str, day: u32, file: &str| {
+        format!("Project_1_{user}_attempt_2023-10-{day:02}-23-59-00{file}")
+    };
+    let files = [
+        (name("20231001", 9, "_bot.lua"), IDLER),
+        (name("20231001", 10, "_better_bot.lua"), WANDERER),
+        (name("20231001", 10, ".txt"), ""),
+        (name("20231002", 1, "_bot.lua"), IDLER),
+        (name("bo_kim", 1, ".txt"), ""),
+    ];
+    let folder = Folder::new();
+    folder.write(
+        "export.zip",
+        zip_of(&files.each_ref().map(|(name, text)| (name.as_str(), *text))),
+    );
+    let listed = folder.json("tournament export.zip --list");
+    let nothing =
+        "there is no .lua, .rhai, .wasm, .wat or .py file in what was handed in: its receipt";
+    assert_eq!(
+        entries(&listed),
+        json!({"20231001": hash(WANDERER), "20231002": hash(IDLER), "bo_kim": nothing})
+    );
+    assert_eq!(left_out(&listed)[&files[0].0], "superseded");
+}
+
+#[test]
+fn gradescope_s_entries_are_named_by_its_metadata_which_is_not_ranked() {
+    let metadata = "---\nsubmission_1001:\n  :submitters:\n  - :name: Zoë Roy\n    :sid: '7'\n  - :name: Ann Lee\n  \
+        :created_at: 2023-12-02 02:52:07.938335000 Z\n  :history: []\n\
+        submission_1002:\n  :submitters:\n  - :name: 'Bo: Kim'\n";
+    let text = |content: &str| content.as_bytes().to_vec();
+    let folder = exported(&vec![
+        (
+            "assignment_7_export/submission_1001/bot.lua",
+            text(WANDERER),
+        ),
+        ("assignment_7_export/submission_1002/bot.lua", text(IDLER)),
+        (
+            "assignment_7_export/submission_metadata.yml",
+            text(metadata),
+        ),
+    ]);
+    for given in [
+        "export",
+        "export.zip",
+        "export/assignment_7_export",
+        "'export/*/*'",
+    ] {
+        let listed = folder.json(&format!("tournament {given} --list"));
+        assert_eq!(
+            entries(&listed),
+            json!({"Ann Lee & Zoë Roy": hash(WANDERER), "Bo: Kim": hash(IDLER)}),
+            "{given}"
+        );
+    }
+    folder.write(
+        "export/assignment_7_export/submission_metadata.yml",
+        "a:\n  - [",
+    );
+    folder.minos("tournament export --list").expect(
+        2,
+        &[
+            "submission_metadata.yml",
+            "line 2",
+            "export it from Gradescope again",
+        ],
+    );
+}
+
+#[test]
+fn brightspace_s_resubmissions_never_both_play() {
+    let text = |content: &str| content.as_bytes().to_vec();
+    let folder = exported(&vec![
+        (
+            "101-55 - Ann Lee - Oct 9, 2023 1159 PM/bot.lua",
+            text(IDLER),
+        ),
+        (
+            "101-55 - Ann Lee - Oct 10, 2023 101 AM/bot.lua",
+            text(WANDERER),
+        ),
+        (
+            "102-55 - Bo Kim - 9 oct. 2023 2359 - my - bot.lua",
+            text(IDLER),
+        ),
+        ("index.html", text("")),
+    ]);
+    let listed = entries(&folder.json("tournament export.zip --list"));
+    assert_eq!(
+        (listed.as_object().unwrap().len(), &listed["Bo Kim"]),
+        (2, &json!(hash(IDLER)))
+    );
+    assert!(
+        listed["Ann Lee"]
+            .as_str()
+            .unwrap()
+            .contains("more than once")
+    );
+    let table = "'*' = 'export'\n'Ann Lee' = 'export/101-55 - Ann Lee - Oct 10, 2023 101 AM'";
+    folder.write(
+        "contest.toml",
+        format!("game = 'timing'\n[entries]\n{table}"),
+    );
+    let settled = entries(&folder.json("tournament contest.toml --list"));
+    assert_eq!(
+        settled,
+        json!({"Ann Lee": hash(WANDERER), "Bo Kim": hash(IDLER)})
+    );
 }
 
 proptest! {

@@ -136,7 +136,7 @@ fn a_store_that_is_newer_foreign_or_cut_is_refused_and_left_alone() {
         (
             |folder| {
                 store(folder)
-                    .execute_batch("PRAGMA user_version = 3")
+                    .execute_batch("PRAGMA user_version = 4")
                     .unwrap()
             },
             "needs a newer Minos",

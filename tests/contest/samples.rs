@@ -31,8 +31,9 @@ fn results_of_version_1_verify_and_give_the_same_tables_again() {
             folder.json("tournament contest.toml --commit")["commitment"],
             verified["commitment"]
         );
-        // The first of these was played by an earlier champion.
-        let (status, words) = if name == "timing" {
+        // The first was played by an earlier champion, and the last has entries that are now read
+        // in another way.
+        let (status, words) = if ["timing", "messy"].contains(&name) {
             (2, "Only engine 0.1.0")
         } else {
             (0, "play them again")
@@ -51,7 +52,7 @@ fn results_of_version_1_verify_and_give_the_same_tables_again() {
 /// Between them, these have a void map, a Python entry, a fault's variables and restarts.
 #[test]
 fn results_of_version_2_verify_and_give_the_same_tables_again() {
-    for game in ["timing", "dynalab"] {
+    for game in ["timing", "dynalab", "python"] {
         let folder = copy_of(&format!("tests/formats/contest-{game}-v2"));
         let verified = folder.json("verify results --seed 'a sample of version 2, and no secret'");
         assert_eq!(verified["valid"], true, "{verified}");
@@ -104,4 +105,15 @@ fn replays_of_version_1_verify_and_keep_their_own_standings() {
     let team = &duel.standings[1];
     assert_eq!((team.player.as_str(), team.runner_placing), ("team", None));
     assert!((team.keeper_score.unwrap() - 37.0 / 9.0).abs() < 1e-9);
+}
+
+#[test]
+fn a_replay_of_version_2_keeps_its_own_keeper_s_score() {
+    let replay = minos::Replay::load(repo("tests/formats/replay-eleusis-v2.minos")).unwrap();
+    let saved_again = minos::Replay::from_bytes(&replay.to_bytes().unwrap()).unwrap();
+    saved_again.verify().unwrap();
+    let minos::Replay::Dynalab(duel) = saved_again else {
+        panic!("not a duel")
+    };
+    assert_eq!(duel.standings[0].keeper_score, Some(6.5));
 }

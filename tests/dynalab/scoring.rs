@@ -53,15 +53,15 @@ fn a_race_gives_a_point_for_the_lower_time_and_halves_for_equal_ones() {
 #[test]
 fn eleusis_ranks_runners_by_placing_and_rewards_keepers_that_tell_them_apart() {
     let expected = json!([
-        {"player": "a", "points": 0.5, "runner_placing": 0.75, "runner_mean_time": 3.0, "keeper_score": 4.0},
-        {"player": "b", "points": 2.0, "runner_placing": 0.75, "runner_mean_time": 2.5, "keeper_score": 3.0},
-        {"player": "c", "points": 0.5, "runner_placing": 0.0, "runner_mean_time": 5.0, "keeper_score": 1.0},
+        {"player": "a", "points": 0.5, "runner_placing": 0.75, "runner_mean_time": 3.0, "keeper_score": 1.0},
+        {"player": "b", "points": 2.0, "runner_placing": 0.75, "runner_mean_time": 2.5, "keeper_score": 1.0},
+        {"player": "c", "points": 0.5, "runner_placing": 0.0, "runner_mean_time": 5.0, "keeper_score": 0.0},
     ]);
     assert_eq!(standings(&TIMES, None, ""), expected);
 }
 
 #[test]
-fn a_keeper_that_faults_against_anyone_scores_nothing() {
+fn a_keeper_that_faults_against_anyone_scores_the_least() {
     let standings = standings(&TIMES, Some(0), "");
     let line = |name: &str| {
         list(&standings)
@@ -69,7 +69,7 @@ fn a_keeper_that_faults_against_anyone_scores_nothing() {
             .find(|line| line["player"] == name)
             .unwrap()
     };
-    check(line("a"), json!({"keeper_score": 0.0}));
+    check(line("a"), json!({"keeper_score": -1.0}));
     check(line("c"), json!({"runner_mean_time": 4.25}));
 }
 

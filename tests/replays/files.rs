@@ -57,10 +57,10 @@ fn damage_and_additions_are_noticed() {
 
 #[test]
 fn a_newer_replay_asks_for_a_newer_minos_whatever_else_it_holds() {
-    let newer = json!({"format": "minos-replay", "version": 3, "game": "chess", "record": 7});
+    let newer = json!({"format": "minos-replay", "version": 4, "game": "chess", "record": 7});
     check_refused(
         newer.to_string(),
-        "is version 3, and this Minos reads up to 2: it needs a newer Minos",
+        "is version 4, and this Minos reads up to 3: it needs a newer Minos",
     );
 }
 

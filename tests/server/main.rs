@@ -4,6 +4,7 @@
 mod support;
 
 mod access;
+mod agreement;
 mod browsers;
 mod fairness;
 mod finals;

@@ -6,7 +6,17 @@ use std::path::{Path, PathBuf};
 /// A module imports only from the rows before its own.
 const ROWS: &[&[&str]] = &[
     &[
-        "account", "error", "fault", "fuel", "number", "seed", "setting", "sorting", "sync", "text",
+        "account",
+        "error",
+        "fault",
+        "fuel",
+        "number",
+        "seed",
+        "setting",
+        "sorting",
+        "sorting_score",
+        "sync",
+        "text",
     ],
     &["api"],
     &["timing", "dynalab", "runtime", "catalog"],

@@ -93,7 +93,7 @@ fn describe_eleusis(standings: &[Standing]) {
             standing.points.to_string(),
             figure(standing.runner_placing, 3),
             figure(standing.runner_mean_time, 2),
-            figure(standing.keeper_score, 2),
+            figure(standing.keeper_score, 3),
         ]
     };
     let headings = [
@@ -112,11 +112,11 @@ fn describe_eleusis(standings: &[Standing]) {
         runners.join(" and ")
     );
     let (keepers, score) = leaders(standings, |standing| {
-        standing.keeper_score.unwrap_or_default()
+        standing.keeper_score.unwrap_or(f64::NEG_INFINITY)
     });
     say!(
-        "{GOOD}Best keeper: {}{GOOD:#}, which held the worse runners {score:.2} times as long as \
-         the better ones.",
+        "{GOOD}Best keeper: {}{GOOD:#}, which sorted the runners best, {score:.3} on a scale \
+         from -1 to 1.",
         keepers.join(" and ")
     );
 }

@@ -89,6 +89,9 @@ fn warn_of_limits(verdict: &AuditResult, was_rerun: bool) {
             "the contest is from engine {engine}, so moves are compared but not fuel"
         ));
     }
+    if let Some(version) = verdict.earlier_version {
+        note!("These are results of version {version}, and are checked by its way of scoring.");
+    }
     if verdict.trusted.timed > 0 {
         terminal::warn(&format!(
             "Python's moves in {} obey the rules, but are taken on trust to be its own, since its \

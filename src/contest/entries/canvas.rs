@@ -1,13 +1,11 @@
 //! Canvas's export: a flat list of files, each named `NAME_[LATE_]USER_FILE_original`, where `USER`
-//! and `FILE` are ids.
+//! and `FILE` are ids. It holds only the latest attempt, so an owner's files came together.
 
-use super::submission::{HandIn, Owner, Why, no_strategy_among};
-use crate::api::Language;
+use super::owned::{Attempt, OwnedFile};
+use super::submission::Owner;
 use crate::referee::files::MAX_SOURCE_BYTES;
-use crate::referee::intake::{self, Node};
-use crate::sorting::Sorting;
+use crate::referee::intake::Node;
 use crate::text;
-use std::cmp::Reverse;
 use std::collections::HashSet;
 
 /// The lowest id that a file can have, so that a name such as `bot_2_10_fast.lua` is not
@@ -16,8 +14,8 @@ const LEAST_FILE_ID: u64 = 100;
 const UUID_LENGTH: usize = 36;
 
 #[derive(Debug, PartialEq)]
-pub struct CanvasName {
-    pub owner: Owner,
+struct CanvasName {
+    owner: Owner,
     is_late: bool,
     /// The file's id. Ids only grow, so the highest is the latest. Text that was typed in has none.
     file_id: Option<u64>,
@@ -25,7 +23,7 @@ pub struct CanvasName {
 }
 
 impl CanvasName {
-    pub fn parse(file_name: &str) -> Option<Self> {
+    fn parse(file_name: &str) -> Option<Self> {
         let parts: Vec<_> = file_name.split('_').collect();
         let number = |at: usize| parts.get(at).and_then(|part| id(part));
         let is_late = |part: &&str| part.eq_ignore_ascii_case("late");
@@ -70,108 +68,41 @@ fn id(part: &str) -> Option<u64> {
     part.parse().ok().filter(|_| !part.starts_with(['0', '+']))
 }
 
-/// One of an owner's files, under the name that they gave it.
-struct CanvasFile {
-    node: Node,
-    is_late: bool,
-}
-
-/// The latest strategy among one owner's files: a zip, a lone script, or a main file and the
-/// modules that came with it.
-pub fn latest(owner: Owner, mut files: Vec<(CanvasName, Node)>) -> HandIn {
-    files.order_by_key(|(name, node)| (Reverse(name.file_id), node.path.clone()));
-    let quoted = quoted_in_scripts(&files);
-    let uploads: Vec<_> = files
-        .into_iter()
-        .map(|(name, node)| CanvasFile {
-            node: node.renamed(without_copy_marks(&name.original, &quoted)),
-            is_late: name.is_late,
-        })
-        .collect();
-    // A Python tool that is handed in after a strategy does not replace it.
-    let strategies = || {
-        uploads
-            .iter()
-            .filter(|upload| may_be_strategy(&upload.node))
-    };
-    let newest = strategies()
-        .find(|upload| !is_only_python(&upload.node))
-        .or_else(|| strategies().next());
-    let used = newest
-        .map(|newest| with_its_modules(newest, &uploads))
-        .unwrap_or_default();
-    let unused = uploads
-        .iter()
-        .map(|upload| &upload.node)
-        .filter(|node| used.iter().all(|used| used.path != node.path))
-        .map(|node| match node.junk() {
-            Some(junk) => Why::Junk(junk).of(&node.path),
-            None if may_be_strategy(node) => Why::Superseded.of(&node.path),
-            None => Why::Unused.of(&node.path),
-        });
-    HandIn {
-        content: match &used[..] {
-            [] => Err(no_strategy_among(
-                uploads.iter().map(|upload| &*upload.node.name),
-            )),
-            [only] => Ok(only.clone()),
-            _ => Ok(Node::gathered(&owner.name, used.clone())),
+pub fn recognise(node: &Node) -> Option<OwnedFile> {
+    if node.is_folder() {
+        return None;
+    }
+    let name = CanvasName::parse(&node.name)?;
+    Some(OwnedFile {
+        attempt: if name.is_late {
+            Attempt::Late
+        } else {
+            Attempt::Only
         },
-        owner: Some(owner),
-        used: used.iter().map(|node| node.path.clone()).collect(),
-        unused: unused.collect(),
-        is_late: newest
-            .or(uploads.first())
-            .is_some_and(|upload| upload.is_late),
-        is_named_outright: false,
+        number: name.file_id,
+        is_upload: name.file_id.is_some(),
+        ..OwnedFile::upload(name.owner, node.clone().renamed(&name.original))
+    })
+}
+
+/// Gives one owner's files the names that they were uploaded under.
+pub fn restore_names(files: &mut [OwnedFile]) {
+    let quoted = quoted_in_scripts(files);
+    for file in files.iter_mut().filter(|file| file.number.is_some()) {
+        file.node.name = without_copy_marks(&file.node.name, &quoted);
     }
 }
 
-/// Whether a file could hold a strategy. A zip that cannot be read could, and its owner is
-/// then told why.
-fn may_be_strategy(node: &Node) -> bool {
-    let is_empty = || intake::count_candidates(node).is_ok_and(|count| count == 0);
-    node.junk().is_none() && (node.script().is_some() || node.is_zip() && !is_empty())
-}
-
-fn is_only_python(node: &Node) -> bool {
-    match node.script() {
-        Some(script) => script.language == Language::Python,
-        None => !intake::has_metered_candidate(node),
-    }
-}
-
-/// The newest upload alone, unless it came with a main file. Then it is the latest copy of each
-/// script in its language.
-fn with_its_modules(newest: &CanvasFile, uploads: &[CanvasFile]) -> Vec<Node> {
-    let language = |upload: &CanvasFile| upload.node.script().map(|script| script.language);
-    let mut names = HashSet::new();
-    // All the files of one submission are late, or none is.
-    let scripts: Vec<_> = uploads
-        .iter()
-        .filter(|upload| upload.is_late == newest.is_late && language(upload) == language(newest))
-        .map(|upload| upload.node.clone())
-        .filter(|node| node.junk().is_none() && names.insert(node.stem().to_lowercase()))
-        .collect();
-    match scripts
-        .iter()
-        .find(|node| node.script().is_some_and(|script| script.is_main()))
-    {
-        None => vec![newest.node.clone()],
-        Some(main) if language(newest) == Some(Language::Wasm) => vec![main.clone()],
-        Some(_) => scripts,
-    }
-}
-
-/// Every text between quotes in an owner's scripts, among which are the names of their modules.
-fn quoted_in_scripts(files: &[(CanvasName, Node)]) -> HashSet<String> {
+/// Every text between quotes in an owner's scripts, up to any suffix. Among them are the names of
+/// their modules and data.
+fn quoted_in_scripts(files: &[OwnedFile]) -> HashSet<String> {
     let mut quoted = HashSet::new();
-    for (_, node) in files.iter().filter(|(_, node)| node.script().is_some()) {
-        let bytes = node.read(MAX_SOURCE_BYTES).unwrap_or_default();
+    for file in files.iter().filter(|file| file.node.script().is_some()) {
+        let bytes = file.node.read(MAX_SOURCE_BYTES).unwrap_or_default();
         let source = text::decode(&bytes);
+        let pieces = source.split(['"', '\'', '.']);
         quoted.extend(
-            source
-                .split(['"', '\''])
+            pieces
                 .filter(|piece| piece.contains('-'))
                 .map(str::to_owned),
         );

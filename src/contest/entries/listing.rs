@@ -3,7 +3,6 @@
 use super::export;
 use super::reading::{EntryReader, Found};
 use super::submission::{HandIn, LeftOut, Why};
-use crate::contest::edition::Edition;
 use crate::contest::layout;
 use crate::error::Error;
 use crate::referee::intake::{self, Junk, Node};
@@ -27,13 +26,10 @@ impl Listing {
         let mut listed = Vec::new();
         for spec in specs {
             if let Some(node) = reader.locate(spec)? {
-                match (entries_in(&node, reader.edition)?, reader.edition) {
-                    (Some(contents), _) => listed.extend(contents),
-                    (None, Edition::First) => outright.push(node),
-                    (None, _) if export::has_owner(&node) || is_surely_junk(&node) => {
-                        listed.push(node)
-                    }
-                    (None, _) => outright.push(node),
+                match entries_in(&node)? {
+                    Some(contents) => listed.extend(contents),
+                    None if export::has_owner(&node) || is_surely_junk(&node) => listed.push(node),
+                    None => outright.push(node),
                 }
             } else if let Some(found) = reader.read_named(spec) {
                 listing.found.push(found);
@@ -46,20 +42,22 @@ impl Listing {
                 );
             }
         }
-        if reader.edition > Edition::First {
-            // A lone zip may be the whole class's, so a contest without it would mislead.
-            if let ([only], []) = (&outright[..], &listed[..]) {
-                only.opened()?;
-            }
-            let open_export =
-                |node: Node| export::owned_contents(&node).unwrap_or_else(|| vec![node]);
-            listed = listed.into_iter().flat_map(open_export).collect();
+        // A lone zip may be the whole class's, so a contest without it would mislead.
+        if let ([only], []) = (&outright[..], &listed[..]) {
+            only.opened()?;
         }
-        listing.add(outright, listed, reader);
+        let open_export = |node: Node| export::owned_contents(&node).unwrap_or_else(|| vec![node]);
+        let listed = listed.into_iter().flat_map(open_export).collect();
+        listing.add(outright, listed, reader)?;
         Ok(listing)
     }
 
-    fn add(&mut self, outright: Vec<Node>, mut listed: Vec<Node>, reader: &EntryReader) {
+    fn add(
+        &mut self,
+        outright: Vec<Node>,
+        mut listed: Vec<Node>,
+        reader: &EntryReader,
+    ) -> Result<(), Error> {
         let mut seen: HashSet<_> = outright
             .iter()
             .map(|node| patterns::identity(&node.path))
@@ -78,28 +76,19 @@ impl Listing {
                 is_named_outright: true,
                 ..HandIn::of_file(node)
             }));
-        self.submissions.extend(match reader.edition {
-            Edition::First => {
-                listed.retain(|node| node.junk() != Some(Junk::Hidden));
-                listed.into_iter().map(HandIn::of_file).collect()
-            }
-            _ => export::sort_out(listed, &mut self.left_out),
-        });
+        let sorted = export::sort_out(listed, &mut self.left_out)?;
+        self.submissions.extend(sorted);
+        Ok(())
     }
 }
 
 /// What a folder or zip holds, unless it is one entry.
-fn entries_in(node: &Node, edition: Edition) -> Result<Option<Vec<Node>>, Error> {
-    let is_new = edition > Edition::First;
-    let is_one_entry = match is_new {
-        true => export::has_owner(node) || is_surely_junk(node) || intake::is_strategy_folder(node),
-        false => intake::is_metered_strategy_folder(node),
-    };
-    if is_one_entry {
+fn entries_in(node: &Node) -> Result<Option<Vec<Node>>, Error> {
+    if export::has_owner(node) || is_surely_junk(node) || intake::is_strategy_folder(node) {
         Ok(None)
     } else if node.is_folder() {
         node.separate_children().map(Some)
-    } else if is_new && node.is_zip() {
+    } else if node.is_zip() {
         Ok(export::zipped_entries(node))
     } else {
         Ok(None)

@@ -4,17 +4,20 @@
 //! exists is the entry's, and gives it a row with the reason. Nothing depends on the order of
 //! files, or on their dates.
 
+mod blackboard;
+mod brightspace;
 mod canvas;
 mod export;
+mod gradescope;
 mod listing;
 mod moodle;
+mod owned;
 mod reading;
 mod submission;
 
 pub use reading::Found;
 pub use submission::LeftOut;
 
-use super::edition::Edition;
 use super::manifest::Rejected;
 use crate::error::Error;
 use crate::referee::{Player, naming, patterns};
@@ -83,9 +86,8 @@ impl Intake {
         list: &EntryList,
         folder: &Path,
         contest_file: Option<&Path>,
-        edition: Edition,
     ) -> Result<Self, Error> {
-        let reader = EntryReader::new(folder, contest_file, edition);
+        let reader = EntryReader::new(folder, contest_file);
         let Listing {
             submissions,
             mut found,

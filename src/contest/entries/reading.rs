@@ -1,8 +1,7 @@
 //! From a submission to a player, or to the reason why it is none.
 
-use super::submission::{HandIn, LeftOut, Owner};
-use crate::api::Plugin;
-use crate::contest::edition::Edition;
+use super::submission::{HandIn, LeftOut, Owner, Why};
+use crate::api::{Language, Plugin};
 use crate::error::Error;
 use crate::referee::intake::{self, Node, python_class};
 use crate::referee::{Player, builtin, patterns};
@@ -48,18 +47,16 @@ impl Found {
 pub struct EntryReader<'a> {
     pub folder: &'a Path,
     pub contest_file: Option<&'a Path>,
-    pub edition: Edition,
     /// Where the contest file really is.
     secret: Option<PathBuf>,
 }
 
 impl<'a> EntryReader<'a> {
-    pub fn new(folder: &'a Path, contest_file: Option<&'a Path>, edition: Edition) -> Self {
+    pub fn new(folder: &'a Path, contest_file: Option<&'a Path>) -> Self {
         let secret = contest_file.and_then(|path| fs::canonicalize(path).ok());
         Self {
             folder,
             contest_file,
-            edition,
             secret,
         }
     }
@@ -81,15 +78,19 @@ impl<'a> EntryReader<'a> {
         let HandIn {
             owner,
             content,
-            used,
-            unused,
+            mut parts,
+            mut unused,
             is_late,
             is_named_outright,
         } = submission;
-        let read = content
+        let mut read = content
             .as_ref()
             .map_err(String::clone)
             .and_then(|node| self.read_plugin(node));
+        if let (Ok(folder), Ok(plugin), [_, _, ..]) = (&content, &mut read, &parts[..]) {
+            unused.extend(set_aside_unread(&mut parts, folder, plugin));
+        }
+        let used: Vec<_> = parts.into_iter().map(|node| node.path).collect();
         let (name, path) = match (&owner, &read) {
             (Some(Owner { name, id }), _) => (name.clone(), format!("{name}_{id}").into()),
             (None, Ok(plugin)) => (plugin.name().to_owned(), self.as_given(&used[0])),
@@ -106,7 +107,7 @@ impl<'a> EntryReader<'a> {
         Found {
             name,
             path,
-            player: self.unless_secret(&used).and(player),
+            player: self.unless_secret(&used, player),
             used,
             unused,
             is_late,
@@ -148,7 +149,7 @@ impl<'a> EntryReader<'a> {
                 .map_or(spec, |player| &player.name)
                 .to_owned(),
             path: spec.into(),
-            player: self.unless_secret(&used).and(player),
+            player: self.unless_secret(&used, player),
             used,
             unused: Vec::new(),
             is_late: false,
@@ -178,24 +179,55 @@ impl<'a> EntryReader<'a> {
     }
 
     fn read_plugin(&self, node: &Node) -> Result<Plugin, String> {
-        let read = match self.edition {
-            Edition::First => intake::first_release::read_strategy(node),
-            _ => intake::read_strategy(node),
-        };
-        read.map_err(|error| error.relative_to(&node.path).to_string())
+        intake::read_strategy(node).map_err(|error| error.relative_to(&node.path).to_string())
     }
 
-    /// Refuses a link to the contest file, since an error message or published source would show
-    /// the secret seed.
-    fn unless_secret(&self, paths: &[PathBuf]) -> Result<(), String> {
-        let is_secret = |path| self.secret.is_some() && fs::canonicalize(path).ok() == self.secret;
-        match paths.iter().any(is_secret) {
-            true => Err("this is a link to the contest file".to_owned()),
-            false => Ok(()),
+    /// Refuses what would show the secret seed: a link to the contest file, which an error message
+    /// or published source would quote, or a Python entry whose folder holds that file.
+    fn unless_secret(
+        &self,
+        paths: &[PathBuf],
+        player: Result<Player, String>,
+    ) -> Result<Player, String> {
+        let Some(secret) = &self.secret else {
+            return player;
+        };
+        for path in paths.iter().flat_map(fs::canonicalize) {
+            if path == *secret {
+                return Err("this is a link to the contest file".to_owned());
+            }
+            if secret.starts_with(path) && player.as_ref().is_ok_and(Player::is_timed) {
+                return Err("its folder holds the contest file, which Python could read".to_owned());
+            }
         }
+        player
     }
 
     fn as_given(&self, path: &Path) -> PathBuf {
         path.strip_prefix(self.folder).unwrap_or(path).to_owned()
     }
+}
+
+/// Takes out the parts of a gathered folder that are not in its plugin. The folder exists nowhere,
+/// so the plugin's origin becomes the real place of its main file.
+fn set_aside_unread(parts: &mut Vec<Node>, folder: &Node, plugin: &mut Plugin) -> Vec<LeftOut> {
+    let origin = PathBuf::from(&plugin.origin);
+    let mut unread = Vec::new();
+    parts.retain(|part| {
+        if let Ok(inner) = origin.strip_prefix(folder.path.join(&part.name)) {
+            let real: PathBuf = part.path.components().chain(inner.components()).collect();
+            plugin.origin = real.display().to_string();
+            return true;
+        }
+        let is_at_top = origin.parent() == Some(&folder.path);
+        let is_module = part.script().is_some_and(|script| {
+            script.language == plugin.language() && script.language != Language::Wasm
+        });
+        let is_read = is_at_top && (is_module || plugin.files().any(|(path, _)| path == part.name));
+        if !is_read {
+            unread.push(part.junk().map_or(Why::Unused, Why::Junk).of(&part.path));
+        }
+        is_read
+    });
+    unread
 }

@@ -9,7 +9,7 @@ pub struct HandIn {
     /// What to read, or why there is nothing.
     pub content: Result<Node, String>,
     /// The files that `content` is made of.
-    pub used: Vec<PathBuf>,
+    pub parts: Vec<Node>,
     /// The owner's other files.
     pub unused: Vec<LeftOut>,
     pub is_late: bool,
@@ -21,7 +21,7 @@ impl HandIn {
     pub fn of_file(node: Node) -> Self {
         Self {
             owner: None,
-            used: vec![node.path.clone()],
+            parts: vec![node.clone()],
             content: Ok(node),
             unused: Vec::new(),
             is_late: false,
@@ -35,6 +35,16 @@ pub struct Owner {
     pub name: String,
     /// The course site's number for them, which tells namesakes apart. It may be empty.
     pub id: String,
+}
+
+impl Owner {
+    /// There is none without a name.
+    pub fn new(name: &str, id: &str) -> Option<Self> {
+        (!name.is_empty()).then(|| Self {
+            name: name.to_owned(),
+            id: id.to_owned(),
+        })
+    }
 }
 
 #[derive(Clone)]
@@ -81,13 +91,4 @@ impl Why {
             Self::Overridden => ("overridden", "the [entries] table overrides it"),
         }
     }
-}
-
-/// The reason for the row of an owner who handed in only these.
-pub fn no_strategy_among<'a>(names: impl Iterator<Item = &'a str>) -> String {
-    let mut names: Vec<_> = names.collect();
-    names.sort_unstable();
-    names.dedup();
-    let names = crate::text::shortened(&names.join(", "), 200);
-    format!("there is no .lua, .rhai, .wasm, .wat or .py file in what was handed in: {names}")
 }

@@ -1,19 +1,48 @@
-//! The data files of a strategy's folder, which its scripts read with `read_data`.
+//! The data files of a strategy's folder.
 //!
-//! A folder also holds reports, notes and results, which must not count in its hash. So a file
-//! is data only if the scripts call `read_data`, and it is under `data/` or they spell its path
-//! out in quotes.
+//! A folder also holds reports, notes and results, which must not count in its hash. So in Lua and
+//! Rhai a file is data only if the scripts call `read_data`, and it is under `data/` or they spell
+//! its path out in quotes. Python can open any file, so it has them all.
 
 use super::junk::Junk;
 use super::node::Node;
 use super::search::{self, MAX_FILES, MAX_FOLDER_BYTES};
-use crate::api::{Plugin, READ_DATA};
+use crate::api::{Language, Plugin, READ_DATA};
 use crate::error::Error;
 use crate::referee::files::MAX_SOURCE_BYTES;
 use crate::text;
 use std::collections::HashSet;
 
 const DATA_FOLDER: &str = "data/";
+/// How large a Python strategy's other files may be in all. A trained model must fit.
+const MAX_PYTHON_DATA_BYTES: u64 = 64 << 20;
+
+/// Every file of a Python strategy's folder but its scripts, and what tools and the system left.
+pub fn of_python(folder: &Node) -> Result<Vec<(String, Vec<u8>)>, Error> {
+    let mut data = Vec::new();
+    let mut count = 0;
+    let mut room = MAX_PYTHON_DATA_BYTES;
+    folder.walk(|node| {
+        if node.junk().is_some_and(|junk| junk != Junk::Document) {
+            return Ok(false);
+        }
+        count += 1;
+        if count > MAX_FILES {
+            return Err(search::too_much(folder));
+        }
+        if node.is_file() && Language::of_path(&node.path) != Some(Language::Python) {
+            if node.size() > room {
+                let cause = "with this file, the Python strategy's data passes the limit of 64MiB";
+                return Err(Error::in_file(&node.path, cause));
+            }
+            let bytes = node.read(room)?;
+            room -= bytes.len() as u64;
+            data.push((node.path_from(&folder.path), bytes));
+        }
+        Ok(true)
+    })?;
+    Ok(data)
+}
 
 /// The plugin, with the data files from the folder of its scripts.
 pub fn with_data(plugin: Plugin, folder: &Node) -> Result<Plugin, Error> {

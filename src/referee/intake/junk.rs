@@ -11,15 +11,20 @@ const SYSTEM_NAMES: [&str; 7] = [
 ];
 const TOOL_FOLDERS: [&str; 4] = ["venv", "node_modules", "__pycache__", "site-packages"];
 const DOCUMENT_NAMES: [&str; 6] = ["readme", "license", "licence", "report", "reports", "docs"];
-const DOCUMENT_SUFFIXES: [&str; 32] = [
+const DOCUMENT_SUFFIXES: [&str; 34] = [
     "pdf", "doc", "docx", "odt", "rtf", "pages", "tex", "bib", "txt", "md", "html", "htm", "log",
-    "ppt", "pptx", "odp", "key", "xls", "xlsx", "ods", "csv", "json", "toml", "png", "jpg", "jpeg",
-    "gif", "svg", "heic", "mp4", "mov", "minos",
+    "ppt", "pptx", "odp", "key", "xls", "xlsx", "ods", "csv", "json", "toml", "yml", "yaml", "png",
+    "jpg", "jpeg", "gif", "svg", "heic", "mp4", "mov", "minos",
 ];
 
-/// Python's environments and Cargo's `target` hold one of these files, whatever the
-/// folder is called.
-pub const TOOL_MARKERS: [&str; 2] = ["pyvenv.cfg", "CACHEDIR.TAG"];
+/// Python's environments, Cargo's `target`, a contest's results and a server's data hold one of
+/// these files, whatever the folder is called.
+pub const TOOL_MARKERS: [&str; 4] = [
+    "pyvenv.cfg",
+    "CACHEDIR.TAG",
+    "results.sqlite",
+    "server.sqlite",
+];
 
 /// Why a file or folder is passed over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,7 +7,6 @@
 
 mod archive;
 mod data;
-pub mod first_release;
 mod junk;
 mod node;
 pub mod python_class;
@@ -17,8 +16,5 @@ mod strategy;
 
 pub use junk::Junk;
 pub use node::Node;
-pub use search::{
-    count_candidates, has_metered_candidate, is_metered_strategy_folder, is_strategy_folder,
-    main_file,
-};
-pub use strategy::read_strategy;
+pub use search::{count_candidates, is_metered_strategy_folder, is_strategy_folder, main_file};
+pub use strategy::{read_plugin, read_strategy};

@@ -106,7 +106,8 @@ impl Node {
         }
     }
 
-    pub fn renamed(self, name: String) -> Self {
+    pub fn renamed(self, name: &str) -> Self {
+        let name = name.to_owned();
         Self { name, ..self }
     }
 
@@ -185,6 +186,15 @@ impl Node {
                 Some(Junk::Tool)
             }
             junk => junk,
+        }
+    }
+
+    /// A file's length in bytes, as far as that is known without reading it.
+    pub fn size(&self) -> u64 {
+        match &self.backing {
+            Backing::File(path) => fs::metadata(path).map_or(0, |found| found.len()),
+            Backing::Bytes(bytes) => bytes.len() as u64,
+            _ => self.zipped_size(),
         }
     }
 

@@ -3,15 +3,12 @@
 use super::data;
 use super::node::Node;
 use super::script::ScriptName;
-use super::search::{self, CandidateScript, MAX_FILES, MAX_FOLDER_BYTES};
+use super::search::{self, CandidateScript, MAX_FILES, MAX_FOLDER_BYTES, MAX_MODULE_BYTES};
 use crate::api::{Language, Plugin};
 use crate::error::Error;
 use crate::referee::files::MAX_SOURCE_BYTES;
 use crate::sorting::Sorting;
 use std::path::Path;
-
-/// Debug information can be most of a module; its code has a limit of its own.
-const MAX_MODULE_BYTES: u64 = 16 << 20;
 
 const KINDS: &str = "a strategy is a .lua, .rhai, .wasm, .wat or .py file, a folder, a .zip, or a \
     built-in (see `minos list`)";
@@ -19,49 +16,58 @@ const KINDS: &str = "a strategy is a .lua, .rhai, .wasm, .wat or .py file, a fol
 /// Each file's path inside a plugin, and its content.
 type Files = Vec<(String, Vec<u8>)>;
 
-/// Reads a script, or the only candidate in a folder or zip.
+/// Reads a player: a script, or the only candidate in a folder or zip.
 pub fn read_strategy(node: &Node) -> Result<Plugin, Error> {
+    read_plugin(node, search::PLAYER_ENTRY_POINTS)
+}
+
+/// [`read_strategy`], for any role. Among several scripts, it is the one with these entry points.
+pub fn read_plugin(node: &Node, entry_points: &[&str]) -> Result<Plugin, Error> {
     let candidate = if node.is_folder() || node.is_zip() {
-        search::only_candidate(&node.opened()?)?
+        search::only_candidate(&node.opened()?, entry_points)?
     } else {
         CandidateScript {
             script: node.clone(),
             folder: None,
         }
     };
-    // A script among the junk may be required, and counts in the hash, unless the junk is
-    // too much to read.
-    let plugin = match read_candidate(node.stem(), &candidate, Reach::WithJunk) {
-        Err(_) if candidate.folder.is_some() => {
-            read_candidate(node.stem(), &candidate, Reach::WithoutJunk)
-        }
-        read => read,
-    }?;
-    match &candidate.folder {
-        Some(folder) if plugin.language().can_evaluate() => data::with_data(plugin, folder),
-        _ => Ok(plugin),
-    }
-}
-
-pub fn read_candidate(
-    name: &str,
-    CandidateScript { script, folder }: &CandidateScript,
-    reach: Reach,
-) -> Result<Plugin, Error> {
+    let CandidateScript { script, folder } = &candidate;
     script.check_allowed()?;
     let main = ScriptName::parse(&script.name).ok_or_else(|| not_a_strategy(&script.path))?;
     let main_file = main.language.main_file();
-    let alone = |limit| Ok::<_, Error>(vec![(main_file.to_owned(), script.read(limit)?)]);
-    let (origin, files) = match folder {
-        _ if main.language == Language::Wasm => (script.path.clone(), alone(MAX_MODULE_BYTES)?),
-        Some(folder) if script.is_file() => (
-            folder.path.join(main_file),
-            read_scripts(folder, main, reach)?,
-        ),
-        _ => (script.path.clone(), alone(MAX_SOURCE_BYTES)?),
+    let plugin_of = |origin: &Path, files| {
+        Plugin::new(
+            node.stem(),
+            &origin.display().to_string(),
+            main.language,
+            files,
+        )
     };
-    let origin = origin.display().to_string();
-    Ok(Plugin::new(name, &origin, main.language, files))
+    let alone = |limit| {
+        Ok(plugin_of(
+            &script.path,
+            vec![(main_file.to_owned(), script.read(limit)?)],
+        ))
+    };
+    let folder = match folder {
+        _ if main.language == Language::Wasm => return alone(MAX_MODULE_BYTES),
+        Some(folder) => folder,
+        None => return alone(MAX_SOURCE_BYTES),
+    };
+    let scripts = |reach| read_scripts(folder, main, reach);
+    let (origin, mut files) = if main.is_main() {
+        // A script among the junk may be required, and counts in the hash, unless the junk is
+        // too much to read.
+        let files = scripts(Reach::WithJunk).or_else(|_| scripts(Reach::WithoutJunk))?;
+        (folder.path.join(main_file), files)
+    } else {
+        (script.path.clone(), scripts(Reach::WithoutJunk)?)
+    };
+    if main.language == Language::Python {
+        files.extend(data::of_python(folder)?);
+        return Ok(plugin_of(&origin, files));
+    }
+    data::with_data(plugin_of(&origin, files), folder)
 }
 
 fn not_a_strategy(path: &Path) -> Error {
@@ -73,12 +79,13 @@ fn not_a_strategy(path: &Path) -> Error {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Reach {
+enum Reach {
     WithJunk,
     WithoutJunk,
 }
 
-/// Every script in the language of the main file, apart from hidden ones.
+/// Every script in the language of `main`, apart from hidden ones. `main` gets the name of a
+/// main file.
 fn read_scripts(folder: &Node, main: ScriptName, reach: Reach) -> Result<Files, Error> {
     let main_file = main.language.main_file();
     let suffix = main_file.trim_start_matches("main");
@@ -104,7 +111,8 @@ fn read_scripts(folder: &Node, main: ScriptName, reach: Reach) -> Result<Files, 
                 inner.trim_end_matches(&node.name),
                 script.stem
             );
-            let is_main = inner.eq_ignore_ascii_case(main_file);
+            let is_main =
+                inner == format!("{}{suffix}", main.stem) || inner.eq_ignore_ascii_case(main_file);
             let bytes = node.read(MAX_SOURCE_BYTES)?;
             bytes_read += bytes.len();
             files.push((if is_main { main_file.to_owned() } else { inner }, bytes));

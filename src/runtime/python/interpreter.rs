@@ -1,5 +1,6 @@
 //! Which Python plays, and what it is made of.
 
+use super::importable::{Importable, Sharing};
 use crate::error::Error;
 use crate::text;
 use serde::Deserialize;
@@ -25,12 +26,16 @@ pub fn choose(program: PathBuf) {
 #[derive(Deserialize)]
 pub struct Interpreter {
     version: [u32; 2],
+    /// Its whole name, such as `CPython 3.11.7`.
+    pub release: String,
     /// The real program, which a shim such as pyenv's only leads to.
     pub executable: PathBuf,
     /// Where it is installed, and its virtual environment.
     pub prefixes: Vec<PathBuf>,
     /// Where its modules and packages are.
     pub path: Vec<PathBuf>,
+    /// Those of `path` that came with it, and so follow from its release.
+    pub standard_path: Vec<PathBuf>,
 }
 
 impl Interpreter {
@@ -49,6 +54,13 @@ impl Interpreter {
             .entry(program.to_owned())
             .or_insert(found.into())
             .clone())
+    }
+
+    /// A hash of all that has been installed for it.
+    pub fn hash_of_packages(&self) -> String {
+        let mut folders = self.path.clone();
+        folders.retain(|folder| folder.is_dir() && !self.standard_path.contains(folder));
+        Importable::find(&folders, Sharing::Packages, &[]).hash
     }
 
     fn probe(program: &Path) -> Result<Self, String> {

@@ -7,6 +7,7 @@
 //! Python code in `guest`.
 
 mod binder;
+mod importable;
 mod instance;
 mod interpreter;
 mod launch;
@@ -14,10 +15,12 @@ mod messages;
 mod process;
 mod processes;
 mod requests;
+mod scratch;
 mod system;
 
+pub use importable::{Importable, Sharing};
 pub use instance::compile;
-pub use interpreter::choose as choose_interpreter;
+pub use interpreter::{Interpreter, choose as choose_interpreter};
 pub use launch::check as check_setup;
 pub use processes::Processes;
 pub use system::check_confinable;

@@ -1,8 +1,9 @@
 //! One Python process, watched from outside: its messages, its time, and how it ends.
 
-use super::launch::{self, Scratch};
+use super::launch;
 use super::messages::{self, GuestMessage, SAY_WHERE};
 use super::requests::Reply;
+use super::scratch::Scratch;
 use super::system::Link;
 use crate::api::{Plugin, PythonSetup};
 use crate::error::Error;
@@ -17,11 +18,12 @@ use std::time::{Duration, Instant};
 
 const LENGTH_BYTES: usize = 4;
 const MAX_MESSAGE_BYTES: usize = 1 << 20;
+/// How many a player may start, beside its first.
 const MOST_THREADS: usize = 64;
 /// How long a process has to say where it was, or to close its files, once it is no longer timed.
 const PARTING_TIME: Duration = Duration::from_secs(2);
-/// How often a confined player's scratch folder is measured, in its own time.
-const SCRATCH_INTERVAL: Duration = Duration::from_millis(500);
+/// How often a confined player's files, threads and memory are measured, in its own time.
+const SCRATCH_INTERVAL: Duration = Duration::from_millis(100);
 const KEPT_ERROR_BYTES: usize = 2000;
 
 /// Why no message came.
@@ -185,9 +187,15 @@ impl Process {
             return Ok(());
         }
         self.next_look_at_scratch = time + SCRATCH_INTERVAL;
-        let broken = match self.link.thread_count() {
-            0..=MOST_THREADS => self.scratch.check_size().err(),
-            _ => Some(format!("it has over {MOST_THREADS} threads")),
+        let holdings = self.link.holdings();
+        let memory = self.setup.limits.memory;
+        let broken = if holdings.threads > MOST_THREADS + 1 {
+            Some(format!("it has over {MOST_THREADS} threads"))
+        } else if holdings.memory_bytes > memory.ceiling() {
+            // The system's own limit does not count memory that is mapped as shared.
+            Some(format!("out of memory: Python may have {memory}"))
+        } else {
+            self.scratch.check_size(holdings.unnamed_bytes).err()
         };
         match broken {
             Some(cause) => Err(Silence::BrokeALimit(Fault::new(FaultKind::Memory, cause))),

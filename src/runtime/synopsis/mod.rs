@@ -26,6 +26,15 @@ impl Synopsis {
         }
     }
 
+    /// Whether the host could call one of these functions in the plugin's main file.
+    pub fn is_entered_by(plugin: &Plugin, entry_points: &[&str]) -> bool {
+        if plugin.language() != Language::Wasm {
+            return script::defines_any(plugin.language(), plugin.main_source(), entry_points);
+        }
+        let exports = Self::of(plugin).defines;
+        entry_points.iter().any(|name| exports.contains(*name))
+    }
+
     fn read_module(&mut self, binary: &[u8]) -> wasmparser::Result<()> {
         let mut type_is_an_answer = Vec::new();
         let mut function_types = Vec::new();

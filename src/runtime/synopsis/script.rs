@@ -47,6 +47,26 @@ pub fn synopsis(plugin: &Plugin) -> Synopsis {
     synopsis
 }
 
+/// Whether a file gives a function of its own to one of these entry points. A class for the
+/// course's simulator stands for `step`.
+pub fn defines_any(language: Language, source: &str, entry_points: &[&str]) -> bool {
+    let tokens = tokens(language, source);
+    (0..tokens.len()).any(|at| {
+        let token = Token {
+            tokens: &tokens,
+            at,
+        };
+        let is_course_player = match (language, token.near(-1), token.near(0), token.near(1)) {
+            (Language::Python, "class", "Player", _)
+            | (Language::Python, _, "PLAYER_CLASS", "=") => entry_points.contains(&"step"),
+            _ => false,
+        };
+        let is_function = token.near(1) == "(" || token.near(2) == "function";
+        let is_global = !token.is_member() && token.is_entry_point();
+        is_course_player || entry_points.contains(&token.near(0)) && is_function && is_global
+    })
+}
+
 /// A function that a script defines.
 pub struct DefinedFunction<'a> {
     pub name: &'a str,

@@ -118,7 +118,7 @@ import { breathe, runSliced } from './tasks.js';
  * @typedef {TimingReplay | DynalabReplay} Replay
  */
 
-const NEWEST_VERSION = 2;
+const NEWEST_VERSION = 3;
 const BASE64_PIECE = 1 << 14;
 
 /**

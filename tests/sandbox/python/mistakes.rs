@@ -291,7 +291,7 @@ fn a_missing_or_old_interpreter_is_an_error_and_not_the_player_s_fault() {
     play("", "--python ./absent")
         .expect(2, &["./absent: there is no such program", "--python PATH"]);
     let folder = Folder::new();
-    let answer = r#"{"version": [3, 9], "executable": "", "prefixes": [], "path": []}"#;
+    let answer = r#"{"version": [3, 9], "executable": "", "release": "", "prefixes": [], "path": [], "standard_path": []}"#;
     for (script, phrase) in [
         (format!("printf '%s' '{answer}'"), "this is Python 3.9"),
         ("echo no >&2".into(), "did not answer as Python does (no)"),

@@ -112,6 +112,11 @@ impl Format for DynalabPlan {
         Box::new(labyrinth::SeedStage::new(&self.rules, seed))
     }
 
+    /// The seed reaches a labyrinth only through its players.
+    fn fixed_stage(&self, _round: usize) -> Option<&str> {
+        Some("")
+    }
+
     fn time(&self, summary: &Summary) -> f64 {
         summary.time.unwrap_or_default()
     }

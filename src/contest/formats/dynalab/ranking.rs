@@ -41,7 +41,7 @@ const MEAN_TIME: MeasureHeading = MeasureHeading {
 const KEEPER_SCORE: MeasureHeading = MeasureHeading {
     key: "keeper_score",
     title: "Keeper's score",
-    decimals: 2,
+    decimals: 3,
     better: Better::Higher,
     since: Edition::First,
 };
@@ -49,7 +49,8 @@ const KEEPER_SCORE: MeasureHeading = MeasureHeading {
 pub fn rank(rules: &Rules, sheet: &Sheet) -> Ranking {
     let formula = match sheet.edition {
         Edition::First => Formula::MeanTime,
-        Edition::Second => Formula::Placing,
+        Edition::Second => Formula::Halves,
+        Edition::Third => Formula::Sorting,
     };
     let run = |round, runner, keeper| {
         let mark = sheet.marks[sheet.numbering.number(round, &[runner, keeper], 0)];
@@ -70,11 +71,16 @@ pub fn rank(rules: &Rules, sheet: &Sheet) -> Ranking {
                 "Runners rank by mean time. Keepers rank apart, by their rivals' mean time over \
                  the best rival's."
             }
-            (Scoring::Eleusis, Formula::Placing) => {
+            (Scoring::Eleusis, Formula::Halves) => {
                 "Runners rank by placing: the share of the other runners that they beat in the \
                  same labyrinth on the same seed. Keepers rank apart, by how much longer they hold \
                  the worse half of the runners than the better half, which rewards a rule that is \
                  hard but can be found."
+            }
+            (Scoring::Eleusis, Formula::Sorting) => {
+                "Runners rank by placing: the share of the other runners that they beat in the \
+                 same labyrinth on the same seed. Keepers rank apart, from −1 to 1, by how often \
+                 the runner that places better elsewhere is also the quicker in their labyrinth."
             }
         },
     }

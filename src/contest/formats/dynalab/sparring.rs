@@ -6,11 +6,12 @@ use crate::contest::conditions::Conditions;
 use crate::contest::format::Stage;
 use crate::contest::pool::Pool;
 use crate::contest::sparring::{Candidate, Cast, PlayCast, Sparring, SparringOptions, Trial};
-use crate::dynalab::scoring::{self, Formula, Rival, Scorer};
+use crate::dynalab::scoring::{self, Formula, Scorer};
 use crate::dynalab::{PRESETS, Rules, Scoring};
 use crate::error::Error;
 use crate::referee::{Player, Worker};
 use crate::setting::Settings;
+use crate::sorting_score::{self, Solver};
 use crate::text;
 use std::collections::{BTreeMap, HashMap};
 
@@ -83,23 +84,19 @@ impl Duels {
         })
     }
 
-    /// The keeper's score on one seed, on a logarithmic scale where ½ stands for telling no
-    /// runners apart.
-    fn separation(&self, own: &Player, play: PlayCast) -> Result<f64, Error> {
-        let mut rivals = Vec::new();
-        for (&runner, &placing) in &self.placings {
+    /// The keeper's sorting score on one seed, moved to the scale from 0 to 1.
+    fn sorting(&self, own: &Player, play: PlayCast) -> Result<f64, Error> {
+        let mut solvers = Vec::new();
+        for (&runner, &rating) in &self.placings {
             let runner = &self.field[runner].player.runner;
             let summary = play(&cast(runner, &own.keeper, Some(KEEPER)))?;
             if summary.fault_of(KEEPER).is_some() {
                 return Ok(0.0);
             }
-            rivals.push(Rival {
-                placing,
-                time: summary.time.unwrap_or_default(),
-            });
+            let result = -i64::from(half_turns(&summary));
+            solvers.push(Solver { rating, result });
         }
-        let highest = f64::from(self.rules.max_turns + 2);
-        Ok(0.5 + libm::log(scoring::separation(rivals)) / libm::log(highest) / 2.0)
+        Ok(f64::midpoint(1.0, sorting_score::of_game(&solvers)))
     }
 
     fn score_under_eleusis(
@@ -113,7 +110,7 @@ impl Duels {
             scores.push(self.placing(trial, own, play)?);
         }
         if self.roles[KEEPER] {
-            scores.push(self.separation(own, play)?);
+            scores.push(self.sorting(own, play)?);
         }
         Ok(scores.iter().sum::<f64>() / scores.len() as f64)
     }
@@ -245,7 +242,7 @@ impl Sparring for Duels {
             .into_iter()
             .collect();
         let run = |round, runner, keeper| runs[&identity(round, runner, keeper)];
-        let scorer = Scorer::new(Formula::Placing, field.len(), SEEDING_ROUNDS, &run);
+        let scorer = Scorer::new(Formula::Sorting, field.len(), SEEDING_ROUNDS, &run);
         let placings = scorer
             .ranked()
             .iter()

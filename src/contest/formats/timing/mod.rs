@@ -116,6 +116,10 @@ impl Format for TimingPlan {
         Box::new(walk::MapStage::new(self, round, seed))
     }
 
+    fn fixed_stage(&self, round: usize) -> Option<&str> {
+        self.maps.get(round).map(|map| map.hash.as_str())
+    }
+
     fn time(&self, summary: &Summary) -> f64 {
         f64::from(if summary.arrived() {
             summary.turns

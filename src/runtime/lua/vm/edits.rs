@@ -151,6 +151,10 @@ const LIBRARIES: &[Edit] = &[
     Edit("lstrlib.c", "static void addquoted (luaL_Buffer *b, const char *s, size_t len) {", 1, After("minos_spend(b->L, 8 * len);")),
     Edit("lstrlib.c", "luaL_addsize(&b, cast_uint(nb));", 1, After("minos_spend(L, 30 + 8 * nb);")),
     Edit("lstrlib.c", "luaL_argcheck(L, l == strlen(s), arg,", 1, Before("minos_spend(L, l / 16);")),
+    // A format this long is refused, so there is no need to find where its flags end.
+    Edit("lstrlib.c", "size_t len = strspn(strfrmt, L_FMTFLAGSF \"123456789.\");", 1, Replace(
+        "size_t len = 0; while (len < MAX_FORMAT && strfrmt[len] && strchr(L_FMTFLAGSF \"123456789.\", strfrmt[len])) len++;",
+    )),
     Edit("lstrlib.c", "static int digit (int c) {", 1, After("minos_charge(1);")),
     Edit("lstrlib.c", "int opt = *((*fmt)++);", 1, After("minos_spend(h->L, 3);")),
     Edit("lstrlib.c", "luaL_argcheck(L, strlen(s) == len, arg,", 1, Before("minos_spend(L, len / 16);")),

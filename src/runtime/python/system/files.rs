@@ -1,12 +1,13 @@
 //! The files that a confined Python process can reach, as a Landlock ruleset.
 
+use super::proc_folder::OWN_FILES;
 use super::{SCRATCH_PREFIX, Walls};
 use landlock::{
     ABI, Access, AccessFs, AccessNet, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr,
     RulesetCreated, RulesetCreatedAttr, RulesetError, Scope, make_bitflags,
 };
 use std::collections::HashSet;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
@@ -15,7 +16,7 @@ use std::{env, fs, io};
 const VERSION: ABI = ABI::V6;
 
 /// What the interpreter and its packages load or read, wherever they are installed.
-const SYSTEM_PATHS: [&str; 9] = [
+const SYSTEM_PATHS: [&str; 16] = [
     "/lib",
     "/lib64",
     "/usr/lib",
@@ -25,6 +26,14 @@ const SYSTEM_PATHS: [&str; 9] = [
     "/etc/ld.so.cache",
     "/etc/localtime",
     "/dev/urandom",
+    // Numerical libraries size themselves by these.
+    "/proc/cpuinfo",
+    "/proc/meminfo",
+    "/proc/stat",
+    "/sys/devices/system/cpu",
+    "/sys/fs/cgroup/cpu.max",
+    "/sys/fs/cgroup/cpu/cpu.cfs_period_us",
+    "/sys/fs/cgroup/cpu/cpu.cfs_quota_us",
 ];
 
 const READING: BitFlags<AccessFs> = make_bitflags!(AccessFs::{Execute | ReadFile | ReadDir});
@@ -53,9 +62,43 @@ pub fn ruleset(walls: &Walls) -> io::Result<OwnedFd> {
             rules.allow_reading(&real)?;
         }
     }
+    for path in walls.shared.iter().filter(|path| !path.is_symlink()) {
+        rules.allow_reading(path)?;
+    }
+    for folder in &walls.listable {
+        rules.allow(folder, AccessFs::ReadDir.into())?;
+    }
     rules.allow(&walls.writable, WRITING)?;
     rules.allow(Path::new("/dev/null"), WRITING)?;
     Option::from(rules.ruleset).ok_or_else(|| io::Error::other("this system lacks Landlock"))
+}
+
+/// Adds the files in which a process reads about itself. They exist only once it does, so the new
+/// process calls this, and it only makes system calls.
+pub fn allow_own_proc_files(ruleset: &OwnedFd) {
+    const RULE_PATH_BENEATH: libc::c_int = 1;
+    #[repr(C, packed)]
+    struct PathBeneathRule {
+        allowed_access: u64,
+        parent_fd: libc::c_int,
+    }
+    for file in OWN_FILES {
+        // SAFETY: the pointers are to a C string and to one live struct, as the kernel lays it out.
+        unsafe {
+            let rule = PathBeneathRule {
+                allowed_access: AccessFs::ReadFile as u64,
+                parent_fd: libc::open(file.as_ptr(), libc::O_PATH | libc::O_CLOEXEC),
+            };
+            let ruleset = ruleset.as_raw_fd();
+            libc::syscall(
+                libc::SYS_landlock_add_rule,
+                ruleset,
+                RULE_PATH_BENEATH,
+                &raw const rule,
+                0,
+            );
+        }
+    }
 }
 
 fn empty_ruleset() -> Result<RulesetCreated, RulesetError> {

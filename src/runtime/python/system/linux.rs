@@ -1,7 +1,8 @@
 //! A process on Linux: it cannot fork or outlive the referee, and is timed by its CPU clock
 //! and its sleep.
 
-use super::{SAMPLE_INTERVAL, Walls, files, system_calls};
+use super::proc_folder::ProcFolder;
+use super::{Holdings, SAMPLE_INTERVAL, Walls, files, system_calls};
 use crate::fuel::Amount;
 use std::cell::Cell;
 use std::io::{self, Read, Write};
@@ -10,12 +11,14 @@ use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
+use std::ptr;
 use std::time::{Duration, Instant};
-use std::{fs, ptr};
 
 /// Enough for 20,000 nested calls in Python 3.10, which keeps them on the C stack.
 const STACK_BYTES: u64 = 64 << 20;
-/// In a contest. Together they also bound the files that are deleted but still open.
+/// How much address space a process has beyond its memory. The code of torch takes 3GiB.
+const LIBRARY_BYTES: u64 = 6 << 30;
+/// In a contest.
 const MAX_FILE_BYTES: u64 = 64 << 20;
 const MOST_OPEN_FILES: u64 = 64;
 /// The guest reads a result at once, so only a player that has taken over its channel
@@ -55,7 +58,9 @@ pub fn spawn(
         checked(unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL) }.into())?;
         limit(libc::RLIMIT_CORE as _, 0)?;
         limit(libc::RLIMIT_STACK as _, STACK_BYTES)?;
-        limit(libc::RLIMIT_AS as _, memory.get().unwrap_or(u64::MAX))?;
+        let memory = memory.get().unwrap_or(u64::MAX);
+        limit(libc::RLIMIT_DATA as _, memory)?;
+        limit(libc::RLIMIT_AS as _, memory.saturating_add(LIBRARY_BYTES))?;
         let cannot_fork = no_forking
             .as_ref()
             .is_some_and(|filter| seccompiler::apply_filter(filter).is_ok());
@@ -64,6 +69,7 @@ pub fn spawn(
         };
         limit(libc::RLIMIT_FSIZE as _, MAX_FILE_BYTES)?;
         limit(libc::RLIMIT_NOFILE as _, MOST_OPEN_FILES)?;
+        files::allow_own_proc_files(ruleset);
         // SAFETY: the call takes no pointer.
         checked(unsafe {
             libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0)
@@ -84,6 +90,7 @@ pub fn spawn(
     let link = Link {
         socket,
         id,
+        proc_folder: ProcFolder::of(child.id()),
         clock,
         cpu_time: Cell::default(),
         cpu_time_at_sample: Duration::ZERO,
@@ -118,6 +125,7 @@ fn limit(resource: libc::c_int, wanted: u64) -> io::Result<()> {
 pub struct Link {
     socket: UnixStream,
     id: libc::pid_t,
+    proc_folder: ProcFolder,
     clock: libc::clockid_t,
     /// The clock's last reading, which stands once the process has gone.
     cpu_time: Cell<Duration>,
@@ -158,11 +166,8 @@ impl Link {
         self.asleep
     }
 
-    pub fn thread_count(&self) -> usize {
-        const THREADS: usize = 17;
-        self.status_field(THREADS)
-            .and_then(|count| count.parse().ok())
-            .unwrap_or(1)
+    pub fn holdings(&self) -> Holdings {
+        self.proc_folder.holdings(MAX_FILE_BYTES)
     }
 
     /// Asks a busy process where it is, and says whether an answer may come.
@@ -176,14 +181,12 @@ impl Link {
         self.socket.shutdown(Shutdown::Write).ok();
     }
 
-    /// A process that waits for a core or for the disk is not asleep, so a busy machine
-    /// costs it nothing.
+    /// A process is not asleep while any of its threads waits for a core or for the disk, so a busy
+    /// machine costs it nothing.
     fn take_sample(&mut self) {
-        const STATE: usize = 0;
         let cpu_time = self.read_clock();
-        let is_waiting_for_machine = matches!(self.status_field(STATE).as_deref(), Some("R" | "D"));
         // One that has answered in the meantime sleeps because it waits for the referee.
-        if !is_waiting_for_machine && !self.is_readable_within(Duration::ZERO) {
+        if !self.proc_folder.is_busy() && !self.is_readable_within(Duration::ZERO) {
             self.asleep += SAMPLE_INTERVAL.saturating_sub(cpu_time - self.cpu_time_at_sample);
         }
         self.cpu_time_at_sample = cpu_time;
@@ -199,14 +202,6 @@ impl Link {
         };
         self.cpu_time.set(self.cpu_time.get().max(reading));
         self.cpu_time.get()
-    }
-
-    /// Fields are counted from the one after the program's name, which may itself hold
-    /// spaces and brackets.
-    fn status_field(&self, index: usize) -> Option<String> {
-        let status = fs::read_to_string(format!("/proc/{}/stat", self.id)).ok()?;
-        let (_, fields) = status.rsplit_once(") ")?;
-        fields.split(' ').nth(index).map(str::to_owned)
     }
 
     fn is_readable_within(&self, patience: Duration) -> bool {

@@ -1,7 +1,7 @@
 //! A process on any system but Linux. It is timed by how long it keeps the referee waiting, and
 //! is not confined.
 
-use super::{SAMPLE_INTERVAL, Walls};
+use super::{Holdings, SAMPLE_INTERVAL, Walls};
 use crate::fuel::Amount;
 use std::io::{self, Read, Write};
 use std::process::{Child, ChildStdin, Command, Stdio};
@@ -75,8 +75,8 @@ impl Link {
         Duration::ZERO
     }
 
-    pub fn thread_count(&self) -> usize {
-        1
+    pub fn holdings(&self) -> Holdings {
+        Holdings::default()
     }
 
     /// There is no way here to ask a busy process where it is.

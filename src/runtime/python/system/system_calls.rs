@@ -12,8 +12,10 @@ type Calls = Vec<(libc::c_long, Vec<SeccompRule>)>;
 /// Threads are allowed.
 pub fn no_forking_filter() -> Option<BpfProgram> {
     let makes_a_process = has_bits(0, libc::CLONE_THREAD, 0).ok()?;
+    // The referee measures the files that the first thread has open.
+    let has_its_own_files = has_bits(0, libc::CLONE_FILES, 0).ok()?;
     let refused = vec![
-        (libc::SYS_clone, vec![makes_a_process]),
+        (libc::SYS_clone, vec![makes_a_process, has_its_own_files]),
         // A filter cannot see its flags. The C library goes back to `clone` when told that it
         // does not exist.
         (libc::SYS_clone3, Vec::new()),
@@ -70,7 +72,10 @@ const ALWAYS_ALLOWED: &[libc::c_long] = &[
     libc::SYS_lseek, libc::SYS_ftruncate, libc::SYS_close, libc::SYS_dup, libc::SYS_dup3, libc::SYS_pipe2,
     libc::SYS_fstat, libc::SYS_newfstatat, libc::SYS_statx, libc::SYS_faccessat, libc::SYS_faccessat2,
     libc::SYS_readlinkat, libc::SYS_getdents64, libc::SYS_getcwd, libc::SYS_chdir, libc::SYS_unlinkat,
-    libc::SYS_renameat, libc::SYS_renameat2, libc::SYS_fsync, libc::SYS_fdatasync,
+    libc::SYS_renameat, libc::SYS_renameat2, libc::SYS_fsync, libc::SYS_fdatasync, libc::SYS_flock,
+    // An event loop, which talks to itself through a pair of sockets. It can make no other socket.
+    libc::SYS_epoll_create1, libc::SYS_epoll_ctl, libc::SYS_epoll_pwait, libc::SYS_eventfd2, libc::SYS_sendto,
+    libc::SYS_recvfrom, libc::SYS_getsockname, libc::SYS_getpeername, libc::SYS_getsockopt, libc::SYS_shutdown,
     // Waiting, which is paid for.
     libc::SYS_ppoll, libc::SYS_pselect6, libc::SYS_nanosleep, libc::SYS_clock_nanosleep, libc::SYS_restart_syscall,
     // Its own signals and alarms.
@@ -79,7 +84,7 @@ const ALWAYS_ALLOWED: &[libc::c_long] = &[
     // Facts about itself.
     libc::SYS_clock_gettime, libc::SYS_clock_getres, libc::SYS_gettimeofday, libc::SYS_times, libc::SYS_getrusage,
     libc::SYS_getrandom, libc::SYS_getpid, libc::SYS_gettid, libc::SYS_getuid, libc::SYS_geteuid, libc::SYS_getgid,
-    libc::SYS_getegid, libc::SYS_uname, libc::SYS_sysinfo,
+    libc::SYS_getegid, libc::SYS_uname, libc::SYS_sysinfo, libc::SYS_getppid, libc::SYS_getcpu,
 ];
 
 /// Older calls for the same things.
@@ -88,13 +93,14 @@ const ALWAYS_ALLOWED: &[libc::c_long] = &[
 const ALLOWED_ON_THIS_PROCESSOR: &[libc::c_long] = &[
     libc::SYS_arch_prctl, libc::SYS_stat, libc::SYS_lstat, libc::SYS_access, libc::SYS_readlink, libc::SYS_unlink,
     libc::SYS_rmdir, libc::SYS_rename, libc::SYS_dup2, libc::SYS_pipe, libc::SYS_poll, libc::SYS_select,
-    libc::SYS_alarm, libc::SYS_time,
+    libc::SYS_alarm, libc::SYS_time, libc::SYS_epoll_wait,
 ];
 #[cfg(not(target_arch = "x86_64"))]
 const ALLOWED_ON_THIS_PROCESSOR: &[libc::c_long] = &[];
 
 fn allowed_in_some_cases() -> Result<Calls, BackendError> {
     const OWNERS_RIGHTS: i32 = 0o700;
+    const SOCKET_TYPE: i32 = 0xf;
     // Before Linux 6.2, Landlock lets a file that is opened for reading be truncated.
     let opens_harmlessly = |flags| {
         Ok::<_, BackendError>(vec![
@@ -119,6 +125,9 @@ fn allowed_in_some_cases() -> Result<Calls, BackendError> {
         libc::F_SETFL,
         libc::F_DUPFD,
         libc::F_DUPFD_CLOEXEC,
+        libc::F_GETLK,
+        libc::F_SETLK,
+        libc::F_SETLKW,
     ];
     let device_commands =
         [libc::FIOCLEX, libc::FIONCLEX, libc::FIONBIO].map(|command| command as i32);
@@ -126,6 +135,11 @@ fn allowed_in_some_cases() -> Result<Calls, BackendError> {
     let mut calls = vec![
         (libc::SYS_openat, opens_harmlessly(2)?),
         (libc::SYS_mkdirat, stays_open(2)?),
+        // A socket for datagrams could be aimed at another program's.
+        (
+            libc::SYS_socketpair,
+            vec![has_bits(1, SOCKET_TYPE, libc::SOCK_STREAM)?],
+        ),
         (libc::SYS_fcntl, command_among(&file_commands)?),
         (libc::SYS_ioctl, command_among(&device_commands)?),
         (

@@ -10,6 +10,7 @@ from collections import deque
 from typing import Any
 
 from . import faults
+from .hints import LoadError
 from .launch import Launch
 
 UNSEEN = 0
@@ -37,11 +38,11 @@ def find_class(names: dict[str, Any]) -> Any:
     elif "PLAYER_CLASS" in names:
         hint = "no class in the file has a method `move`"
     else:
-        raise faults.LoadError(
+        raise LoadError(
             "there is no `step` function, and no class `Player`",
             "add `def step():`, or a class `Player` with `def move(self, current_percept):`",
         )
-    raise faults.LoadError(f"there is no class `{wanted}`", hint)
+    raise LoadError(f"there is no class `{wanted}`", hint)
 
 
 class CoursePlayer:
@@ -65,7 +66,7 @@ class CoursePlayer:
         )
         if not hasattr(self._player, "move"):
             message = f"the class `{type(self._player).__name__}` has no method `move`"
-            raise faults.LoadError(
+            raise LoadError(
                 message, "add `def move(self, current_percept):`, which returns a direction"
             )
 

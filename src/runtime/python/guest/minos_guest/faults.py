@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import os
 import sys
 import traceback
@@ -10,18 +9,11 @@ from collections.abc import Iterable, Iterator
 from types import FrameType
 from typing import Any
 
+from .hints import LoadError, hint_for
 from .launch import Launch
 
 MOST_FRAMES = 12
 MOST_MESSAGE = 2000
-
-
-class LoadError(Exception):
-    """The file ran, but holds no player."""
-
-    def __init__(self, message: str, hint: str) -> None:
-        super().__init__(message)
-        self.hint = hint
 
 
 def of_exception(error: BaseException, launch: Launch) -> dict[str, Any]:
@@ -116,38 +108,3 @@ def message_of(error: BaseException, launch: Launch) -> str:
         return f"{type(error).__name__}: {error}".removesuffix(": ")
     except Exception:
         return type(error).__name__
-
-
-def hint_for(error: BaseException, launch: Launch) -> str | None:
-    api = sys.modules["minos"]
-    if isinstance(error, LoadError):
-        return error.hint
-    if isinstance(error, ModuleNotFoundError):
-        if launch.is_confined:
-            return (
-                "an entry can import its own files, the packages of the contest's Python, "
-                "and the contest's `path`"
-            )
-        return (
-            f"if it is a package, install it for {sys.executable}, "
-            "or choose another Python with --python; "
-            "a module of your own is found beside the player, or from the working folder"
-        )
-    if isinstance(error, NameError) and error.name:
-        if error.name in api.__all__:
-            return "begin the file with `from minos import *`"
-        near = difflib.get_close_matches(error.name, api.__all__, n=1, cutoff=0.75)
-        return f"did you mean `{near[0]}`?" if near else None
-    if isinstance(error, AttributeError) and error.obj is api.random:
-        return (
-            "`from minos import *` has a function `random`; "
-            "write `import random` after it to use the module"
-        )
-    if isinstance(error, EOFError):
-        return "a player has no standard input"
-    if isinstance(error, PermissionError) and error.errno and launch.is_confined:
-        return (
-            "in a contest, a player has no network, "
-            "and no files but its own and those in its working folder"
-        )
-    return None

@@ -10,7 +10,7 @@ import sys
 class Launch:
     def __init__(self) -> None:
         given = json.loads(sys.argv.pop())
-        # The copy of the player's own files.
+        # The copy of the player's own files. In a contest it is the working folder.
         self.entry_folder: str = given["entry_folder"]
         # Where its main file really is, if the player may look there.
         self.origin: str | None = given["origin"]
@@ -21,6 +21,7 @@ class Launch:
         self.precomp_dir: str = given["precomp_dir"]
         self.is_confined: bool = given["is_confined"]
         self.memory: str = given["memory"]
+        self.memory_bytes: int = given["memory_bytes"]
         self.seed: int = given["seed"]
         self.support_folder = os.path.dirname(os.path.dirname(__file__))
 

@@ -56,7 +56,7 @@ class Session:
     ) -> dict[str, Any]:
         sys.modules["minos"] = api.make_module(self.channel, constants, functions)
         sys.path[:] = self.launch.search_path()
-        environment.prepare(self.launch.seed)
+        environment.prepare(self.launch)
         names = self.run_main_file()
         self.functions = {name: names[name] for name in entries if callable(names.get(name))}
         if "read_view" in functions and ("step" not in self.functions or "PLAYER_CLASS" in names):
