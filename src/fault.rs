@@ -12,6 +12,7 @@ pub(crate) type Fallible<T> = Result<T, Box<Fault>>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum FaultKind {
     /// It does not compile or link, or lacks a function that its role needs.
     Load,
@@ -49,6 +50,7 @@ impl fmt::Display for FaultKind {
 /// What went wrong, and where.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Fault {
     /// The sort of fault.
     pub kind: FaultKind,
@@ -75,6 +77,7 @@ pub struct Fault {
 /// One call in progress.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[non_exhaustive]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Frame {
     /// The function's name, as far as the language knows it.
     pub function: String,
@@ -90,6 +93,7 @@ pub struct Frame {
 /// A local variable at the moment of a fault.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Local {
     /// Its name in the script.
     pub name: String,

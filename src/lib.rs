@@ -72,7 +72,6 @@ mod seed;
 mod server;
 mod setting;
 mod site;
-mod sorting;
 mod sorting_score;
 mod sync;
 mod text;
@@ -81,7 +80,7 @@ mod timing;
 mod viewer;
 
 pub use api::{Drawing, Journal, Language, LogLine, Plugin, Shape};
-pub use contest::{Contest, Pool};
+pub use contest::Contest;
 pub use dynalab::{
     Outcome as LabyrinthOutcome, Record as LabyrinthRecord, Rules as DynalabRules, Standing,
     Turn as LabyrinthTurn,
@@ -89,7 +88,7 @@ pub use dynalab::{
 pub use error::Error;
 pub use fault::{Fault, FaultKind, Frame, Local};
 pub use fuel::{Amount, Budgets};
-pub use referee::{Duel, Player, TimingGame, serve_if_worker};
+pub use referee::{Duel, Player, Pool, TimingGame, serve_if_worker};
 pub use replay::{DuelReplay, ENGINE_VERSION, LabyrinthReplay, Replay, TimingReplay};
 pub use runtime::CountingAllocator;
 pub use site::ContestStanding;

@@ -77,6 +77,23 @@ impl Shape {
 }
 
 impl Journal {
+    /// Keeps only the first lines and drawings, about so many bytes of each, and says so.
+    pub(crate) fn shorten_to(&mut self, most_bytes: usize) {
+        /// About what a line or a drawing takes in JSON, beside its text.
+        const ITEM_BYTES: usize = 64;
+        let before = (self.log.len(), self.drawings.len());
+        let mut bytes = 0;
+        self.log.retain(|line| {
+            bytes += line.text.len() + ITEM_BYTES;
+            bytes <= most_bytes
+        });
+        self.drawings.truncate(most_bytes / ITEM_BYTES);
+        if before != (self.log.len(), self.drawings.len()) {
+            let notice = "only the start of the log and the drawings was kept";
+            self.notices.push(notice.to_owned());
+        }
+    }
+
     /// Adds a line to the log. Returns the text as it was kept, or `None` if the log is full.
     pub(super) fn print(&mut self, turn: u32, text: &str) -> Option<&str> {
         if self.log_full {

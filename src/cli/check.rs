@@ -40,7 +40,7 @@ pub fn run(args: Args) -> Result<Status> {
         params: args.params.values(),
         ..Candidate::load(&args.strategy)?
     }];
-    let mut pool = args.practice.jobs.pool();
+    let pool = args.practice.jobs.pool();
     let (rules, rivals) = args.practice.rules(&mut candidates)?;
     let [candidate] = &candidates;
     let mut roles = Arena::shared_roles(rules.kind(), &candidates)?;
@@ -48,14 +48,14 @@ pub fn run(args: Args) -> Result<Status> {
     if args.practice.contest.is_some() {
         roles.fill(true);
     }
-    let arena = Arena::new(rules, roles, rivals, &[], &mut pool)?;
+    let arena = Arena::new(rules, roles, rivals, &[], &pool)?;
     let bar = terminal::progress(0, "trials");
     let mut checkup = check::check(
         &arena,
         candidate,
         &args.practice.seed,
         args.full,
-        &mut pool,
+        &pool,
         &terminal::growing(&bar),
     )?;
     drop(bar);
@@ -147,7 +147,7 @@ fn describe(checkup: &Checkup, arena: &Arena, name: &str) {
         return;
     }
     let games = counted(checkup.grid_games, "game");
-    let each = if kind.has_rivals() {
+    let each = if kind.rivals_in_a_game() > 0 {
         ", for each rival,"
     } else {
         ""

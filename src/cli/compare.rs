@@ -3,9 +3,10 @@
 use super::flags::ParamFlags;
 use super::practice::{self, PracticeFlags};
 use super::terminal::{self, BAD, BOLD, DIM, GOOD, Status, WARN};
-use crate::contest::{Candidate, Pool};
+use crate::contest::Candidate;
 use crate::practice::compare::{self, NEW, OLD, VersionComparison};
 use crate::practice::{Arena, PlayedTrial, Repeats, Series, Verdict};
+use crate::referee::Pool;
 use crate::text::{self, counted};
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -63,7 +64,7 @@ impl TestFlags {
         candidates: &[Candidate; 2],
         seed: &str,
         repeats: Repeats,
-        pool: &mut Pool,
+        pool: &Pool,
     ) -> Result<VersionComparison> {
         let bar = terminal::progress(self.pairs.into(), "pairs");
         let series = Series {
@@ -137,14 +138,14 @@ pub fn run(args: Args) -> Result<Status> {
         })
     };
     let mut versions = [load(&args.old)?, load(&args.new)?];
-    let mut pool = args.practice.jobs.pool();
-    let arena = args.practice.arena(&mut versions, &[], &mut pool)?;
+    let pool = args.practice.jobs.pool();
+    let arena = args.practice.arena(&mut versions, &[], &pool)?;
     let comparison = args.test.compare(
         &arena,
         &versions,
         &args.practice.seed,
         Repeats::default(),
-        &mut pool,
+        &pool,
     )?;
     if args.practice.json {
         terminal::say_json(to_json(&args.test, &comparison, &arena, &versions));

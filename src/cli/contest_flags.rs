@@ -2,9 +2,9 @@
 
 use super::flags::BudgetFlags;
 use super::setting_flags::{flag, id};
-use crate::contest::{Draft, GAMES, GameKind, Pool, game_named, recognise_game};
+use crate::contest::{Draft, GAMES, GameKind, game_named, recognise_game};
 use crate::dynalab::PRESET;
-use crate::referee::Player;
+use crate::referee::{Player, Pool};
 use crate::setting::Name;
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::{ArgMatches, Command};

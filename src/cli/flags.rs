@@ -84,7 +84,7 @@ pub struct MazeFlags {
         long,
         value_name = "L",
         value_parser = positive(),
-        aliases = ["max_door_frequency", "max-door-frequency"]
+        alias = "max_door_frequency"
     )]
     pub max_frequency: Option<u32>,
     /// The L that the walker is told, if larger than the one the map is drawn with

@@ -3,7 +3,6 @@
 use super::terminal::{self, DIM};
 use crate::api::{Language, Plugin};
 use crate::referee::files;
-use crate::sorting::Sorting;
 use crate::{seed, text};
 use anyhow::{Context, Result, ensure};
 use std::collections::{BTreeSet, VecDeque};
@@ -131,7 +130,7 @@ fn sources(folder: &Path) -> Vec<PathBuf> {
             }
         }
     }
-    found.order_by(Ord::cmp);
+    found.sort();
     found
 }
 

@@ -41,7 +41,7 @@ pub enum Args {
         /// A map file, a map script, or easy, medium or difficult
         map: PathBuf,
         /// A .svg or .png file [default: SVG on standard output]
-        #[arg(short, long = "out", alias = "output", value_name = "FILE")]
+        #[arg(short, long = "out", value_name = "FILE")]
         output: Option<PathBuf>,
     },
 }
@@ -62,8 +62,7 @@ pub struct New {
         short,
         long,
         value_name = "L",
-        value_parser = flags::positive(),
-        alias = "max_door_frequency"
+        value_parser = flags::positive()
     )]
     max_frequency: Option<u32>,
     /// Any text
@@ -83,7 +82,7 @@ pub struct New {
     #[command(flatten)]
     turn_limit: TurnLimit,
     /// Where to write the map [default: standard output]
-    #[arg(short, long = "out", alias = "output", value_name = "FILE")]
+    #[arg(short, long = "out", value_name = "FILE")]
     output: Option<PathBuf>,
     /// Print the summary as one JSON object
     #[arg(long, requires = "output")]

@@ -44,7 +44,7 @@ pub fn run(args: Args) -> Result<Status> {
         radii: if args.rate { args.radius } else { Vec::new() },
     };
     let bar = terminal::progress(batch.maps.len() as u64, "maps");
-    let maps = check.run(&batch, &mut args.jobs.pool(), &|| bar.inc(1))?;
+    let maps = check.run(&batch, &args.jobs.pool(), &|| bar.inc(1))?;
     bar.finish_and_clear();
     let all_valid = maps.iter().all(|map| valid(map).is_some());
     match &maps[..] {

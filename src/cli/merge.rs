@@ -1,9 +1,9 @@
 //! `minos merge`
 
 use super::contest_flags::JobFlags;
-use super::standings::{Conclusion, ReportFlags, Waiting};
+use super::standings::{ReportFlags, Waiting, conclude};
 use super::terminal::Status;
-use crate::contest::{Backlog, Results, slurm};
+use crate::contest::{Backlog, Outcome, Results, Standings, slurm};
 use crate::text::counted;
 use anyhow::{Result, bail};
 use std::path::PathBuf;
@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(value_name = "SOURCE", required = true)]
     sources: Vec<PathBuf>,
     /// The results folder [default: the source, if that is one folder; or else results]
-    #[arg(short, long, alias = "output", value_name = "FOLDER")]
+    #[arg(short, long, value_name = "FOLDER")]
     out: Option<PathBuf>,
     #[command(flatten)]
     jobs: JobFlags,
@@ -37,8 +37,8 @@ pub fn run(args: Args) -> Result<Status> {
     };
     let results = Results::new(&folder);
     let (store, contest, shard_count) = results.merge(&args.sources)?;
-    let mut pool = args.jobs.pool();
-    let backlog = Backlog::new(&contest, &[&store], None, false, &mut pool)?;
+    let pool = args.jobs.pool();
+    let backlog = Backlog::new(&contest, &[&store], None, false, &pool)?;
     if backlog.missing > 0 {
         let shards = |count| {
             format!(
@@ -59,22 +59,17 @@ pub fn run(args: Args) -> Result<Status> {
             store.path().display()
         );
     }
-    let waiting = Waiting::for_games(0);
-    let standings = args
-        .report
-        .publisher(&results.folder, &waiting)
-        .publish(&contest, &store, &mut pool)?;
-    drop(waiting);
-    let conclusion = Conclusion {
-        folder: &results.folder,
-        contest: &contest,
-        standings: &standings,
+    let standings = Standings::new(&contest, &store)?;
+    Waiting::new(&pool).publish(&args.report, &folder, (&contest, &store, &standings))?;
+    let outcome = Outcome {
         games: contest.game_count(),
+        contest,
+        standings,
         played: 0,
         reused: backlog.stored,
         unfinished: Vec::new(),
         twins: Vec::new(),
     };
-    conclusion.show(args.report.json);
+    conclude(&outcome, &folder, args.report.json);
     Ok(Status::Done)
 }

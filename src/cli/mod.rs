@@ -6,6 +6,8 @@ mod terminal;
 
 mod advice;
 mod api;
+#[cfg(feature = "server")]
+mod backup;
 mod bench;
 mod browser;
 mod check;
@@ -97,6 +99,8 @@ enum Command {
     Serve(serve::Args),
     #[cfg(feature = "server")]
     Submit(submit::Args),
+    #[cfg(feature = "server")]
+    Backup(backup::Args),
     List(list::Args),
     #[command(subcommand)]
     Map(map::Args),
@@ -147,6 +151,8 @@ fn run_command(line: CommandLine) -> anyhow::Result<Status> {
         Command::Serve(args) => serve::run(args),
         #[cfg(feature = "server")]
         Command::Submit(args) => submit::run(args),
+        #[cfg(feature = "server")]
+        Command::Backup(args) => backup::run(args),
         Command::List(args) => list::run(args),
         Command::Map(args) => map::run(args),
         Command::View(args) => view::run(args),

@@ -3,8 +3,9 @@
 use super::contest_flags::{GameFlags, JobFlags};
 use super::kit;
 use super::terminal::{self, DIM};
-use crate::contest::{Candidate, Draft, GAMES, GameKind, Pool, Rulebook};
+use crate::contest::{Candidate, Draft, GAMES, GameKind, Rulebook};
 use crate::practice::{Arena, PlayedTrial};
+use crate::referee::Pool;
 use crate::text;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
@@ -41,21 +42,22 @@ impl PracticeFlags {
         if let Some(notice) = draft.do_without_missing_files() {
             terminal::warn(&notice);
         }
-        let with_rivals = GAMES
-            .into_iter()
-            .find(|game| game.has_rivals())
-            .filter(|_| !self.against.is_empty());
+        let takes_rivals = |game: &GameKind| game.rivals_in_a_game() > 0;
+        let with_rivals = match self.against[..] {
+            [] => None,
+            _ => GAMES.into_iter().find(|game| takes_rivals(game)),
+        };
         let game = self.games.apply(
             &mut draft,
             with_rivals,
             candidates.iter().map(|candidate| &candidate.player),
         )?;
         ensure!(
-            self.against.is_empty() || game.has_rivals(),
+            self.against.is_empty() || takes_rivals(game),
             "--against is for Dynalab"
         );
         let players = candidates.iter().map(|candidate| &candidate.player);
-        kit::warn_if_stale(players.flat_map(|player| [&player.runner, &player.keeper]));
+        kit::warn_if_stale(players.flat_map(|player| player.plugins()));
         let rules = draft.rulebook()?;
         let rivals = self.against.iter().map(|spec| Candidate::load(spec));
         let mut rivals = rivals.collect::<Result<Vec<_>, _>>()?;
@@ -74,7 +76,7 @@ impl PracticeFlags {
         &self,
         candidates: &mut [Candidate],
         swept: &[&str],
-        pool: &mut Pool,
+        pool: &Pool,
     ) -> Result<Arena> {
         let (rules, rivals) = self.rules(candidates)?;
         let roles = Arena::shared_roles(rules.kind(), candidates)?;
@@ -84,10 +86,10 @@ impl PracticeFlags {
 
 /// Says how far exact figures can be trusted.
 pub fn say_exact(kind: &GameKind) {
-    let opponents = if kind.has_rivals() { "rivals" } else { "maps" };
+    let opponent = kind.opponent;
     say!(
         "{DIM}A game that no seed changes counts once, and its figures are exact. Exact figures \
-         speak for these {opponents} alone.{DIM:#}"
+         speak for these {opponent}s alone.{DIM:#}"
     );
 }
 

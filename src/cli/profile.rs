@@ -3,7 +3,6 @@
 use super::terminal::{self, BOLD};
 use crate::api::{Plugin, Profile};
 use crate::fuel::rounded;
-use crate::sorting::Sorting;
 use crate::text;
 use serde::Serialize;
 use std::cmp::Reverse;
@@ -81,9 +80,9 @@ impl Report {
                 fuel,
             });
         let mut host_calls: Vec<_> = calls.collect();
-        functions.order_by_key(|function| Reverse(function.fuel));
-        lines.order_by_key(|line| Reverse(line.fuel));
-        host_calls.order_by_key(|call| Reverse(call.fuel));
+        functions.sort_by_cached_key(|function| Reverse(function.fuel));
+        lines.sort_by_cached_key(|line| Reverse(line.fuel));
+        host_calls.sort_by_cached_key(|call| Reverse(call.fuel));
         Self {
             functions,
             lines,

@@ -25,7 +25,7 @@ pub struct Args {
     /// The contest file that the results were played from
     contest: PathBuf,
     /// The folder for the packets, outside the results
-    #[arg(short, long, alias = "output", value_name = "FOLDER")]
+    #[arg(short, long, value_name = "FOLDER")]
     out: PathBuf,
     /// How many of an entry's worst games in each role to add to its faults
     #[arg(long, value_name = "N", default_value_t = DEFAULT_WORST)]
@@ -45,8 +45,8 @@ pub fn run(args: Args) -> Result<Status> {
     let store = Results::new(&args.results).read()?;
     let contest = store.contest()?;
     let playable = audit::with_players(&contest, &store, &args.contest, args.seed.as_deref())?;
-    let mut pool = args.jobs.pool();
-    let backlog = Backlog::new(&contest, &[&store], None, false, &mut pool)?;
+    let pool = args.jobs.pool();
+    let backlog = Backlog::new(&contest, &[&store], None, false, &pool)?;
     if backlog.missing > 0 {
         let damage = backlog.damage(&contest).map(|damage| format!("; {damage}"));
         bail!(
@@ -65,7 +65,7 @@ pub fn run(args: Args) -> Result<Status> {
         worst: args.worst,
     };
     let bar = terminal::progress(0, "games");
-    let written = packets.write(&mut pool, &terminal::growing(&bar))?;
+    let written = packets.write(&pool, &terminal::growing(&bar))?;
     drop(bar);
 
     for packet in written.iter().filter(|packet| packet.differing > 0) {

@@ -67,12 +67,14 @@ pub fn run(args: Args) -> Result<Status> {
             "the contest is from engine {engine}, so moves are compared but not fuel"
         ));
     }
-    let inputs = strategy.split('+').chain([strategy.as_str()]);
+    let inputs = Player::splits(strategy)
+        .flatten()
+        .chain([strategy.as_str()]);
     let inputs = inputs.map(PathBuf::from).collect();
     watch::once_or_on_save(args.output.watch, inputs, |worker| {
-        let mut given = match appeal.kind().has_rivals() {
-            true => Player::load(strategy)?,
-            false => Player::new(Plugin::load(strategy)?),
+        let mut given = match appeal.kind().roles {
+            [_] => Player::new(Plugin::load(strategy)?),
+            _ => Player::load(strategy)?,
         };
         if let Some(warning) = appeal.admit(&mut given, args.contest.as_deref())? {
             terminal::warn(&warning);

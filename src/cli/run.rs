@@ -10,7 +10,6 @@ use crate::api::Plugin;
 use crate::fuel::{Amount, rounded};
 use crate::referee::{TimingGame, Worker, add_locals};
 use crate::replay::TimingReplay;
-use crate::sorting::Sorting;
 use crate::text::{self, counted};
 use crate::timing::{Outcome, Record, Tally, shown_par};
 use anyhow::{Result, ensure};
@@ -87,7 +86,7 @@ pub fn run(args: Args) -> Result<Status> {
             );
             game.swaps.push((*turn, Plugin::load(path)?));
         }
-        game.swaps.order_by_key(|(turn, _)| *turn);
+        game.swaps.sort_by_cached_key(|(turn, _)| *turn);
         advice::before_play(game.walkers().map(|(_, plugin)| plugin), &game.params);
         let walkers = game.walkers().map(|(_, plugin)| plugin);
         let (replay, report) = play_out(&game, args.stop.debugger(walkers)?, worker)?;

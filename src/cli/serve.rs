@@ -4,7 +4,11 @@ use super::contest_flags::JobFlags;
 use super::terminal::{self, Status};
 use crate::server::{ProblemLog, Server};
 use anyhow::Result;
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use signal_hook::consts::{SIGINT, SIGTERM};
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,11 +44,21 @@ pub fn run(args: Args) -> Result<Status> {
         Some(file) => Server::for_contest(file, &args.data, &args.listen, workers, problems)?,
         None => Server::playground(&args.listen, workers, problems)?,
     };
-    // One write, so that a reader who stops after the first line does not end the server.
-    let site = format!("http://{}", server.address);
-    match &server.staff_link {
-        Some(link) => say!("Listening on {site}\nStaff's private link: {site}/{link}"),
-        None => say!("Listening on {site}"),
+    let should_stop = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, should_stop.clone())?;
     }
-    match server.run()? {}
+    let site = format!("http://{}", server.address);
+    let mut lines = vec![format!("Listening on {site}")];
+    if let Some(link) = &server.staff_link {
+        lines.push(format!("Staff's private link: {site}/{link}"));
+    }
+    if let Some(code) = &server.join_code {
+        let code = utf8_percent_encode(code, NON_ALPHANUMERIC);
+        lines.push(format!("Teams join at: {site}/?code={code}"));
+    }
+    // One write, so that a reader who stops after the first line does not end the server.
+    say!("{}", lines.join("\n"));
+    server.run(&|| should_stop.load(Relaxed))?;
+    Ok(Status::Done)
 }

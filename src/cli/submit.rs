@@ -4,7 +4,7 @@ use super::diagnostic;
 use super::kit;
 use super::terminal::{self, BAD, GOOD, Status};
 use crate::api::Plugin;
-use crate::server::{CheckAnswer, Client};
+use crate::server::{Client, SubmissionStatus};
 use crate::text;
 use anyhow::Result;
 use serde_json::json;
@@ -40,12 +40,13 @@ pub fn run(args: Args) -> Result<Status> {
     kit::warn_if_stale([&plugin]);
     let id = client.submit(&plugin)?;
     note!("The server has stored it. Waiting for its check…");
-    let CheckAnswer {
+    let SubmissionStatus {
         id,
         number,
         state,
         fault,
         check,
+        ..
     } = client.wait_for_check(id)?;
     if let Some(found) = &fault {
         // The server names files as they are inside the plugin.

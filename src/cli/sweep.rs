@@ -58,8 +58,8 @@ pub fn run(args: Args) -> Result<Status> {
             strategy.spec
         ));
     }
-    let mut pool = args.practice.jobs.pool();
-    let arena = args.practice.arena(&mut candidates, &swept, &mut pool)?;
+    let pool = args.practice.jobs.pool();
+    let arena = args.practice.arena(&mut candidates, &swept, &pool)?;
 
     let bar = terminal::progress(args.games.into(), "games");
     let series = Series {
@@ -73,7 +73,7 @@ pub fn run(args: Args) -> Result<Status> {
         trials,
         is_exact,
         repeats,
-    } = sweep::rank(&series, &mut pool, &|more| bar.inc(more))?;
+    } = sweep::rank(&series, &pool, &|more| bar.inc(more))?;
     drop(bar);
     let winner = &ranking[0];
     let second = &ranking[1];
@@ -85,7 +85,7 @@ pub fn run(args: Args) -> Result<Status> {
         let seed = format!("fresh-{}", args.practice.seed);
         last = Some(
             args.test
-                .compare(&arena, &finalists, &seed, repeats, &mut pool)?,
+                .compare(&arena, &finalists, &seed, repeats, &pool)?,
         );
     }
     let is_confirmed = last

@@ -139,7 +139,7 @@ fn test_bed(plugin: &Plugin, args: &Args) -> Result<TestBed> {
     let player = Player::new(plugin.clone());
     let is_dynalab = match args.game {
         Some(game) => game == Game::Dynalab,
-        None => recognise_game([&player]).is_some_and(|game| game.has_rivals()),
+        None => recognise_game([&player]).is_some_and(|game| game.name == "dynalab"),
     };
     let budgets = args.budgets.over(Budgets::default());
     if is_dynalab {

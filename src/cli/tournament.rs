@@ -4,15 +4,14 @@ use super::contest_flags::{GameFlags, JobFlags};
 use super::entry_list;
 use super::flags::ParamFlags;
 use super::kit;
-use super::standings::{Conclusion, ReportFlags, Waiting};
+use super::standings::{ReportFlags, Waiting, conclude};
 use super::terminal::{self, Status};
 use crate::contest::slurm::{self, ArrayRequest, Cluster};
 use crate::contest::{
-    Backlog, Contest, Draft, Field, Pool, Publish, PythonAccess, Results, Rulebook, Shard, Sitting,
-    SittingOptions, is_guessable, twins,
+    Backlog, Contest, Draft, Field, Publish, Results, Shard, Sitting, SittingOptions, is_guessable,
 };
+use crate::referee::Player;
 use crate::setting::read;
-use crate::site::Audience;
 use crate::text::{self, counted};
 use anyhow::{Result, anyhow, bail, ensure};
 use serde_json::json;
@@ -38,13 +37,7 @@ pub struct Args {
     #[arg(value_name = "CONTEST|ENTRY", required = true)]
     inputs: Vec<String>,
     /// The folder for the store, the tables and the site
-    #[arg(
-        short,
-        long,
-        alias = "output",
-        value_name = "FOLDER",
-        default_value = "results"
-    )]
+    #[arg(short, long, value_name = "FOLDER", default_value = "results")]
     out: PathBuf,
     /// The secret from which every map and random number comes [default: 0]
     #[arg(short, long, allow_negative_numbers = true, conflicts_with = "slurm")]
@@ -112,7 +105,9 @@ pub fn run(args: Args) -> Result<Status> {
     args.games.apply(&mut draft, None, &field.players)?;
     if args.commit {
         let rules = draft.rulebook()?;
-        warn_of_rules(&rules);
+        for warning in rules.format.warnings() {
+            terminal::warn(&warning);
+        }
         let commitment = rules.commitment(&draft.seed);
         if args.report.json {
             terminal::say_json(json!({"commitment": commitment}))
@@ -122,35 +117,19 @@ pub fn run(args: Args) -> Result<Status> {
         return Ok(Status::Done);
     }
     if let [only] = &field.players[..]
-        && only.runner.sources().len() > 1
+        && only.plugin_in(0).sources().len() > 1
     {
         let name = &only.name;
         terminal::warn(&format!(
-            "{name} has a main file, so it is one entry; if each file in it is one, give `{name}/*`"
+            "{name} is read as one entry of several files; if each file in it is one, give `{name}/*`"
         ));
     }
     entry_list::note_left_out(&field.left_out);
     let players = field.players.iter();
-    kit::warn_if_stale(players.flat_map(|player| [&player.runner, &player.keeper]));
+    kit::warn_if_stale(players.flat_map(Player::plugins));
     let contest = draft.contest(field)?;
-    if args.shard.is_none() {
-        warn_of_rules(&contest.rules);
-        let python = contest
-            .python
-            .as_ref()
-            .filter(|_| contest.manifest.python.is_some());
-        if let Some(warning) = python.and_then(PythonAccess::warning) {
-            terminal::warn(&warning);
-        }
-    }
     play(&args, &contest)?;
     Ok(Status::Done)
-}
-
-fn warn_of_rules(rules: &Rulebook) {
-    for warning in rules.format.warnings() {
-        terminal::warn(&warning);
-    }
 }
 
 fn draft(args: &Args) -> Result<Draft> {
@@ -195,53 +174,34 @@ fn play(args: &Args, contest: &Contest) -> Result<()> {
         retries_unrepeatable: args.retry_unrepeatable,
         entry_time: args.entry_time,
     };
-    let mut pool = args.jobs.pool();
-    let sitting = Sitting::open(contest, &Results::new(&args.out), options, &mut pool)?;
-    if let Some(damage) = sitting.backlog.damage(contest) {
-        terminal::warn(&format!("{damage}, and will be played again"));
-    }
+    let pool = args.jobs.pool();
+    let waiting = Waiting::new(&pool);
+    let mut sitting = Sitting::open(contest, &Results::new(&args.out), options, &pool, &waiting)?;
+    waiting.expect_games(sitting.backlog.missing);
     match (args.shard, args.slurm) {
-        (Some(shard), _) => play_shard(args, sitting, shard, &mut pool),
+        (Some(shard), _) => {
+            sitting.play_shard()?;
+            waiting.finish();
+            describe_shard(args, &sitting, shard);
+        }
         (_, Some(count)) if sitting.backlog.missing > 0 => {
             // The shards read the store to see what is left.
             drop(sitting.store);
-            submit(args, contest, &sitting.backlog, count)
+            waiting.finish();
+            submit(args, contest, &sitting.backlog, count)?;
         }
-        _ => play_all(args, sitting, &mut pool),
+        _ => {
+            let outcome = sitting.play(&|part, store, standings| {
+                waiting.publish(&args.report, &args.out, (part, store, standings))
+            })?;
+            waiting.finish();
+            conclude(&outcome, &args.out, args.report.json);
+        }
     }
-}
-
-fn play_all(args: &Args, mut sitting: Sitting, pool: &mut Pool) -> Result<()> {
-    let waiting = Waiting::for_games(sitting.backlog.missing);
-    let (finished, standings) = args
-        .report
-        .publisher(&args.out, &waiting)
-        .play_out(&mut sitting, pool)?;
-    let twins = match sitting.backlog.missing {
-        0 => twins::find(sitting.contest, &sitting.store, &standings, pool)?,
-        _ => Vec::new(),
-    };
-    drop(waiting);
-    let conclusion = Conclusion {
-        folder: &args.out,
-        contest: &finished,
-        standings: &standings,
-        games: sitting.contest.game_count(),
-        played: sitting.played,
-        reused: sitting.backlog.stored,
-        unfinished: sitting.outlooks(&finished),
-        twins,
-    };
-    conclusion.show(args.report.json);
     Ok(())
 }
 
-fn play_shard(args: &Args, mut sitting: Sitting, shard: Shard, pool: &mut Pool) -> Result<()> {
-    let waiting = Waiting::for_games(sitting.backlog.missing);
-    while sitting.play_pass(pool, &|more, time_left| {
-        waiting.games_saved(more, time_left)
-    })? {}
-    drop(waiting);
+fn describe_shard(args: &Args, sitting: &Sitting, shard: Shard) {
     let played = sitting.played;
     let reused = sitting.backlog.stored;
     let left = sitting.backlog.missing;
@@ -260,7 +220,6 @@ fn play_shard(args: &Args, mut sitting: Sitting, shard: Shard, pool: &mut Pool) 
              merge {folder}`."
         );
     }
-    Ok(())
 }
 
 /// This process's own arguments, without `--slurm` and the options for sbatch.

@@ -26,7 +26,7 @@ pub struct Args {
     /// A second Timing maze game on the same map, to lay over the first
     overlay: Option<PathBuf>,
     /// Only write the page, which needs nothing else to work
-    #[arg(short, long = "out", alias = "output", value_name = "PAGE")]
+    #[arg(short, long = "out", value_name = "PAGE")]
     output: Option<PathBuf>,
 }
 

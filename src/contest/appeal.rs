@@ -161,10 +161,7 @@ impl Appeal {
             } else if own_roles.contains(&role) {
                 plugins.push(offered.clone());
                 changed.push((offered.origin.clone(), entry.name.clone()));
-                match role {
-                    0 => player.runner = offered.id.clone(),
-                    _ => player.keeper = offered.id.clone(),
-                }
+                *player.plugin_ids_mut()[role] = offered.id.clone();
             } else if let Some(public) = self.public_plugin(stored) {
                 plugins.push(public);
             } else {
@@ -223,7 +220,8 @@ impl Appeal {
                 |part| self.entry(role).plugin_in(part).hash == given.plugin_in(part).hash();
             self.roles().all(has_part)
         };
-        let has_hash = |role: usize| self.entry(role).plugin_in(role).hash == given.runner.hash();
+        let has_hash =
+            |role: usize| self.entry(role).plugin_in(role).hash == given.plugin_in(0).hash();
         let has_name = |role: usize| {
             let entry = self.entry(role);
             entry.name == given.name || entry.plugin_in(role).name == given.name
@@ -242,7 +240,7 @@ impl Appeal {
             .ok_or_else(|| {
                 Error::new(format!(
                     "{} could have either role in {}; add --role {}",
-                    given.runner.origin,
+                    given.plugin_in(0).origin,
                     self.title(),
                     names.join(" or --role ")
                 ))

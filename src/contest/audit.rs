@@ -6,7 +6,6 @@ use super::edition::Edition;
 use super::format::AnyRecord;
 use super::inspection::inspect;
 use super::manifest::{Entry, Manifest, Rejected};
-use super::pool::Pool;
 use super::results::Results;
 use super::schedule::{Contest, Fixture};
 use super::standings::Standings;
@@ -14,7 +13,7 @@ use super::store::{Lookup, Store};
 use super::stored_game::{StoredGame, json_of};
 use super::tables::Table;
 use crate::error::Error;
-use crate::referee::{Worker, builtin, files, rematch};
+use crate::referee::{Pool, Worker, builtin, files, rematch};
 use crate::replay::ENGINE_VERSION;
 use crate::text::counted;
 use std::collections::BTreeSet;
@@ -64,7 +63,7 @@ pub struct Trusted {
 pub fn audit(
     folder: &Path,
     evidence: Evidence,
-    pool: &mut Pool,
+    pool: &Pool,
     progress: &dyn Fn(u64, u64),
 ) -> Result<AuditResult, Error> {
     let store = Results::new(folder).read()?;
@@ -307,7 +306,7 @@ impl Audit<'_> {
     fn check_games(
         &self,
         trusted: &mut Trusted,
-        pool: &mut Pool,
+        pool: &Pool,
         progress: &dyn Fn(u64, u64),
     ) -> Result<Untruth, Error> {
         let games = self.stored.game_count();

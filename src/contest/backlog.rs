@@ -1,15 +1,13 @@
 //! The games of a contest, or of one shard, that are still to play.
 
 use super::inspection::inspect;
-use super::pool::Pool;
 use super::schedule::{Contest, Fixture, Unfinished};
 use super::shard::Shard;
 use super::store::{Lookup, Store};
 use super::summary::Summary;
 use crate::error::Error;
-use crate::referee::Worker;
+use crate::referee::{Pool, Worker};
 use crate::seed;
-use crate::sorting::Sorting;
 use crate::text::counted;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
@@ -43,34 +41,16 @@ impl Backlog {
         stores: &[&Store],
         shard: Option<Shard>,
         retries_unrepeatable: bool,
-        pool: &mut Pool,
+        pool: &Pool,
     ) -> Result<Self, Error> {
-        let need_of = |fixture: &Fixture| -> Result<Need, Error> {
-            for store in stores {
-                return Ok(match inspect(contest, store, fixture)? {
-                    Lookup::Missing => continue,
-                    Lookup::Damaged(cause) => Need::Mending(cause),
-                    Lookup::Found(game)
-                        if retries_unrepeatable && !game.summary.is_repeatable() =>
-                    {
-                        Need::Playing
-                    }
-                    Lookup::Found(game) if quotes_source(contest, fixture, &game.summary) => {
-                        Need::Playing
-                    }
-                    Lookup::Found(_) => Need::Nothing,
-                });
-            }
-            Ok(Need::Playing)
+        let look = |_: &mut Worker, fixture: Fixture| {
+            let need = need_of(contest, stores, &fixture, retries_unrepeatable)?;
+            Ok((fixture.number, need))
         };
-        let look = |_: &mut Worker, fixture: Fixture| Ok((fixture.number, need_of(&fixture)?));
         let is_ours = |fixture: &Fixture| {
             shard.is_none_or(|shard| shard_of(contest, fixture, shard.count) == shard.index)
         };
-        let mut backlog = Self {
-            is_missing: vec![false; contest.game_count()],
-            ..Self::default()
-        };
+        let mut backlog = Self::empty(contest);
         pool.map(contest.all_fixtures().filter(is_ours), look, |batch| {
             for (number, need) in batch {
                 backlog.note(number, need);
@@ -78,6 +58,22 @@ impl Backlog {
             Ok(ControlFlow::Continue(()))
         })?;
         Ok(backlog)
+    }
+
+    /// [`Self::new`] for a few games, which are not worth a thread.
+    pub fn of_few(contest: &Contest, store: &Store) -> Result<Self, Error> {
+        let mut backlog = Self::empty(contest);
+        for fixture in contest.all_fixtures() {
+            backlog.note(fixture.number, need_of(contest, &[store], &fixture, false)?);
+        }
+        Ok(backlog)
+    }
+
+    fn empty(contest: &Contest) -> Self {
+        Self {
+            is_missing: vec![false; contest.game_count()],
+            ..Self::default()
+        }
     }
 
     fn note(&mut self, number: usize, need: Need) {
@@ -152,7 +148,7 @@ impl Backlog {
         let mut busiest_first: Vec<_> = (0..games_left.len())
             .filter(|&entry| games_left[entry] > 0)
             .collect();
-        busiest_first.order_by_key(|&entry| std::cmp::Reverse(games_left[entry]));
+        busiest_first.sort_by_cached_key(|&entry| std::cmp::Reverse(games_left[entry]));
         let mut is_out = vec![false; games_left.len()];
         for entry in busiest_first {
             let mut games = (0..contest.numbering.roles)
@@ -175,10 +171,31 @@ impl Backlog {
     }
 }
 
+fn need_of(
+    contest: &Contest,
+    stores: &[&Store],
+    fixture: &Fixture,
+    retries_unrepeatable: bool,
+) -> Result<Need, Error> {
+    for store in stores {
+        return Ok(match inspect(contest, store, fixture)? {
+            Lookup::Missing => continue,
+            Lookup::Damaged(cause) => Need::Mending(cause),
+            Lookup::Found(game) if retries_unrepeatable && !game.summary.is_repeatable() => {
+                Need::Playing
+            }
+            Lookup::Found(game) if quotes_source(contest, fixture, &game.summary) => Need::Playing,
+            Lookup::Found(_) => Need::Nothing,
+        });
+    }
+    Ok(Need::Playing)
+}
+
 /// Whether an earlier release stored the game with a message that this one would not publish.
 fn quotes_source(contest: &Contest, fixture: &Fixture, summary: &Summary) -> bool {
     let stored = summary.blame().map(|(_, fault)| &fault.message);
-    contest.has_players() && stored != contest.public_message(fixture, summary).as_ref()
+    let is_published = contest.has_players() && !contest.is_ladder();
+    is_published && stored != contest.public_message(fixture, summary).as_ref()
 }
 
 /// The shard that plays a game, from 1. Each pairing's rounds are dealt out in turn, so a slow

@@ -145,7 +145,7 @@ impl Draft {
             "name" => self.name = Some(word),
             "game" => self.choose_game(game_named(&word)?),
             ENTRIES => self.entries.patterns = words,
-            "seed" => self.seed = word,
+            "seed" => (self.seed, self.has_own_seed) = (word, true),
             "publish" => {
                 self.publish =
                     Publish::from_words(&words).map_err(|cause| format!("{key}: {cause}"))?

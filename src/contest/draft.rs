@@ -19,6 +19,8 @@ pub struct Draft {
     pub name: Option<String>,
     pub entries: EntryList,
     pub seed: String,
+    /// Whether its file gave the seed.
+    pub has_own_seed: bool,
     pub publish: Publish,
     pub conditions: Conditions,
     pub python: Option<PythonTable>,
@@ -36,6 +38,7 @@ impl Default for Draft {
             name: None,
             entries: EntryList::default(),
             seed: "0".into(),
+            has_own_seed: false,
             publish: Publish::default(),
             conditions: Conditions::default(),
             python: None,
@@ -146,9 +149,8 @@ impl Draft {
             return Ok(None);
         }
         let Some(table) = self.python.clone().map(PythonTable::confined_if_possible) else {
-            for player in timed {
-                player.runner.python = None;
-                player.keeper.python = None;
+            for plugin in timed.into_iter().flat_map(Player::plugins_mut) {
+                plugin.python = None;
             }
             return Ok(Some(
                 "this contest does not take Python, since its file has no [python] table".into(),
@@ -175,9 +177,8 @@ impl Draft {
     pub fn unstamped_contest(&self, mut field: Field) -> Result<Contest, Error> {
         let rules = self.rulebook()?;
         let kind = rules.kind();
-        if !kind.has_rivals() {
-            field.reject_pairs(kind.title);
-        } else if field.players.len() + field.rejected.len() < 2 {
+        field.reject_spare_roles(kind);
+        if field.players.len() + field.rejected.len() <= kind.rivals_in_a_game() {
             return Err(self.in_file(Error::new(format!(
                 "a {} contest needs two or more entries",
                 kind.title

@@ -8,16 +8,16 @@
 use super::conditions::Conditions;
 use super::edition::Edition;
 use super::measures::{Ranking, Sheet};
-use super::pool::Pool;
 use super::sparring::{Sparring, SparringOptions};
+use super::statistics::Better;
 use super::summary::{NamedEnding, Spending, Summary};
 use crate::api::{Journal, Language, Plugin};
 use crate::catalog::Catalog;
 use crate::error::Error;
 use crate::fault::Fault;
 
-use crate::referee::Worker;
 use crate::referee::rematch::ReadyGame;
+use crate::referee::{Player, Pool, Worker};
 use crate::replay::{PlayerId, Replay};
 use crate::setting::Name;
 use serde_json::Value;
@@ -34,6 +34,14 @@ pub struct GameKind {
     pub outcomes: &'static [NamedEnding],
     /// What a round is, in the plural.
     pub rounds: &'static str,
+    /// What an entry is tried against, in the singular.
+    pub opponent: &'static str,
+    /// Which marks are the better for the first role.
+    pub better_mark: Better,
+    /// The headings of games.csv that are the game's own.
+    pub csv_headings: Columns<&'static [&'static str]>,
+    /// The heading over the result, in the site's lists of games.
+    pub result_heading: &'static str,
     /// The keys of its table in a contest file, which are also its flags.
     pub settings: fn() -> Vec<Name>,
     /// The constants and functions that its plugins can use.
@@ -58,8 +66,22 @@ impl GameKind {
         self.name == other.name
     }
 
-    pub fn has_rivals(&self) -> bool {
-        self.roles.len() > 1
+    /// Whether a player has a plugin for each role, and none to spare.
+    pub fn has_roles_for(&self, player: &Player) -> bool {
+        player.plugins().count() <= self.roles.len()
+    }
+
+    /// The name that tells a role from the others. A game with one role needs none.
+    pub fn label_of(&self, role: usize) -> Option<&'static str> {
+        match self.roles {
+            [_] => None,
+            roles => Some(roles[role].name),
+        }
+    }
+
+    /// How many other entries each game of an entry has.
+    pub fn rivals_in_a_game(&self) -> usize {
+        self.roles.len() - 1
     }
 }
 
@@ -67,6 +89,9 @@ pub struct RoleName {
     pub name: &'static str,
     /// The function that a plugin must define to have the role.
     pub function: &'static str,
+    /// The title and the headings of the site's list of an entry's games in the role.
+    pub list_title: &'static str,
+    pub list_headings: &'static [&'static str],
 }
 
 /// A game's rules while they are being written.
@@ -125,9 +150,6 @@ pub trait Format: Presentation + Send + Sync {
     /// The number that [`Self::rank`] wants of a game.
     fn mark(&self, summary: &Summary) -> u32;
 
-    /// Orders marks from the first role's worst to its best.
-    fn compare_marks(&self, one: u32, other: u32) -> std::cmp::Ordering;
-
     /// Works out every entry's figures.
     fn rank(&self, sheet: &Sheet) -> Ranking;
 
@@ -150,7 +172,7 @@ pub trait Format: Presentation + Send + Sync {
     fn sparring(
         self: Arc<Self>,
         options: SparringOptions,
-        pool: &mut Pool,
+        pool: &Pool,
     ) -> Result<Box<dyn Sparring>, Error>;
 
     /// The most bytes of JSON that the moves of a game of this many turns can take.
@@ -180,15 +202,18 @@ pub trait Format: Presentation + Send + Sync {
     fn key_of_game(&self, round: usize, setting: usize) -> (usize, Option<String>);
 }
 
+/// Whom rules are shown to.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reader {
+    Staff,
+    /// Until the contest has been played, an entrant is not told what is secret.
+    Entrant,
+}
+
 /// How people are told of a format's rules and games.
 pub trait Presentation {
     /// Each key of the contest file, with its value.
-    fn shown_rules(&self) -> Vec<(&'static str, String)>;
-
-    /// [`Self::shown_rules`], as entrants may see them before the contest is played.
-    fn announced_rules(&self) -> Vec<(&'static str, String)> {
-        self.shown_rules()
-    }
+    fn shown_rules(&self, reader: Reader) -> Vec<(&'static str, String)>;
 
     fn round_name(&self, round: usize) -> String;
 
@@ -200,16 +225,7 @@ pub trait Presentation {
     /// The game in a few words. `names` are by role.
     fn describe(&self, round: usize, setting: usize, names: &[&str]) -> String;
 
-    /// The headings of games.csv that are the format's own.
-    fn csv_headings(&self) -> Columns<&'static str>;
-
-    fn csv_cells(&self, game: &GameRow) -> Columns<String>;
-
-    /// The title and the headings of the site's list of an entry's games in a role.
-    fn list_headings(&self, role: usize) -> (&'static str, &'static [&'static str]);
-
-    /// Which of those headings is over the game's result.
-    fn result_heading(&self) -> &'static str;
+    fn csv_cells(&self, game: &GameRow) -> Columns<Vec<String>>;
 
     fn list_cells(&self, game: &GameRow, role: usize) -> Vec<String>;
 }
@@ -218,9 +234,9 @@ pub trait Presentation {
 /// follow all the others.
 pub struct Columns<T> {
     /// Those before the columns that every game has.
-    pub first: Vec<T>,
+    pub first: T,
     /// Those after them.
-    pub last: Vec<T>,
+    pub last: T,
 }
 
 /// One game, as a table shows it.

@@ -7,7 +7,6 @@
 
 use crate::api::PythonLimits;
 use crate::fuel::{Amount, Budgets};
-use crate::sorting::Sorting;
 use serde_json::Value;
 
 /// A JSON object, of fields whose values are JSON text already.
@@ -66,6 +65,6 @@ pub fn python(limits: PythonLimits) -> String {
 /// [`object`], with its keys in alphabetical order.
 pub fn sorted_object<'a>(fields: impl IntoIterator<Item = (&'a str, String)>) -> String {
     let mut fields: Vec<_> = fields.into_iter().collect();
-    fields.order_by(Ord::cmp);
+    fields.sort();
     object(fields)
 }

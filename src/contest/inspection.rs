@@ -5,10 +5,12 @@ use super::store::{Lookup, Store};
 use super::stored_game::{MAX_RECORD_BYTES, StoredGame};
 use crate::error::Error;
 
-/// Looks a game up and checks it. Only a sound one is [`Lookup::Found`].
+/// Looks a game up and checks it. Only a sound one is [`Lookup::Found`]. A ladder keeps no moves
+/// to check a game by.
 pub fn inspect(contest: &Contest, store: &Store, fixture: &Fixture) -> Result<Lookup, Error> {
     let lookup = store.look_up(&contest.key(fixture), contest.kind())?;
     if let Lookup::Found(game) = &lookup
+        && !contest.is_ladder()
         && let Err(cause) = check(contest, fixture, game)
     {
         return Ok(Lookup::Damaged(cause));

@@ -4,9 +4,9 @@ use super::shard::Shard;
 use crate::error::Error;
 use crate::referee::files;
 use crate::referee::output::{self, OutputKind};
-use crate::sorting::Sorting;
 use crate::viewer;
 use std::fs;
+use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 
 pub const STORE: &str = "results.sqlite";
@@ -15,10 +15,11 @@ pub const SHARDS: &str = "shards";
 pub const APPLICATION_ID: [u8; 4] = *b"Mino";
 const APPLICATION_ID_OFFSET: usize = 68;
 pub const WORKBOOK: &str = "tables.xlsx";
-/// The first file in a workbook of ours. A spreadsheet program gives the parts other names, so a
-/// workbook that someone has edited is no longer ours.
-pub const WORKBOOK_FIRST_PART: &str = "xl/worksheets/minos-standings.xml";
-const ZIP_NAME_OFFSET: usize = 30;
+/// This is in the name of the first part of a workbook of ours. A spreadsheet program keeps no such
+/// part, so a workbook that someone has edited is no longer ours.
+pub const WORKBOOK_MARK: &str = "minos";
+/// Where a zip has the name of its first part.
+const FIRST_NAME_IN_A_ZIP: Range<usize> = 30..64;
 pub const LOG_OPENING: &str = "Minos log of ";
 
 pub const SITE_PAGE: OutputKind = OutputKind {
@@ -44,8 +45,8 @@ pub const GAME_LOG: OutputKind = OutputKind {
 const WORKBOOK_FILE: OutputKind = OutputKind {
     noun: "a workbook",
     begins: |head| {
-        let first_name = head.get(ZIP_NAME_OFFSET..).unwrap_or_default();
-        head.starts_with(b"PK") && first_name.starts_with(WORKBOOK_FIRST_PART.as_bytes())
+        let first_name = head.get(FIRST_NAME_IN_A_ZIP).unwrap_or_default();
+        head.starts_with(b"PK") && output::contains(first_name, WORKBOOK_MARK)
     },
 };
 pub const JOB_SCRIPT: OutputKind = OutputKind {
@@ -164,6 +165,6 @@ pub fn shard_files(folder: &Path) -> Vec<PathBuf> {
         .map(|entry| entry.path())
         .filter(|path| shard_of(path).is_some())
         .collect();
-    paths.order_by(Ord::cmp);
+    paths.sort();
     paths
 }

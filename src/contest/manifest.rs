@@ -68,10 +68,7 @@ pub struct Entry {
 impl Entry {
     pub fn new(player: &Player, publish: Publish) -> Self {
         let mut source = BTreeMap::new();
-        for plugin in [&player.runner, &player.keeper]
-            .into_iter()
-            .filter(|_| publish.source)
-        {
+        for plugin in player.plugins().filter(|_| publish.source) {
             let folder = if player.is_pair() {
                 format!("{}/", plugin.name())
             } else {
@@ -83,10 +80,14 @@ impl Entry {
         }
         Self {
             name: player.name.clone(),
-            plugin: player.runner.id.clone(),
-            keeper: player.is_pair().then(|| player.keeper.id.clone()),
+            plugin: player.plugin_in(0).id.clone(),
+            keeper: player.is_pair().then(|| player.plugin_in(1).id.clone()),
             source,
         }
+    }
+
+    pub fn plugins(&self) -> impl Iterator<Item = &PluginId> {
+        [&self.plugin].into_iter().chain(&self.keeper)
     }
 
     pub fn plugin_in(&self, role: usize) -> &PluginId {
@@ -98,16 +99,12 @@ impl Entry {
 
     /// Whether either role is timed and not counted.
     pub fn is_timed(&self) -> bool {
-        [&self.plugin]
-            .into_iter()
-            .chain(&self.keeper)
-            .any(|id| id.language.is_timed())
+        self.plugins().any(|id| id.language.is_timed())
     }
 
     /// Its plugin with this hash, made from its source, if that is published.
     pub fn published_plugin(&self, hash: &str) -> Option<Plugin> {
-        let mut plugins = [&self.plugin].into_iter().chain(&self.keeper);
-        let id = plugins.find(|id| id.hash == hash)?;
+        let id = self.plugins().find(|id| id.hash == hash)?;
         let folder = match self.keeper {
             Some(_) => format!("{}/", id.name),
             None => String::new(),

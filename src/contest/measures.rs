@@ -13,6 +13,15 @@ pub struct Sheet<'a> {
     pub names: Vec<&'a str>,
     /// Each game's result, by its number.
     pub marks: &'a [Mark],
+    /// By entry: the rivals that it has not played yet, in order. Only a ladder has any, and the
+    /// marks of their games mean nothing.
+    pub unmet: &'a [Vec<usize>],
+}
+
+impl Sheet<'_> {
+    pub fn have_met(&self, one: usize, other: usize) -> bool {
+        one != other && self.unmet[one].binary_search(&other).is_err()
+    }
 }
 
 /// One game's result, kept small since there may be ten million.

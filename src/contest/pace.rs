@@ -3,6 +3,8 @@
 //! A contest is played in passes. Each has an allowance, and plays the entries whose games should
 //! all fit in it. Time decides only when a game is played, and never how it goes.
 
+use crate::text::{self, counted};
+use std::fmt;
 use std::time::Duration;
 
 const FIRST_ALLOWANCE: Duration = Duration::from_secs(10);
@@ -55,6 +57,23 @@ pub struct Outlook {
     pub time_left: Duration,
     /// Whether the time is only a least value, since none of its games has ended.
     pub is_at_least: bool,
+}
+
+impl fmt::Display for Outlook {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let about = if self.is_at_least {
+            "at least"
+        } else {
+            "about"
+        };
+        write!(
+            out,
+            "{}: {} left, {about} {} of CPU time",
+            text::one_line(&self.name),
+            counted(self.games_left, "game"),
+            text::duration(self.time_left),
+        )
+    }
 }
 
 impl Paces {

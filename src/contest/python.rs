@@ -193,7 +193,7 @@ impl PythonAccess {
 
     /// Lets the player's Python play, as this contest's entries do.
     pub fn admit(&self, player: &mut Player) {
-        for plugin in [&mut player.runner, &mut player.keeper] {
+        for plugin in player.plugins_mut() {
             if plugin.language() == Language::Python {
                 plugin.python = Some(self.setup());
             }

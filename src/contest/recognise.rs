@@ -22,7 +22,7 @@ pub fn recognise_game<'a>(
 /// By role: whether the player has it. One that has none is given them all, so that its
 /// faults are seen.
 pub fn roles_of(player: &Player, game: &GameKind) -> Vec<bool> {
-    let synopsis = Synopsis::of(&player.runner);
+    let synopsis = Synopsis::of(player.plugin_in(0));
     let roles: Vec<_> = game
         .roles
         .iter()
@@ -76,9 +76,9 @@ impl Signs {
 /// The game that one player is written for, if that can be told.
 fn vote(player: &Player, signs: &[Signs; GAMES.len()]) -> Option<&'static GameKind> {
     if player.is_pair() {
-        return sole_leader(GAMES.map(|game| game.has_rivals().into()));
+        return GAMES.into_iter().find(|game| game.has_roles_for(player));
     }
-    let synopsis = Synopsis::of(&player.runner);
+    let synopsis = Synopsis::of(player.plugin_in(0));
     let by_names = sole_leader(signs.each_ref().map(|signs| signs.count_in(&synopsis)));
     by_names.or_else(|| {
         sole_leader(

@@ -2,7 +2,7 @@
 //! to beforehand.
 
 use super::conditions::Conditions;
-use super::format::{Format, GameKind, ReadAttachment};
+use super::format::{Format, GameKind, ReadAttachment, Reader};
 use super::formats::game_named;
 use super::frozen;
 use crate::error::Error;
@@ -56,12 +56,12 @@ impl Rulebook {
 
     /// Each key of the contest file, with its value.
     pub fn shown(&self) -> Vec<(String, String)> {
-        self.with_conditions(self.format.shown_rules())
+        self.with_conditions(self.format.shown_rules(Reader::Staff))
     }
 
     /// [`Self::shown`], without what must stay secret until the contest is played.
     pub fn announced(&self) -> Vec<(String, String)> {
-        self.with_conditions(self.format.announced_rules())
+        self.with_conditions(self.format.shown_rules(Reader::Entrant))
     }
 
     fn with_conditions(&self, rules: Vec<(&'static str, String)>) -> Vec<(String, String)> {

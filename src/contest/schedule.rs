@@ -40,6 +40,8 @@ pub struct Contest {
     /// The code of each entry, in their order. A contest that was read from a store has none.
     players: Vec<Player>,
     shared_inputs: blake3::Hash,
+    /// A ladder has all its rounds, so that each map is drawn once for every field.
+    ladder_rounds: Option<Arc<[Arc<Round>]>>,
 }
 
 /// An entry that still has games to play.
@@ -90,16 +92,14 @@ impl Contest {
             python: None,
             seeds,
             players: Vec::new(),
+            ladder_rounds: None,
         })
     }
 
     /// Gives the contest its players. Plugins play without their names and paths, so that a stored
     /// game is true of any copy and reveals no folder.
     pub(crate) fn with_players(mut self, mut players: Vec<Player>) -> Self {
-        for plugin in players
-            .iter_mut()
-            .flat_map(|player| [&mut player.runner, &mut player.keeper])
-        {
+        for plugin in players.iter_mut().flat_map(Player::plugins_mut) {
             plugin.id.name.clear();
             plugin.origin = plugin.language().main_file().into();
         }
@@ -115,6 +115,36 @@ impl Contest {
         Ok(self)
     }
 
+    /// The same contest on another secret.
+    pub(crate) fn with_secret(mut self, secret: &str) -> Self {
+        self.manifest.commitment = self.rules.commitment(secret);
+        self.seeds = Seeds::Secret(secret.to_owned());
+        self
+    }
+
+    /// Makes it a ladder, whose field changes. A game is a function of its inputs, so a ladder's
+    /// store keeps no record of one that can be played again.
+    pub(crate) fn into_ladder(mut self) -> Self {
+        let rounds = (0..self.numbering.rounds).map(|number| self.round(number));
+        self.ladder_rounds = Some(rounds.collect());
+        self
+    }
+
+    pub(crate) fn is_ladder(&self) -> bool {
+        self.ladder_rounds.is_some()
+    }
+
+    /// What staff should know of its rules before it is played.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        let mut warnings = self.rules.format.warnings();
+        let python = self.python.as_ref();
+        // A field that is still empty may yet have a Python entry.
+        if self.manifest.python.is_some() || self.manifest.entries.is_empty() {
+            warnings.extend(python.and_then(PythonAccess::warning));
+        }
+        warnings
+    }
+
     /// The same contest, with these entries in place of its own.
     pub(crate) fn among(&self, mut players: Vec<Player>) -> Result<Self, Error> {
         let mut manifest = self.manifest.clone();
@@ -122,6 +152,7 @@ impl Contest {
         manifest.entries = players.iter().map(entry).collect();
         let mut contest = Self::new(manifest, self.rules.clone(), self.seeds.clone())?;
         contest.python.clone_from(&self.python);
+        contest.ladder_rounds.clone_from(&self.ladder_rounds);
         if let Some(python) = &self.python {
             players.iter_mut().for_each(|player| python.admit(player));
         }
@@ -194,6 +225,9 @@ impl Contest {
     }
 
     pub(crate) fn round(&self, number: usize) -> Arc<Round> {
+        if let Some(rounds) = &self.ladder_rounds {
+            return rounds[number].clone();
+        }
         let seed = self.seed(number).to_hex().to_string();
         let stage = self.rules.format.clone().stage(number, &seed);
         Arc::new(Round {

@@ -2,11 +2,10 @@
 //! can play alike.
 
 use super::conditions::Conditions;
-use super::pool::Pool;
 use super::summary::Summary;
 use crate::api::{Params, Plugin};
 use crate::error::Error;
-use crate::referee::Player;
+use crate::referee::{Player, Pool};
 
 /// A strategy on trial, or a rival.
 #[derive(Clone)]
@@ -37,7 +36,7 @@ impl Candidate {
     }
 
     pub fn mentions(&self, word: &str) -> bool {
-        self.player.runner.mentions(word) || self.player.keeper.mentions(word)
+        self.player.plugins().any(|plugin| plugin.mentions(word))
     }
 }
 
@@ -89,11 +88,7 @@ pub trait Sparring: Send + Sync {
     fn games<'a>(&'a self, trial: &Trial, own: &'a Player) -> Vec<Cast<'a>>;
 
     /// Learns what [`Self::score`] needs to know of the rivals.
-    fn prepare_to_score(
-        &mut self,
-        _conditions: &Conditions,
-        _pool: &mut Pool,
-    ) -> Result<(), Error> {
+    fn prepare_to_score(&mut self, _conditions: &Conditions, _pool: &Pool) -> Result<(), Error> {
         Ok(())
     }
 

@@ -6,10 +6,9 @@ use super::measures::{Grid, Mark, Measure, Ranking, Sheet};
 use super::schedule::{Contest, Fixture};
 use super::statistics::{self, Figure};
 use super::store::Store;
-use super::summary::Summary;
+use super::summary::Ending;
 use crate::error::Error;
 use crate::fault::{Fault, FaultKind};
-use crate::sorting::Sorting;
 use crate::text::{self, counted};
 
 pub struct Standings {
@@ -20,6 +19,8 @@ pub struct Standings {
     pub not_repeatable: Vec<usize>,
     /// Each game's result, by its number.
     pub marks: Vec<Mark>,
+    /// Whether every game has its result.
+    pub is_complete: bool,
 }
 
 pub struct Line {
@@ -60,23 +61,78 @@ impl Line {
     }
 }
 
+/// All that standings need of one game. A ladder keeps one in memory for every game.
+#[derive(Clone)]
+pub struct GameResult {
+    mark: Mark,
+    fault: Option<Box<Fault>>,
+}
+
+impl GameResult {
+    /// The result of a game that the store has, and that is sound.
+    pub fn stored(contest: &Contest, store: &Store, fixture: &Fixture) -> Result<Self, Error> {
+        let summary = store.summary(&contest.key(fixture), contest.kind())?;
+        let mark = Mark {
+            value: contest.rules.format.mark(&summary),
+            ending: summary.outcome.ending,
+            is_load_fault: summary.has_load_fault(),
+        };
+        let without_stack = |fault| Fault {
+            stack: Vec::new(),
+            ..fault
+        };
+        let fault = summary.fault.map(without_stack).map(Box::new);
+        Ok(Self { mark, fault })
+    }
+
+    fn blame(&self) -> Option<(usize, &Fault)> {
+        match self.mark.ending {
+            Ending::Fault(role) => Some((role.into(), self.fault.as_ref()?)),
+            _ => None,
+        }
+    }
+}
+
+const NO_MARK: Mark = Mark {
+    value: 0,
+    ending: Ending::TurnLimit,
+    is_load_fault: false,
+};
+
 impl Standings {
     /// Ranks a contest. The store must have every game, and each must be sound.
     pub fn new(contest: &Contest, store: &Store) -> Result<Self, Error> {
+        Self::so_far(contest, &|fixture| {
+            GameResult::stored(contest, store, fixture).map(Some)
+        })
+    }
+
+    /// Ranks a contest in which some pairs of rivals have none of their results yet.
+    pub fn so_far(
+        contest: &Contest,
+        result_of: &dyn Fn(&Fixture) -> Result<Option<GameResult>, Error>,
+    ) -> Result<Self, Error> {
         let format = &contest.rules.format;
         let mut tallies = vec![GameCounts::default(); contest.numbering.entries];
+        let mut unmet = vec![Vec::new(); contest.numbering.entries];
         let mut marks = Vec::with_capacity(contest.game_count());
         let mut not_repeatable = Vec::new();
+        let mut is_complete = true;
         for fixture in contest.all_fixtures() {
-            let summary = store.summary(&contest.key(&fixture), contest.kind())?;
-            marks.push(Mark {
-                value: format.mark(&summary),
-                ending: summary.outcome.ending,
-                is_load_fault: summary.has_load_fault(),
-            });
+            let Some(result) = result_of(&fixture)? else {
+                marks.push(NO_MARK);
+                is_complete = false;
+                if fixture.round.number == 0 {
+                    unmet[fixture.cast[0]].extend(&fixture.cast[1..]);
+                }
+                continue;
+            };
+            marks.push(result.mark);
             if !format.is_void(fixture.round.number) {
-                count(&mut tallies, &fixture, &summary, contest.manifest.edition);
-                not_repeatable.extend((!summary.is_repeatable()).then_some(fixture.number));
+                count(&mut tallies, &fixture, &result, contest.manifest.edition);
+                if result.fault.is_some_and(|fault| !fault.repeatable) {
+                    not_repeatable.push(fixture.number);
+                }
             }
         }
         let ranking = format.rank(&Sheet {
@@ -89,6 +145,7 @@ impl Standings {
                 .map(|entry| entry.name.as_str())
                 .collect(),
             marks: &marks,
+            unmet: &unmet,
         });
         let lines = ranked_lines(contest, &ranking.measures[0], tallies);
         Ok(Self {
@@ -96,6 +153,7 @@ impl Standings {
             ranking,
             not_repeatable,
             marks,
+            is_complete,
         })
     }
 
@@ -112,7 +170,7 @@ impl Standings {
     }
 }
 
-fn count(tallies: &mut [GameCounts], fixture: &Fixture, summary: &Summary, edition: Edition) {
+fn count(tallies: &mut [GameCounts], fixture: &Fixture, result: &GameResult, edition: Edition) {
     let is_load_fault = |fault: &Fault| {
         fault.kind == FaultKind::Load && (edition == Edition::First || fault.turn == 0)
     };
@@ -120,13 +178,13 @@ fn count(tallies: &mut [GameCounts], fixture: &Fixture, summary: &Summary, editi
         Edition::First => fault.kind == FaultKind::Load,
         _ => fault.turn == 0,
     };
-    let was_prevented = summary
+    let was_prevented = result
         .blame()
         .is_some_and(|(role, fault)| role > 0 && prevents_the_game(fault));
     let own = &mut tallies[fixture.cast[0]];
     own.games += usize::from(!was_prevented);
-    own.arrived += usize::from(summary.arrived());
-    if let Some((role, fault)) = summary.blame() {
+    own.arrived += usize::from(result.mark.ending == Ending::Arrived);
+    if let Some((role, fault)) = result.blame() {
         let culprit = &mut tallies[fixture.cast[role]];
         culprit.faults += 1;
         culprit.not_repeatable += usize::from(!fault.repeatable);
@@ -135,7 +193,7 @@ fn count(tallies: &mut [GameCounts], fixture: &Fixture, summary: &Summary, editi
             .get_or_insert_with(|| (role, fault.clone()));
         if is_load_fault(fault) && culprit.load_faults.iter().all(|(other, _)| *other != role) {
             culprit.load_faults.push((role, fault.clone()));
-            culprit.load_faults.order_by_key(|(role, _)| *role);
+            culprit.load_faults.sort_by_cached_key(|(role, _)| *role);
         }
     }
 }
@@ -182,49 +240,42 @@ fn ranked_lines(contest: &Contest, measure: &Measure, tallies: Vec<GameCounts>) 
         without_games(&entry.name, reason.clone(), reason)
     });
     let mut lines: Vec<_> = played.chain(rejected).chain(unfinished).collect();
-    lines.order_by(|one, other| (one.rank, &one.name).cmp(&(other.rank, &other.name)));
+    lines.sort_by(|one, other| (one.rank, &one.name).cmp(&(other.rank, &other.name)));
     lines
 }
 
 impl GameCounts {
-    /// The roles that did not load, as `runner and keeper`, and the first one's cause.
-    fn unloaded(&self, kind: &GameKind) -> Option<(String, String)> {
-        let roles: Vec<_> = self
-            .load_faults
-            .iter()
-            .map(|(role, _)| kind.roles[*role].name)
-            .collect();
+    /// The roles that did not load, as `runner and keeper`, and the first one's cause. A game with
+    /// one role does not name it.
+    fn unloaded(&self, kind: &GameKind) -> Option<(Option<String>, String)> {
+        let roles = self.load_faults.iter();
+        let roles: Option<Vec<_>> = roles.map(|(role, _)| kind.label_of(*role)).collect();
         let (_, first) = self.load_faults.first()?;
-        Some((roles.join(" and "), describe_fault(first)))
+        Some((
+            roles.map(|roles| roles.join(" and ")),
+            describe_fault(first),
+        ))
     }
 
     fn reason(&self, contest: &Contest) -> Option<String> {
-        let (roles, cause) = self.unloaded(contest.kind())?;
-        let names_roles = contest.kind().has_rivals() && contest.manifest.edition > Edition::First;
-        Some(if names_roles {
-            format!("{roles}: {cause}")
-        } else {
-            cause
+        Some(match self.unloaded(contest.kind())? {
+            (Some(roles), cause) if contest.manifest.edition > Edition::First => {
+                format!("{roles}: {cause}")
+            }
+            (_, cause) => cause,
         })
     }
 
     fn note(&self, kind: &GameKind) -> Option<String> {
-        let its = |roles: &str| {
-            if kind.has_rivals() {
-                format!("its {roles} ")
-            } else {
-                String::new()
-            }
-        };
         if let Some((roles, cause)) = self.unloaded(kind) {
-            return Some(format!("{}did not load: {cause}", its(&roles)));
+            let who = roles.map(|roles| format!("its {roles} "));
+            return Some(format!("{}did not load: {cause}", who.unwrap_or_default()));
         }
         let (role, fault) = self.first_fault.as_ref()?;
-        let who = if kind.has_rivals() {
-            format!("{}faulted: ", its(kind.roles[*role].name))
-        } else {
-            String::new()
-        };
+        let who = kind
+            .label_of(*role)
+            .map(|role| format!("its {role} faulted: "));
+        let who = who.unwrap_or_default();
         Some(format!("{who}{}: {}", fault.kind, describe_fault(fault)))
     }
 }

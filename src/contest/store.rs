@@ -16,7 +16,9 @@ use super::summary::Summary;
 use crate::error::Error;
 use crate::referee::files;
 use crate::sync::lock;
-use rusqlite::{Connection, OpenFlags, OptionalExtension, params, params_from_iter, types::Value};
+use rusqlite::{
+    Connection, ErrorCode, OpenFlags, OptionalExtension, params, params_from_iter, types::Value,
+};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
@@ -60,8 +62,62 @@ pub enum Lookup {
 impl Store {
     /// Opens or makes a store, and keeps everyone else out of it.
     pub fn write(path: &Path) -> Result<Self, Error> {
+        Self::open_or_make(path, "BEGIN EXCLUSIVE; PRAGMA locking_mode = EXCLUSIVE")
+    }
+
+    /// Opens or makes a ladder's store. It is saved often, so it does not wait for the disk: a loss
+    /// of power can cost it its latest games, and nothing else.
+    pub fn write_ladder(path: &Path) -> Result<Self, Error> {
+        let store = Self::open_or_make(path, "BEGIN IMMEDIATE")?;
+        store.execute(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8192",
+        )?;
+        Ok(store)
+    }
+
+    /// Whether the file is there, and is no sound store. One that is only in use is not damaged.
+    pub fn is_damaged(path: &Path) -> bool {
+        let check = || {
+            let connection = Connection::open_with_flags(
+                std::path::absolute(path).unwrap_or_else(|_| path.to_owned()),
+                OpenFlags::SQLITE_OPEN_READ_WRITE,
+            )?;
+            let query = "SELECT quick_check = 'ok' AND (SELECT count(*) FROM sqlite_schema WHERE \
+                name = 'games') FROM pragma_quick_check(1)";
+            connection.query_row(query, [], |row| row.get::<_, bool>(0))
+        };
+        match check() {
+            Ok(is_sound) => !is_sound,
+            Err(error) => matches!(
+                error.sqlite_error_code(),
+                Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase)
+            ),
+        }
+    }
+
+    /// Deletes a ladder's store that is not open.
+    pub fn delete_ladder(path: &Path) -> Result<(), Error> {
+        for suffix in ["-wal", "-shm", "-journal"] {
+            let mut companion = path.as_os_str().to_owned();
+            companion.push(suffix);
+            std::fs::remove_file(companion).ok();
+        }
+        std::fs::remove_file(path).map_err(|error| files::io_error(path, &error))
+    }
+
+    /// Puts an empty ladder's store in the place of this one.
+    pub fn start_afresh(&self) -> Result<(), Error> {
+        let mut connection = lock(&self.connection);
+        *connection = Connection::open_in_memory().map_err(Error::new)?;
+        Self::delete_ladder(&self.path)?;
+        let fresh = Self::write_ladder(&self.path)?;
+        std::mem::swap(&mut *connection, &mut *lock(&fresh.connection));
+        Ok(())
+    }
+
+    fn open_or_make(path: &Path, begin: &str) -> Result<Self, Error> {
         let store = Self::connect(path, OpenFlags::SQLITE_OPEN_CREATE)?;
-        store.execute("BEGIN EXCLUSIVE; PRAGMA locking_mode = EXCLUSIVE")?;
+        store.execute(begin)?;
         if store.is_blank()? {
             store.execute(&format!(
                 "PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION}; \
@@ -273,6 +329,41 @@ impl Store {
             .into_iter()
             .map(|(key, game)| Ok(game.into_columns(key)));
         self.insert(rows, Precedence::Theirs)
+    }
+
+    pub fn game_count(&self) -> Result<usize, Error> {
+        let count = |row: &rusqlite::Row| row.get::<_, u32>(0);
+        let query = "SELECT count(*) FROM games";
+        self.with(|connection| Ok(connection.query_row(query, [], count)? as usize))
+    }
+
+    /// Deletes the games whose keys are not wanted, and gives their room back.
+    pub fn keep_only(&self, is_wanted: &dyn Fn(&str) -> bool) -> Result<(), Error> {
+        self.with(|connection| {
+            let batch = connection.transaction()?;
+            let mut unwanted = Vec::new();
+            let mut query = batch.prepare("SELECT rowid, key FROM games")?;
+            let mut rows = query.query([])?;
+            while let Some(row) = rows.next()? {
+                if !is_wanted(row.get_ref(1)?.as_str()?) {
+                    unwanted.push(row.get::<_, i64>(0)?);
+                }
+            }
+            drop(rows);
+            drop(query);
+            for row in unwanted {
+                batch
+                    .prepare_cached("DELETE FROM games WHERE rowid = ?")?
+                    .execute([row])?;
+            }
+            batch.commit()
+        })?;
+        self.execute("VACUUM")
+    }
+
+    /// Moves a ladder's latest games from their log into the file itself.
+    pub fn settle(&self) -> Result<(), Error> {
+        self.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     }
 
     /// Copies in the games of another store, without reading them.

@@ -1,7 +1,7 @@
 //! One game as a row of the store. Whatever is packed here can be unpacked here.
 
 use super::format::{AnyRecord, GameKind};
-use super::schedule::Fixture;
+use super::schedule::{Contest, Fixture};
 use super::summary::Summary;
 use crate::error::Error;
 use crate::referee::files::MAX_DATA_BYTES;
@@ -13,20 +13,52 @@ pub const SUMMARY_COLUMNS: &str = "outcome, turns, par, time, fuel, keeper_fuel,
 /// The longest record that is kept. This is half of a replay's limit, which leaves room for
 /// the largest map.
 pub const MAX_RECORD_BYTES: u64 = MAX_DATA_BYTES / 2;
+const MAX_LADDER_RECORD_BYTES: usize = 64 << 10;
+const MAX_LADDER_JOURNAL_BYTES: usize = 4 << 10;
 /// The shortest JSON that is worth packing.
 const LEAST_PACKED_BYTES: usize = 1024;
 
 pub struct StoredGame {
     pub summary: Summary,
-    /// The record as JSON, perhaps in gzip. It is empty if it was too long to keep.
+    /// The record as JSON, perhaps in gzip. It is empty if it was not kept.
     packed_record: Vec<u8>,
 }
 
 impl StoredGame {
-    pub fn new(record: &dyn AnyRecord) -> Result<Self, Error> {
+    /// What a contest's store keeps of a game that has just been played.
+    pub fn new(
+        contest: &Contest,
+        fixture: &Fixture,
+        record: Box<dyn AnyRecord>,
+    ) -> Result<Self, Error> {
+        if contest.is_ladder() {
+            return Self::on_a_ladder(contest.is_timed(fixture), record);
+        }
+        Self::whole(&*contest.as_published(fixture, record))
+    }
+
+    fn whole(record: &dyn AnyRecord) -> Result<Self, Error> {
         Ok(Self {
             summary: record.summary(),
             packed_record: json_of(record).map_or(Ok(Vec::new()), pack)?,
+        })
+    }
+
+    /// Keeps a record only if the game might not repeat, and then only so much of it.
+    fn on_a_ladder(is_timed: bool, mut record: Box<dyn AnyRecord>) -> Result<Self, Error> {
+        let summary = record.summary();
+        if is_timed || !summary.is_repeatable() {
+            for journal in record.journals() {
+                journal.shorten_to(MAX_LADDER_JOURNAL_BYTES);
+            }
+            let game = Self::whole(&*record)?;
+            if game.packed_record.len() <= MAX_LADDER_RECORD_BYTES {
+                return Ok(game);
+            }
+        }
+        Ok(Self {
+            summary,
+            packed_record: Vec::new(),
         })
     }
 

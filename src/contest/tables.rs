@@ -8,16 +8,14 @@ use super::edition::Edition;
 use super::measures::Measure;
 use super::schedule::Contest;
 use super::standings::{Line, Standings, describe_fault};
+use super::standings_json::StandingsJson;
 use super::store::Store;
 use crate::error::Error;
 use crate::referee::files;
 use crate::text;
-use serde_json::{Map, Value, json};
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
-
-const JSON_VERSION: u32 = 1;
 
 #[derive(Clone, Copy)]
 pub enum Table {
@@ -49,7 +47,9 @@ impl Table {
                 standings_rows(contest, standings, row)
             }),
             Self::StandingsJson => {
-                out.write_all(format!("{:#}\n", standings_json(contest, standings)).as_bytes())
+                // As a value, its keys are in order of name.
+                let json = serde_json::to_value(StandingsJson::new(contest, standings))?;
+                out.write_all(format!("{json:#}\n").as_bytes())
             }
             Self::GamesCsv => write_csv(out, contest.manifest.edition, |row| {
                 games_rows(contest, store, row)
@@ -69,72 +69,6 @@ pub fn write_all(
             table.write(contest, store, standings, out)
         })
     })
-}
-
-pub fn standings_json(contest: &Contest, standings: &Standings) -> Value {
-    let lines = standings
-        .lines
-        .iter()
-        .map(|line| line_json(standings, line));
-    let mut object = json!({
-        "version": JSON_VERSION,
-        "engine": contest.manifest.engine,
-        "name": contest.manifest.name,
-        "game": contest.kind().name,
-        "commitment": contest.manifest.commitment,
-        "scoring": standings.ranking.scoring,
-        "games": contest.game_count(),
-        "not_repeatable": standings.describe_not_repeatable(contest).collect::<Vec<_>>(),
-        "standings": lines.collect::<Vec<_>>(),
-    });
-    if contest.manifest.edition > Edition::First {
-        object["void"] = contest.rules.void_rounds().into();
-        object["provisional"] = (!contest.unfinished.is_empty()).into();
-        object["unfinished"] = contest
-            .unfinished
-            .iter()
-            .map(|entry| entry.name.as_str())
-            .collect();
-    }
-    object
-}
-
-fn line_json(standings: &Standings, line: &Line) -> Value {
-    let mut object = json!({
-        "rank": line.rank,
-        "entry": line.name,
-        "games": line.tally.games,
-        "arrived": line.tally.arrived,
-        "faults": line.tally.faults,
-        "not_repeatable": line.tally.not_repeatable,
-        "reason": line.reason,
-    });
-    if line.is_timed {
-        object["timed"] = true.into();
-    }
-    let measures = &standings.ranking.measures;
-    for measure in measures {
-        let figure = line.figure(measure);
-        object[measure.key] = json!(figure.map(|figure| figure.value));
-        object[format!("{}_interval", measure.key)] =
-            json!(figure.and_then(|figure| figure.interval));
-        if measures.len() > 1 {
-            object[format!("{}_rank", measure.key)] = json!(figure.map(|figure| figure.rank));
-        }
-    }
-    for grid in &standings.ranking.grids {
-        let cell = |(column, name): (usize, &String)| {
-            Some((name.clone(), line.cell(grid, column)?.into()))
-        };
-        object[grid.key] = grid
-            .columns
-            .iter()
-            .enumerate()
-            .filter_map(cell)
-            .collect::<Map<_, _>>()
-            .into();
-    }
-    object
 }
 
 /// Takes a table's headings, and then each of its rows.
@@ -242,13 +176,13 @@ fn line_cells(standings: &Standings, line: &Line) -> Vec<(String, String)> {
 pub fn games_rows(contest: &Contest, store: &Store, write_row: RowWriter) -> io::Result<()> {
     const SHARED: [&str; 6] = ["fault", "message", "repeatable", "seed", "digest", "key"];
     let format = &contest.rules.format;
-    let headings = format.csv_headings();
+    let headings = &contest.kind().csv_headings;
     let last_count = if contest.manifest.edition > Edition::First {
         headings.last.len()
     } else {
         0
     };
-    write_row(&[&headings.first[..], &SHARED, &headings.last[..last_count]].concat())?;
+    write_row(&[headings.first, &SHARED, &headings.last[..last_count]].concat())?;
     for fixture in contest.all_fixtures() {
         let key = contest.key(&fixture);
         let summary = store

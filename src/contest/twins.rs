@@ -2,16 +2,17 @@
 //! copy, or only the same idea, so it is told to staff and is not in the results.
 
 use super::numbering::Slot;
-use super::pool::Pool;
 use super::schedule::{Contest, Fixture, Round};
 use super::standings::Standings;
 use super::store::Store;
 use super::summary::Ending;
 use crate::api::Plugin;
 use crate::error::Error;
-use crate::referee::{Worker, builtin};
+use crate::referee::{Pool, Worker, builtin};
 use crate::sync::lock;
+use serde::Serialize;
 use std::collections::hash_map::{Entry, HashMap};
+use std::fmt;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -20,6 +21,7 @@ use std::time::Duration;
 const LONGEST_GAME: Duration = Duration::from_secs(2);
 
 /// Entries that play one role alike.
+#[derive(Serialize)]
 pub struct Twins {
     pub role: &'static str,
     pub entries: Vec<String>,
@@ -27,24 +29,37 @@ pub struct Twins {
     pub built_in: Option<&'static str>,
 }
 
+impl fmt::Display for Twins {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let built_in = self.built_in.map(|name| format!("the built-in {name}"));
+        let names: Vec<_> = self.entries.iter().cloned().chain(built_in).collect();
+        write!(out, "as {}: {}", self.role, names.join(", "))
+    }
+}
+
 /// Finds the twins in a contest that has its players, and whose games are all in the store.
 pub fn find(
     contest: &Contest,
     store: &Store,
     standings: &Standings,
-    pool: &mut Pool,
+    pool: &Pool,
 ) -> Result<Vec<Twins>, Error> {
     let mut all = Vec::new();
     for (role, role_name) in contest.kind().roles.iter().enumerate() {
+        let results = Results {
+            contest,
+            standings,
+            role,
+        };
         let search = TwinSearch {
             contest,
             store,
-            standings,
+            results,
             role,
             rounds: Mutex::default(),
             moves: Mutex::default(),
         };
-        let groups = search.groups()?;
+        let groups = results.groups(|one, other| search.move_alike(one, other))?;
         let built_ins = builtin::PLUGINS
             .iter()
             .filter(|each| each.kind == role_name.name);
@@ -77,10 +92,95 @@ pub fn find(
 /// Entries that play alike.
 type Group = Vec<usize>;
 
+/// The entries that have the same result in every game, for a ladder, which keeps no moves.
+pub fn by_results(contest: &Contest, standings: &Standings) -> Result<Vec<Twins>, Error> {
+    let mut all = Vec::new();
+    for (role, role_name) in contest.kind().roles.iter().enumerate() {
+        let results = Results {
+            contest,
+            standings,
+            role,
+        };
+        let name = |&entry: &usize| contest.manifest.entries[entry].name.clone();
+        let groups = results.groups(|_, _| Ok(true))?.into_iter();
+        all.extend(groups.filter(|group| group.len() > 1).map(|group| Twins {
+            role: role_name.name,
+            entries: group.iter().map(name).collect(),
+            built_in: None,
+        }));
+    }
+    Ok(all)
+}
+
+/// The results of every entry in one role.
+#[derive(Clone, Copy)]
+struct Results<'a> {
+    contest: &'a Contest,
+    standings: &'a Standings,
+    role: usize,
+}
+
+impl Results<'_> {
+    fn games_of(&self, entry: usize) -> impl Iterator<Item = usize> + Clone + use<> {
+        self.contest.numbering.games_of(entry, self.role)
+    }
+
+    /// The same game with another entry in the role. There is none if that entry has
+    /// another role in it.
+    fn with_entry(&self, number: usize, entry: usize) -> Option<usize> {
+        let mut slot = self.contest.numbering.slot(number);
+        if slot.cast.contains(&entry) {
+            return None;
+        }
+        slot.cast[self.role] = entry;
+        Some(
+            self.contest
+                .numbering
+                .number(slot.round, &slot.cast, slot.setting),
+        )
+    }
+
+    /// Sorts the entries into groups. Those that fault in every game make no moves worth comparing,
+    /// and are in none.
+    fn groups(
+        &self,
+        is_alike_otherwise: impl Fn(usize, usize) -> Result<bool, Error>,
+    ) -> Result<Vec<Group>, Error> {
+        let own_fault = Ending::Fault(self.role as u8);
+        let plays = |&entry: &usize| {
+            self.games_of(entry)
+                .any(|number| self.standings.marks[number].ending != own_fault)
+        };
+        let mut groups: Vec<Group> = Vec::new();
+        'entries: for entry in (0..self.contest.numbering.entries).filter(plays) {
+            for group in &mut groups {
+                if self.are_equal(group[0], entry) && is_alike_otherwise(group[0], entry)? {
+                    group.push(entry);
+                    continue 'entries;
+                }
+            }
+            groups.push(vec![entry]);
+        }
+        Ok(groups)
+    }
+
+    /// The pairs of games that differ only in which of these two has the role.
+    fn same_games(&self, entry: usize, other: usize) -> impl Iterator<Item = (usize, usize)> {
+        let games = self.games_of(entry);
+        games.filter_map(move |number| Some((number, self.with_entry(number, other)?)))
+    }
+
+    fn are_equal(&self, entry: usize, other: usize) -> bool {
+        let marks = &self.standings.marks;
+        let mut pairs = self.same_games(entry, other).peekable();
+        pairs.peek().is_some() && pairs.all(|(one, other)| marks[one] == marks[other])
+    }
+}
+
 struct TwinSearch<'a> {
     contest: &'a Contest,
     store: &'a Store,
-    standings: &'a Standings,
+    results: Results<'a>,
     role: usize,
     /// The first round, where most comparisons end, and the last other one. A round's map
     /// is dear to draw.
@@ -90,10 +190,6 @@ struct TwinSearch<'a> {
 }
 
 impl TwinSearch<'_> {
-    fn games_of(&self, entry: usize) -> impl Iterator<Item = usize> + Clone + use<> {
-        self.contest.numbering.games_of(entry, self.role)
-    }
-
     fn fixture(&self, number: usize) -> Fixture {
         let Slot {
             round,
@@ -129,53 +225,8 @@ impl TwinSearch<'_> {
         Ok(self.store.summary(&key, self.contest.kind())?.digest)
     }
 
-    /// The same game with another entry in the role. There is none if that entry has
-    /// another role in it.
-    fn with_entry(&self, number: usize, entry: usize) -> Option<usize> {
-        let mut slot = self.contest.numbering.slot(number);
-        if slot.cast.contains(&entry) {
-            return None;
-        }
-        slot.cast[self.role] = entry;
-        Some(
-            self.contest
-                .numbering
-                .number(slot.round, &slot.cast, slot.setting),
-        )
-    }
-
-    /// Sorts the entries into groups. Those that fault in every game make no moves worth comparing,
-    /// and are in none.
-    fn groups(&self) -> Result<Vec<Group>, Error> {
-        let own_fault = Ending::Fault(self.role as u8);
-        let plays = |&entry: &usize| {
-            self.games_of(entry)
-                .any(|number| self.standings.marks[number].ending != own_fault)
-        };
-        let mut groups: Vec<Group> = Vec::new();
-        'entries: for entry in (0..self.contest.numbering.entries).filter(plays) {
-            for group in &mut groups {
-                if self.play_alike(group[0], entry)? {
-                    group.push(entry);
-                    continue 'entries;
-                }
-            }
-            groups.push(vec![entry]);
-        }
-        Ok(groups)
-    }
-
-    fn play_alike(&self, entry: usize, other_entry: usize) -> Result<bool, Error> {
-        let pairs = self
-            .games_of(entry)
-            .filter_map(|number| Some((number, self.with_entry(number, other_entry)?)));
-        let marks = &self.standings.marks;
-        let have_no_games = pairs.clone().next().is_none();
-        let results_differ = pairs.clone().any(|(one, other)| marks[one] != marks[other]);
-        if have_no_games || results_differ {
-            return Ok(false);
-        }
-        for (one, other) in pairs {
+    fn move_alike(&self, entry: usize, other_entry: usize) -> Result<bool, Error> {
+        for (one, other) in self.results.same_games(entry, other_entry) {
             // A digest covers the moves and the fuel, so equal ones spare reading the records.
             if self.digest(one)? == self.digest(other)? {
                 continue;
@@ -207,7 +258,11 @@ impl TwinSearch<'_> {
         // The built-in's moves, by round, setting and rivals.
         let mut played = HashMap::new();
         'groups: for group in groups {
-            for fixture in self.games_of(group[0]).map(|number| self.fixture(number)) {
+            for fixture in self
+                .results
+                .games_of(group[0])
+                .map(|number| self.fixture(number))
+            {
                 let mut rivals = fixture.cast.clone();
                 rivals.remove(self.role);
                 let moves = match played.entry((fixture.round.number, fixture.setting, rivals)) {

@@ -4,7 +4,6 @@ use crate::error::Error;
 use crate::fuel::{AMOUNT, Amount};
 use crate::setting::read::{choice, shown_as_in_files, switch, whole};
 use crate::setting::{Form, Name, Setting, Settings, setting};
-use crate::sorting::Sorting;
 use crate::text;
 use serde::{Deserialize, Serialize};
 use std::str::FromStr;
@@ -209,7 +208,7 @@ fn read_grants(lists: &[String]) -> Result<Vec<Grant>, String> {
     let mut grants = named
         .map(|word| choice(word, &GRANTS))
         .collect::<Result<Vec<_>, _>>()?;
-    grants.order_by(Ord::cmp);
+    grants.sort();
     grants.dedup();
     Ok(grants)
 }

@@ -38,12 +38,18 @@ pub struct Scorer<'a> {
     rounds: usize,
     /// Gives the result of a round, a runner and a keeper.
     run: &'a (dyn Fn(usize, usize, usize) -> Run + Sync),
+    /// By player: the rivals that it has not played yet, in order. Each is measured by those that it has.
+    unmet: &'a [Vec<usize>],
     /// The players that have figures. Every figure lists them in this order.
     ranked: Vec<usize>,
     /// The runners that placings and keepers are measured by.
     yardsticks: Vec<usize>,
     /// The keepers whose labyrinths runners are measured in.
     hosts: Vec<usize>,
+    /// By keeper: how many of the yardsticks enter its labyrinth.
+    visitors: Vec<usize>,
+    /// By runner: how many labyrinths it is measured in.
+    labyrinths: Vec<usize>,
     /// By player: whether its keeper scores nothing.
     has_forfeited: Vec<bool>,
     /// The time of each round, runner and keeper, with the keeper varying fastest.
@@ -69,11 +75,25 @@ impl<'a> Scorer<'a> {
         rounds: usize,
         run: &'a (dyn Fn(usize, usize, usize) -> Run + Sync),
     ) -> Self {
+        Self::so_far(formula, players, rounds, run, &[])
+    }
+
+    /// The scorer of a field in which some pairs have not met.
+    pub fn so_far(
+        formula: Formula,
+        players: usize,
+        rounds: usize,
+        run: &'a (dyn Fn(usize, usize, usize) -> Run + Sync),
+        unmet: &'a [Vec<usize>],
+    ) -> Self {
         let mut scorer = Self {
             formula,
             players,
             rounds,
             run,
+            unmet,
+            visitors: Vec::new(),
+            labyrinths: Vec::new(),
             ranked: Vec::new(),
             yardsticks: Vec::new(),
             hosts: Vec::new(),
@@ -90,8 +110,17 @@ impl<'a> Scorer<'a> {
             Formula::MeanTime => scorer.leave_out_what_does_not_load(),
             _ => scorer.leave_out_what_is_dead(),
         }
+        for player in 0..players {
+            scorer
+                .visitors
+                .push(met(unmet, &scorer.yardsticks, player).count());
+            scorer
+                .labyrinths
+                .push(met(unmet, &scorer.hosts, player).count());
+        }
         for &runner in &scorer.yardsticks {
-            let rivals = others(&scorer.hosts, runner).map(|keeper| scorer.visitors(keeper) - 1);
+            let rivals =
+                met(unmet, &scorer.hosts, runner).map(|keeper| scorer.visitors[keeper] - 1);
             scorer.comparisons[runner] = rivals.sum();
         }
         (0..rounds).for_each(|round| scorer.count_round(round));
@@ -102,7 +131,7 @@ impl<'a> Scorer<'a> {
     /// Whether any game between these runners and keepers is as `wanted`.
     fn any(&self, runners: &[usize], keepers: &[usize], wanted: impl Fn(Run) -> bool) -> bool {
         runners.iter().any(|&runner| {
-            others(keepers, runner).any(|keeper| {
+            met(self.unmet, keepers, runner).any(|keeper| {
                 (0..self.rounds).any(|round| wanted((self.run)(round, runner, keeper)))
             })
         })
@@ -159,15 +188,16 @@ impl<'a> Scorer<'a> {
         let first = round * self.players;
         let time = |runner, keeper| (self.run)(round, runner, keeper).half_turns;
         for &own in &self.ranked {
-            for rival in others(&self.ranked, own) {
+            for rival in met(self.unmet, &self.ranked, own) {
                 self.half_turns[(first + own) * self.players + rival] = time(own, rival);
                 self.half_points[first + own] += half_points(time(own, rival), time(rival, own));
             }
-            let times = others(&self.hosts, own).map(|keeper| u64::from(time(own, keeper)));
+            let times =
+                met(self.unmet, &self.hosts, own).map(|keeper| u64::from(time(own, keeper)));
             self.half_turns_in_all[first + own] = times.sum();
         }
         for &keeper in &self.hosts {
-            let runners = || others(&self.yardsticks, keeper);
+            let runners = || met(self.unmet, &self.yardsticks, keeper);
             let mut times: Vec<_> = runners().map(|runner| time(runner, keeper)).collect();
             times.sort_unstable();
             for runner in runners() {
@@ -182,23 +212,18 @@ impl<'a> Scorer<'a> {
         }
     }
 
-    /// How many of the runners that others are measured by enter a keeper's labyrinth.
-    fn visitors(&self, keeper: usize) -> usize {
-        self.yardsticks.len() - usize::from(self.is_yardstick(keeper))
-    }
-
     /// Rates each keeper's rivals by their placing in the other labyrinths, on all the seeds.
     fn score_keepers(&mut self) {
         let wins = halved_sums(&self.half_wins, &self.even_weights());
         for &keeper in &self.hosts {
             let rating = |runner: usize| {
                 let wins_here = f64::from(self.half_wins_in[runner * self.players + keeper]) / 2.0;
-                match self.comparisons[runner] - (self.visitors(keeper) - 1) {
+                match self.comparisons[runner] - (self.visitors[keeper] - 1) {
                     0 => 0.5,
                     elsewhere => (wins[runner] - wins_here) / (elsewhere * self.rounds) as f64,
                 }
             };
-            let runners = others(&self.yardsticks, keeper);
+            let runners = met(self.unmet, &self.yardsticks, keeper);
             let rated: Vec<_> = runners.map(|runner| (runner, rating(runner))).collect();
             for round in 0..self.rounds {
                 let solver = |&(runner, rating)| Solver {
@@ -258,11 +283,8 @@ impl<'a> Scorer<'a> {
     /// Each runner's mean time, over the labyrinths that runners are measured in.
     pub fn mean_times(&self, weights: &[u32]) -> Vec<f64> {
         let times = halved_sums(&self.half_turns_in_all, weights);
-        let mean = |&runner: &usize| {
-            let is_host = self.hosts.binary_search(&runner).is_ok();
-            let keepers = self.hosts.len() - usize::from(is_host);
-            times[runner] / (keepers.max(1) * self.rounds) as f64
-        };
+        let mean =
+            |&runner: &usize| times[runner] / (self.labyrinths[runner].max(1) * self.rounds) as f64;
         self.ranked.iter().map(mean).collect()
     }
 
@@ -317,7 +339,9 @@ impl<'a> Scorer<'a> {
                 placing: placings[runner],
                 time: times[runner * self.players + keeper],
             };
-            let rivals: Vec<_> = others(&self.yardsticks, keeper).map(rival).collect();
+            let rivals: Vec<_> = met(self.unmet, &self.yardsticks, keeper)
+                .map(rival)
+                .collect();
             match self.formula {
                 _ if self.has_forfeited[keeper] => 0.0,
                 Formula::MeanTime => mean_over_best(&rivals),
@@ -340,8 +364,15 @@ fn those(players: &[usize], wanted: impl Fn(usize) -> bool) -> Vec<usize> {
         .collect()
 }
 
-fn others(players: &[usize], own: usize) -> impl Iterator<Item = usize> {
-    players.iter().copied().filter(move |&player| player != own)
+/// Those of `players` that `own` has played.
+fn met<'a>(
+    unmet: &'a [Vec<usize>],
+    players: &'a [usize],
+    own: usize,
+) -> impl Iterator<Item = usize> + 'a {
+    let unmet = unmet.get(own).map_or(&[][..], Vec::as_slice);
+    let players = players.iter().copied();
+    players.filter(move |player| *player != own && unmet.binary_search(player).is_err())
 }
 
 /// Sums each column of `halves`, which has a row for each round, under the rounds' weights. The
@@ -415,6 +446,23 @@ mod tests {
             Some(all.each_ref().map(|figure| figure[place]))
         };
         (0..players).map(of).collect()
+    }
+
+    #[test]
+    fn a_player_is_measured_by_the_rivals_that_it_has_met() {
+        let run = |_, runner: usize, keeper: usize| {
+            assert_ne!([runner.min(keeper), runner.max(keeper)], [0, 3]);
+            Run {
+                half_turns: 2 * (runner as u32 + 1),
+                outcome: Outcome::Escaped,
+                is_load_fault: false,
+            }
+        };
+        let unmet = [vec![3], vec![], vec![], vec![0]];
+        let scorer = Scorer::so_far(Formula::Sorting, 4, 1, &run, &unmet);
+        assert_eq!(scorer.mean_times(&[1]), [1.0, 2.0, 3.0, 4.0]);
+        assert_eq!(scorer.points(&[1]), [2.0, 2.0, 1.0, 0.0]);
+        assert_eq!(scorer.placings(&[1]), [1.0, 0.75, 0.25, 0.0]);
     }
 
     proptest! {

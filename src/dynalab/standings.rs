@@ -2,7 +2,6 @@
 
 use super::rules::{Rules, Scoring};
 use super::scoring::{Formula, Scorer};
-use crate::sorting::Sorting;
 use serde::{Deserialize, Serialize};
 
 /// One player's line in the standings of a duel.
@@ -75,7 +74,7 @@ pub fn standings(names: &[String], scorer: &Scorer, rules: &Rules) -> Vec<Standi
         (merit, standing)
     };
     let mut lines: Vec<_> = names.iter().enumerate().map(line).collect();
-    lines.order_by(|(merit, one), (other_merit, other)| {
+    lines.sort_by(|(merit, one), (other_merit, other)| {
         other_merit
             .total_cmp(merit)
             .then_with(|| one.player.cmp(&other.player))

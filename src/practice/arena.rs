@@ -2,12 +2,12 @@
 
 use super::repeats::{SeedlessGames, Table, Trace};
 use crate::contest::{
-    Candidate, Cast, Conditions, GameKind, Pool, Rulebook, Sparring, SparringOptions, Summary,
-    Trial, roles_of,
+    Candidate, Cast, Conditions, GameKind, Rulebook, Sparring, SparringOptions, Summary, Trial,
+    roles_of,
 };
 use crate::error::Error;
 use crate::fuel::Budgets;
-use crate::referee::Worker;
+use crate::referee::{Pool, Worker};
 use crate::seed::{self, Stream};
 use crate::setting::Settings;
 use crate::text;
@@ -39,7 +39,7 @@ impl Arena {
     pub fn shared_roles(kind: &GameKind, candidates: &[Candidate]) -> Result<Vec<bool>, Error> {
         let mut shared = vec![true; kind.roles.len()];
         for candidate in candidates {
-            if candidate.player.is_pair() && !kind.has_rivals() {
+            if !kind.has_roles_for(&candidate.player) {
                 return Err(Error::new(format!(
                     "{}: RUNNER+KEEPER is for Dynalab",
                     candidate.spec
@@ -67,7 +67,7 @@ impl Arena {
         roles: Vec<bool>,
         rivals: Vec<Candidate>,
         swept: &[&str],
-        pool: &mut Pool,
+        pool: &Pool,
     ) -> Result<Self, Error> {
         let options = SparringOptions {
             roles: roles.clone(),
@@ -85,7 +85,7 @@ impl Arena {
     }
 
     /// Learns what scoring needs to know of the rivals. It must come before [`Self::attempts`].
-    pub fn ready_to_score(mut self, pool: &mut Pool) -> Result<Self, Error> {
+    pub fn ready_to_score(mut self, pool: &Pool) -> Result<Self, Error> {
         self.sparring
             .prepare_to_score(&self.rules.conditions, pool)?;
         Ok(self)

@@ -3,10 +3,10 @@
 use super::repeats::{Repeats, SeedlessGames, Table, Trace};
 use crate::api::Plugin;
 use crate::contest::statistics::{self, Better};
-use crate::contest::{Candidate, Figure, GameKind, Pool, Rulebook, Summary, roles_of};
+use crate::contest::{Candidate, Figure, GameKind, Rulebook, Summary, roles_of};
 use crate::error::Error;
 use crate::fault::{Fault, FaultKind};
-use crate::referee::{Worker, builtin};
+use crate::referee::{Pool, Worker, builtin};
 use crate::seed;
 use std::sync::Arc;
 
@@ -114,7 +114,7 @@ pub fn bench(
     contenders: &[Vec<Contender>],
     first_seed: &str,
     seed_count: u32,
-    pool: &mut Pool,
+    pool: &Pool,
     progress: &dyn Fn(u64, u64),
 ) -> Result<Vec<Row>, Error> {
     let format = &rules.format;

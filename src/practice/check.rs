@@ -3,11 +3,11 @@
 
 use super::arena::Arena;
 use crate::api::Language;
-use crate::contest::{Candidate, Pool, Spending, Summary, Trial};
+use crate::contest::{Candidate, Spending, Summary, Trial};
 use crate::error::Error;
 use crate::fault::Fault;
 use crate::fuel::{Amount, Budgets, rounded};
-use crate::referee::Worker;
+use crate::referee::{Pool, Worker};
 use crate::seed;
 use crate::text::counted;
 use std::ops::RangeInclusive;
@@ -164,7 +164,7 @@ pub fn check(
     candidate: &Candidate,
     seed: &str,
     in_full: bool,
-    pool: &mut Pool,
+    pool: &Pool,
     progress: &dyn Fn(u64, u64),
 ) -> Result<Checkup, Error> {
     let last_turn = arena.rules.format.last_turn();

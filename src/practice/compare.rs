@@ -3,9 +3,8 @@
 use super::repeats::Repeats;
 use super::sequential::{SequentialTest, Verdict};
 use super::series::{PlayedTrial, Series};
-use crate::contest::Pool;
 use crate::error::Error;
-use crate::sorting::Sorting;
+use crate::referee::Pool;
 use std::cmp::Ordering;
 
 const MOST_REGRESSIONS: usize = 3;
@@ -59,7 +58,7 @@ impl VersionComparison {
     /// The few pairs in which the new version lost most.
     pub fn regressions(&self) -> Vec<&PlayedTrial> {
         let mut worst: Vec<_> = self.pairs.iter().filter(|pair| pair.gain() < 0.0).collect();
-        worst.order_by(|one, other| one.gain().total_cmp(&other.gain()));
+        worst.sort_by(|one, other| one.gain().total_cmp(&other.gain()));
         worst.truncate(MOST_REGRESSIONS);
         worst
     }
@@ -71,7 +70,7 @@ pub fn compare(
     series: &Series,
     alpha: f64,
     mut repeats: Repeats,
-    pool: &mut Pool,
+    pool: &Pool,
     progress: &dyn Fn(u64),
 ) -> Result<VersionComparison, Error> {
     let mut judge = SequentialTest::new(alpha);

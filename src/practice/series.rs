@@ -2,9 +2,9 @@
 
 use super::arena::{Arena, Attempt};
 use super::repeats::Repeats;
-use crate::contest::{Candidate, Pool, Trial};
+use crate::contest::{Candidate, Trial};
 use crate::error::Error;
-use crate::referee::Worker;
+use crate::referee::{Pool, Worker};
 use crate::seed;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -32,7 +32,7 @@ pub struct Series<'a> {
 
 impl Series<'_> {
     /// Every trial that the rules hold, once, if they are few and the seed changes none.
-    pub fn whole(&self, pool: &mut Pool) -> Result<Option<Vec<PlayedTrial>>, Error> {
+    pub fn whole(&self, pool: &Pool) -> Result<Option<Vec<PlayedTrial>>, Error> {
         let Arena {
             rules, sparring, ..
         } = self.arena;
@@ -70,7 +70,7 @@ impl Series<'_> {
     pub fn sample(
         &self,
         repeats: &mut Repeats,
-        pool: &mut Pool,
+        pool: &Pool,
         take: &mut dyn FnMut(PlayedTrial) -> bool,
     ) -> Result<(), Error> {
         let trials = self.arena.trials(self.seed, self.most * MOST_DRAWS_EACH);
@@ -88,7 +88,7 @@ impl Series<'_> {
     fn play_in_order(
         &self,
         trials: impl Iterator<Item = Trial> + Send,
-        pool: &mut Pool,
+        pool: &Pool,
         take: &mut dyn FnMut(PlayedTrial) -> bool,
     ) -> Result<(), Error> {
         let play = |worker: &mut Worker, (number, trial): (usize, Trial)| {

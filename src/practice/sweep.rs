@@ -4,9 +4,9 @@ use super::repeats::Repeats;
 use super::series::{PlayedTrial, Series};
 use crate::api::Params;
 use crate::contest::statistics;
-use crate::contest::{Candidate, Figure, Pool};
+use crate::contest::{Candidate, Figure};
 use crate::error::Error;
-use crate::sorting::Sorting;
+use crate::referee::Pool;
 use std::collections::HashSet;
 
 const MOST_SETTINGS: usize = 1000;
@@ -72,7 +72,7 @@ pub struct SweepRanking<'a> {
 /// Plays every candidate in the same trials.
 pub fn rank<'a>(
     series: &Series<'a>,
-    pool: &mut Pool,
+    pool: &Pool,
     progress: &dyn Fn(u64),
 ) -> Result<SweepRanking<'a>, Error> {
     let whole = series.whole(pool)?;
@@ -108,7 +108,7 @@ pub fn rank<'a>(
             .count(),
     };
     let mut placings: Vec<_> = figures.into_iter().enumerate().map(placing).collect();
-    placings.order_by_key(|placing| placing.score.rank);
+    placings.sort_by_cached_key(|placing| placing.score.rank);
     Ok(SweepRanking {
         placings,
         trials,

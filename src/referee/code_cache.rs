@@ -9,7 +9,6 @@ use super::games::Job;
 use crate::api::Monitor;
 use crate::runtime;
 use crate::seed::hash_of;
-use crate::sorting::Sorting;
 use serde::{Deserialize, Serialize};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -85,7 +84,7 @@ fn prune(folder: &Path) -> io::Result<()> {
             Some((metadata.modified().ok()?, metadata.len(), entry.path()))
         })
         .collect();
-    by_age.order_by(Ord::cmp);
+    by_age.sort();
     let mut total_bytes = 0;
     for (_, bytes, path) in by_age.iter().rev() {
         total_bytes += bytes;

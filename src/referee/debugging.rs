@@ -6,7 +6,7 @@
 
 use super::beacon::{Breakpoint, Inspection, WorkerMessage};
 use super::games::Job;
-use super::worker::{Printer, WorkerProcess};
+use super::worker_process::{Printer, WorkerProcess};
 use crate::api::{Evaluation, Language, Pause, Plugin};
 use crate::error::Error;
 use crate::fault::{Fault, FaultKind};

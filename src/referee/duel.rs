@@ -59,6 +59,32 @@ impl Player {
         }
     }
 
+    /// Its one plugin, or its two.
+    pub(crate) fn plugins(&self) -> impl Iterator<Item = &Plugin> {
+        let count = 1 + usize::from(self.is_pair());
+        [&self.runner, &self.keeper].into_iter().take(count)
+    }
+
+    /// The plugin of each role.
+    pub(crate) fn plugins_mut(&mut self) -> [&mut Plugin; 2] {
+        [&mut self.runner, &mut self.keeper]
+    }
+
+    /// How a replay names it.
+    pub(crate) fn id(&self) -> PlayerId {
+        PlayerId {
+            name: self.name.clone(),
+            runner: self.runner.id.clone(),
+            keeper: self.keeper.id.clone(),
+        }
+    }
+
+    /// Every way to read `spec` as `RUNNER+KEEPER`, since a path may hold a `+` of its own.
+    pub(crate) fn splits(spec: &str) -> impl Iterator<Item = [&str; 2]> {
+        let signs = spec.match_indices('+');
+        signs.map(|(at, _)| [&spec[..at], &spec[at + 1..]])
+    }
+
     /// Reads `PLAYER` or `RUNNER+KEEPER`, each part as by [`Plugin::load`].
     pub fn load(spec: &str) -> Result<Self, Error> {
         if Path::new(spec).exists() {
@@ -69,11 +95,10 @@ impl Player {
                 "`{spec}` lacks a role; write RUNNER+KEEPER, such as sleuth+rows"
             )));
         }
-        // A path may hold a `+` of its own, so each is tried; the error is that of the split
-        // that got furthest.
+        // The error is that of the split that got furthest.
         let mut failure = None;
-        for (at, _) in spec.match_indices('+') {
-            match (Plugin::load(&spec[..at]), Plugin::load(&spec[at + 1..])) {
+        for [runner, keeper] in Self::splits(spec) {
+            match (Plugin::load(runner), Plugin::load(keeper)) {
                 (Ok(runner), Ok(keeper)) => return Ok(Self::pair(runner, keeper)),
                 (Ok(_), Err(error)) | (Err(error), Ok(_)) => failure = Some(error),
                 (Err(error), Err(_)) => failure = failure.or(Some(error)),
@@ -196,16 +221,11 @@ impl Duel {
     }
 
     pub(crate) fn replay(&self, labyrinths: Vec<LabyrinthReplay>) -> DuelReplay {
-        let id = |player: &Player| PlayerId {
-            name: player.name.clone(),
-            runner: player.runner.id.clone(),
-            keeper: player.keeper.id.clone(),
-        };
         DuelReplay::new(
             self.rules.clone(),
             self.budgets,
             self.params.clone(),
-            self.players.iter().map(id).collect(),
+            self.players.iter().map(Player::id).collect(),
             labyrinths,
         )
     }

@@ -2,7 +2,6 @@
 //! they were given.
 
 use super::duel::distinct_names;
-use crate::sorting::Sorting;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
@@ -27,7 +26,7 @@ pub fn tell_apart<'a>(named: impl IntoIterator<Item = (&'a str, &'a Path)>) -> V
     }
     // What is left is one path given twice.
     let mut order: Vec<_> = (0..names.len()).collect();
-    order.order_by_key(|&index| (&names[index], paths[index]));
+    order.sort_by_cached_key(|&index| (&names[index], paths[index]));
     let numbered = distinct_names(order.iter().map(|&index| names[index].as_str()));
     for (index, name) in order.into_iter().zip(numbered) {
         names[index] = name;

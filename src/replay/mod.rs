@@ -98,6 +98,13 @@ pub struct PlayerId {
     pub keeper: PluginId,
 }
 
+impl PlayerId {
+    /// The plugin of each role.
+    pub(crate) fn plugin_ids_mut(&mut self) -> [&mut PluginId; 2] {
+        [&mut self.runner, &mut self.keeper]
+    }
+}
+
 /// One labyrinth of a duel.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -2,6 +2,7 @@
 
 mod compiled;
 mod extent;
+mod leash;
 mod lookalikes;
 mod lua;
 mod modules;
@@ -13,6 +14,7 @@ mod synopsis;
 mod wasm;
 
 pub use self::rhai::{CountingAllocator, leaked_bytes};
+pub use leash::{ChildProcess, Leash};
 pub use python::{
     Importable, Interpreter as PythonInterpreter, Processes as PythonProcesses, Sharing,
     check_confinable as check_python_confinable, check_setup as check_python,

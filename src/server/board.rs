@@ -1,17 +1,21 @@
-//! The standings as they are served: the live board, the public one that freezes, and the final's.
+//! The standings as they are served: the public board, the live one during a freeze, and the
+//! final's.
 
+use super::answers::{self, History, Measure, Series, Table};
+use super::hours::Phase;
 use super::ledger::Ledger;
+use super::register::View;
 use crate::contest::statistics::Better;
-use crate::contest::{Contest, Standings, tables};
+use crate::contest::{Cell, Contest, Standings, StandingsJson};
 use crate::error::Error;
 use crate::seed;
 use crate::sync::lock;
+use axum::body::Bytes;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex};
 
-/// The names under which boards are stored. `LIVE` is written only while it is ahead of `PUBLIC`.
+/// The names under which boards are stored.
 const PUBLIC: &str = "public";
 const LIVE: &str = "live";
 const FINAL: &str = "final";
@@ -21,73 +25,65 @@ const MOST_POINTS: usize = 120;
 const DID_NOT_LOAD: &str = "it did not load";
 
 /// Standings at one moment, and how they came to be.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Snapshot {
     revision: u64,
     explanation: String,
-    /// `standings.json`, with `measures` and `house`.
-    standings: Value,
+    standings: Table,
     /// By entry: the time and the value at each change of the first measure.
     history: BTreeMap<String, Vec<(i64, f64)>>,
 }
 
 impl Snapshot {
     pub fn new(contest: &Contest, standings: &Standings, house_names: &[String]) -> Self {
-        let mut json = tables::standings_json(contest, standings);
-        let measures = standings.ranking.measures.iter().map(|measure| {
-            json!({
-                "key": measure.key,
-                "title": measure.title,
-                "decimals": measure.decimals,
-                "lower_is_better": measure.better == Better::Lower,
-            })
+        let mut json = StandingsJson::new(contest, standings);
+        for reason in json.standings.iter_mut().flat_map(|line| &mut line.reason) {
+            DID_NOT_LOAD.clone_into(reason);
+        }
+        let measures = standings.ranking.measures.iter().map(|measure| Measure {
+            key: measure.key.to_owned(),
+            title: measure.title.to_owned(),
+            decimals: measure.decimals,
+            lower_is_better: measure.better == Better::Lower,
         });
-        json["measures"] = measures.collect();
-        json["house"] = house_names.into();
-        for line in lines(&mut json) {
-            if !line["reason"].is_null() {
-                line["reason"] = DID_NOT_LOAD.into();
-            }
-        }
         Self {
+            revision: 0,
             explanation: standings.ranking.explanation.to_owned(),
-            standings: json,
-            ..Self::default()
+            standings: Table {
+                json,
+                measures: measures.collect(),
+                house: house_names.to_vec(),
+            },
+            history: BTreeMap::new(),
         }
     }
 
-    /// Names the entries that are not on the board yet.
-    pub fn waiting_for(mut self, names: &[String]) -> Self {
-        self.standings["provisional"] = (!names.is_empty()).into();
-        self.standings["unfinished"] = names.into();
-        self
-    }
-
-    fn first_measure(&self) -> String {
-        let key = self.standings["measures"][0]["key"].as_str();
-        key.unwrap_or_default().to_owned()
+    fn first_measure(&self) -> &str {
+        self.standings
+            .measures
+            .first()
+            .map_or("", |measure| &measure.key)
     }
 
     /// Numbers this snapshot after an earlier one, and carries on its history.
     fn following(mut self, earlier: &Self, now_ms: i64) -> Self {
         self.revision = earlier.revision + 1;
-        let measure = self.first_measure();
+        let measure = self.first_measure().to_owned();
         // A game's scoring may depend on how many play it.
         if measure == earlier.first_measure() {
             self.history.clone_from(&earlier.history);
         }
-        for line in lines(&mut self.standings) {
-            if let (Some(entry), Some(value)) = (line["entry"].as_str(), line[&measure].as_f64()) {
-                let points = self.history.entry(entry.to_owned()).or_default();
-                add_point(points, now_ms, value);
+        for line in &self.standings.json.standings {
+            if let Some(&Cell::Value(value)) = line.cells.get(&measure) {
+                add_point(
+                    self.history.entry(line.entry.clone()).or_default(),
+                    now_ms,
+                    value,
+                );
             }
         }
         self
     }
-}
-
-fn lines(standings: &mut Value) -> impl Iterator<Item = &mut Value> {
-    standings["standings"].as_array_mut().into_iter().flatten()
 }
 
 /// Adds a point if the value has changed. A full series makes room by dropping the point that stood
@@ -108,77 +104,122 @@ fn add_point(points: &mut Vec<(i64, f64)>, now_ms: i64, value: f64) {
     }
 }
 
-/// A JSON object that is written once, however many ask for it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Part {
+    Standings,
+    /// The standings without the breakdowns, which grow with the square of the field.
+    Brief,
+    History,
+}
+
+/// An answer that is written once, however many ask for it.
+#[derive(Clone)]
 pub struct Document {
-    json: String,
+    pub json: Bytes,
     pub hash: String,
 }
 
-impl Document {
-    fn new(object: &Value) -> Self {
-        let json = object.to_string();
-        Self {
-            hash: seed::digest_of(&[json.as_bytes()]),
-            json,
-        }
-    }
-
-    /// The JSON with a `phase` key. That is added for each request, since it follows the clock.
-    pub fn with_phase(&self, phase: &str) -> String {
-        format!(r#"{{"phase":"{phase}",{}"#, &self.json[1..])
-    }
+/// What a board says beside its snapshot, and can change without it.
+#[derive(Clone, Default, PartialEq)]
+pub struct Margin {
+    /// The teams that are left out, even if they were removed after the snapshot.
+    pub removed: Vec<String>,
+    /// The entries that are not on the board yet.
+    pub unfinished: Vec<String>,
 }
 
 /// A snapshot, ready to be served.
 pub struct Board {
-    snapshot: Snapshot,
-    /// The teams that are left out, even if they were removed after the snapshot.
-    removed: Vec<String>,
-    pub standings: Document,
-    /// The standings without the breakdowns, which grow with the square of the field.
-    pub brief: Document,
-    pub history: Document,
+    snapshot: Arc<Snapshot>,
+    margin: Margin,
+    documents: Mutex<HashMap<(Part, Phase), Document>>,
 }
 
 impl Board {
-    fn new(snapshot: Snapshot, removed: &[String]) -> Arc<Self> {
-        let is_shown = |name: &str| removed.iter().all(|removed| removed != name);
-        let mut json = snapshot.standings.clone();
-        json["revision"] = snapshot.revision.into();
-        if let Some(lines) = json["standings"].as_array_mut() {
-            lines.retain(|line| line["entry"].as_str().is_none_or(is_shown));
-        }
-        let standings = Document::new(&json);
-        for line in lines(&mut json).filter_map(Value::as_object_mut) {
-            line.retain(|_, value| !value.is_object());
-        }
-        let series = snapshot.history.iter().filter(|(entry, _)| is_shown(entry));
-        let series: Vec<_> = series
-            .map(|(entry, points)| json!({"entry": entry, "points": points}))
-            .collect();
+    fn new(snapshot: impl Into<Arc<Snapshot>>, margin: Margin) -> Arc<Self> {
         Arc::new(Self {
-            standings,
-            brief: Document::new(&json),
-            history: Document::new(&json!({"version": json["version"], "series": series})),
-            removed: removed.to_vec(),
-            snapshot,
+            snapshot: snapshot.into(),
+            margin,
+            documents: Mutex::default(),
         })
     }
 
     pub fn explanation(&self) -> &str {
         &self.snapshot.explanation
     }
+
+    pub fn document(&self, part: Part, phase: Phase) -> Document {
+        let write = || {
+            let json = match part {
+                Part::History => answers::to_json(&self.history(phase)),
+                // Standings have a version of their own.
+                _ => serde_json::to_vec(&self.standings(part, phase)).unwrap_or_default(),
+            };
+            Document {
+                hash: seed::digest_of(&[&json]),
+                json: json.into(),
+            }
+        };
+        lock(&self.documents)
+            .entry((part, phase))
+            .or_insert_with(write)
+            .clone()
+    }
+
+    fn standings(&self, part: Part, phase: Phase) -> answers::Standings {
+        let Margin {
+            removed,
+            unfinished,
+        } = &self.margin;
+        let mut table = self.snapshot.standings.clone();
+        let json = &mut table.json;
+        json.provisional = Some(json.provisional == Some(true) || !unfinished.is_empty());
+        json.unfinished = Some(unfinished.clone());
+        json.standings.retain(|line| !removed.contains(&line.entry));
+        if part == Part::Brief {
+            for line in &mut json.standings {
+                line.cells.retain(|_, cell| !matches!(cell, Cell::Row(_)));
+            }
+        }
+        let revision = self.snapshot.revision;
+        answers::Standings {
+            phase,
+            revision,
+            table,
+        }
+    }
+
+    fn history(&self, phase: Phase) -> History {
+        let all = self.snapshot.history.iter();
+        let shown = all.filter(|(entry, _)| !self.margin.removed.contains(entry));
+        let series = shown.map(|(entry, points)| Series {
+            entry: entry.clone(),
+            points: points.clone(),
+        });
+        let series = series.collect();
+        History { phase, series }
+    }
 }
 
 /// The boards at one moment.
 #[derive(Clone)]
 pub struct Showing {
-    pub live: Arc<Board>,
-    pub public: Arc<Board>,
+    public: Arc<Board>,
+    /// There is one only during a freeze.
+    live: Option<Arc<Board>>,
     pub of_final: Option<Arc<Board>>,
 }
 
-/// The boards, which outlast a restart.
+impl Showing {
+    pub fn of_ladder(&self, view: View) -> Arc<Board> {
+        match (view, &self.live) {
+            (View::Live, Some(live)) => live.clone(),
+            _ => self.public.clone(),
+        }
+    }
+}
+
+/// The boards, which outlast a restart. Only the ladder's thread changes the ladder's.
 pub struct Boards {
     ledger: Arc<Ledger>,
     showing: Mutex<Showing>,
@@ -189,11 +230,12 @@ impl Boards {
     pub fn open(ledger: Arc<Ledger>, empty: Snapshot) -> Result<Self, Error> {
         let stored = |name| ledger.database().board::<Snapshot>(name);
         let public = stored(PUBLIC)?.unwrap_or(empty);
-        let live = stored(LIVE)?.filter(|live| live.revision > public.revision);
+        let live = stored(LIVE)?;
+        let board = |snapshot| Board::new(snapshot, Margin::default());
         let showing = Showing {
-            live: Board::new(live.unwrap_or_else(|| public.clone()), &[]),
-            public: Board::new(public, &[]),
-            of_final: stored(FINAL)?.map(|snapshot| Board::new(snapshot, &[])),
+            public: board(public),
+            live: live.map(board),
+            of_final: stored(FINAL)?.map(board),
         };
         Ok(Self {
             ledger,
@@ -205,54 +247,53 @@ impl Boards {
         lock(&self.showing).clone()
     }
 
-    /// Takes in the ladder's `news`, and lets the public board follow unless it is frozen. Only one
-    /// thread may call this.
-    pub fn update(&self, news: Option<Snapshot>, now_ms: i64) -> Result<(), Error> {
-        let is_frozen = self.ledger.hours().is_board_frozen(now_ms);
-        let removed: Vec<_> = {
-            let register = self.ledger.register();
-            let teams = register.teams.values();
-            let removed = teams.filter(|team| team.status.is_removed);
-            removed.map(|team| team.name.clone()).collect()
-        };
-        let refreshed = |board: Arc<Board>| match board.removed == removed {
-            true => board,
-            false => Board::new(board.snapshot.clone(), &removed),
-        };
-        let before = self.showing();
-        let has_news = news.is_some();
-        let live = match news {
-            Some(news) => Board::new(news.following(&before.live.snapshot, now_ms), &removed),
-            None => refreshed(before.live),
-        };
-        let public = if is_frozen {
-            if has_news {
-                self.store(LIVE, &live.snapshot)?;
+    /// Shows the ladder's news, if there is any, with this margin.
+    pub fn update(
+        &self,
+        view: View,
+        news: Option<Snapshot>,
+        margin: Margin,
+        now_ms: i64,
+    ) -> Result<(), Error> {
+        let before = self.showing().of_ladder(view);
+        let snapshot = match news {
+            Some(news) if news.standings != before.snapshot.standings => {
+                let snapshot = news.following(&before.snapshot, now_ms);
+                let name = if view == View::Live { LIVE } else { PUBLIC };
+                self.ledger.set_board(name, &snapshot)?;
+                snapshot.into()
             }
-            refreshed(before.public)
-        } else {
-            if live.snapshot.revision != before.public.snapshot.revision {
-                self.store(PUBLIC, &live.snapshot)?;
-            }
-            live.clone()
+            _ if margin != before.margin => before.snapshot.clone(),
+            _ => return Ok(()),
         };
+        let board = Board::new(snapshot, margin);
+        match view {
+            View::Live => lock(&self.showing).live = Some(board),
+            View::Public => lock(&self.showing).public = board,
+        }
+        Ok(())
+    }
+
+    /// Makes the live board public, with its history, if there is one.
+    pub fn thaw(&self) -> Result<(), Error> {
+        let Some(live) = self.showing().live else {
+            return Ok(());
+        };
+        self.ledger.set_board(PUBLIC, &*live.snapshot)?;
+        self.ledger
+            .database()
+            .write(|change| change.drop_board(LIVE))?;
         let mut showing = lock(&self.showing);
-        showing.live = live;
-        showing.public = public;
+        showing.public = live;
+        showing.live = None;
         Ok(())
     }
 
     pub fn set_final(&self, mut snapshot: Snapshot) -> Result<(), Error> {
-        snapshot.revision = self.showing().live.snapshot.revision + 1;
-        self.store(FINAL, &snapshot)?;
-        let board = Board::new(snapshot, &[]);
-        lock(&self.showing).of_final = Some(board);
+        snapshot.revision = self.showing().of_ladder(View::Live).snapshot.revision + 1;
+        self.ledger.set_board(FINAL, &snapshot)?;
+        lock(&self.showing).of_final = Some(Board::new(snapshot, Margin::default()));
         Ok(())
-    }
-
-    fn store(&self, name: &str, snapshot: &Snapshot) -> Result<(), Error> {
-        let json = serde_json::to_string(snapshot).map_err(Error::new)?;
-        Ok(self.ledger.database().set_board(name, &json)?)
     }
 }
 

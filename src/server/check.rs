@@ -1,118 +1,143 @@
 //! A submission's check: the games of `minos check` under the ladder's rules, up to
 //! the first fault.
 
-use super::crew::{Step, Task};
-use super::ledger::{Ledger, Receipt};
-use super::register::{Check, RoleFault};
-use crate::contest::{Candidate, Trial};
+use super::ledger::Ledger;
+use super::register::{Check, RoleFault, SubmissionId, TeamId};
+use crate::contest::Candidate;
 use crate::error::Error;
 use crate::fault::{Fault, FaultKind};
 use crate::fuel::{Budgets, rounded};
 use crate::practice::Arena;
-use crate::practice::check::{self, SHORT_TURNS, TrialGame, Usage};
-use crate::referee::{Player, Worker};
-use std::sync::Arc;
-use std::time::Duration;
+use crate::practice::check::{self, SHORT_TURNS, Usage};
+use crate::referee::{self, Claim, Player, Pool, Priority, Worker};
+use crate::sync::lock;
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
 
 /// The seed that `minos check` has by default, so that a team can repeat a check.
 const SEED: &str = "0";
 
-pub struct CheckTask {
+/// Checks each team's submissions one at a time, newest first.
+pub struct Checker {
     ledger: Arc<Ledger>,
-    /// Where the check is played. Its rivals are built-ins, so a check tells nothing of
-    /// any other team.
+    /// Where checks are played. Its rivals are built-ins, so a check tells nothing of any other team.
     arena: Arc<Arena>,
-    receipt: Receipt,
-    /// The submission. It is read at the first step, so that a long queue holds no uploads.
-    candidate: Option<Candidate>,
-    trials: Vec<Trial>,
-    /// The games of each trial so far.
-    played: Vec<Vec<TrialGame>>,
+    pool: Pool,
+    /// The teams that have a thread.
+    busy: Mutex<HashSet<TeamId>>,
 }
 
-impl CheckTask {
-    pub fn new(ledger: Arc<Ledger>, arena: Arc<Arena>, receipt: Receipt) -> Self {
-        Self {
-            trials: check::trials(&arena, SEED),
+impl Checker {
+    pub fn new(ledger: Arc<Ledger>, arena: Arc<Arena>, pool: Pool) -> Arc<Self> {
+        let busy = Mutex::default();
+        Arc::new(Self {
             ledger,
             arena,
-            receipt,
-            candidate: None,
-            played: Vec::new(),
-        }
+            pool,
+            busy,
+        })
     }
 
-    fn last_turn(&self) -> u32 {
-        self.arena.rules.format.last_turn().min(SHORT_TURNS)
-    }
-
-    fn read(&mut self) -> Result<Step, Error> {
-        let name = self.ledger.register().team(self.receipt.team)?.name.clone();
-        let upload = self.ledger.database().upload(self.receipt.submission)?;
-        match upload.plugin(&name, self.ledger.python.as_ref()) {
-            Ok(plugin) => {
-                self.candidate = Some(Candidate::of(Player::new(plugin)));
-                Ok(Step::More)
+    /// Sees to it that the team's submissions are checked.
+    pub fn wake(self: &Arc<Self>, team: TeamId) {
+        let mut busy = lock(&self.busy);
+        if next_to_check(&self.ledger, team).is_some() && !busy.contains(&team) {
+            let checker = self.clone();
+            match referee::spawn(move || checker.serve(team)) {
+                Ok(()) => _ = busy.insert(team),
+                Err(error) => self.ledger.problems.report(error),
             }
-            Err(error) => self.conclude(Check {
-                faults: vec![unreadable(&error)],
-                ..Check::default()
-            }),
         }
     }
 
-    fn has_faulted(&self) -> bool {
-        let mut games = self.played.iter().flatten();
-        games.any(|game| game.summary.fault_of(game.role).is_some())
+    fn serve(&self, team: TeamId) {
+        let mut worker = self
+            .pool
+            .under(Claim::new(Priority::Awaited, team))
+            .worker();
+        loop {
+            let mut busy = lock(&self.busy);
+            let Some(id) = next_to_check(&self.ledger, team) else {
+                busy.remove(&team);
+                return;
+            };
+            drop(busy);
+            let ledger = self.ledger.clone();
+            worker.only_while(move || next_to_check(&ledger, team) == Some(id));
+            let checked = self.check(id, &mut worker);
+            match checked.and_then(|check| self.ledger.set_check(id, check)) {
+                Err(error) if !worker.is_cancelled() => {
+                    // A new worker holds no place while this one waits.
+                    worker = self
+                        .pool
+                        .under(Claim::new(Priority::Awaited, team))
+                        .worker();
+                    self.ledger.problems.report_and_pause(error);
+                }
+                _ => {}
+            }
+        }
     }
 
-    fn sum_up(&self, candidate: &Candidate) -> Check {
-        let trials = &self.trials[..self.played.len()];
+    fn check(&self, id: SubmissionId, worker: &mut Worker) -> Result<Check, Error> {
+        // The upload is read only now, so that a long queue holds none.
+        worker.wait_for_turn()?;
+        let name = self.ledger.register().submission(id)?.0.name.clone();
+        let upload = self.ledger.database().upload(id)?;
+        let candidate = match upload.plugin(&name, self.ledger.policy.python.as_ref()) {
+            Ok(plugin) => Candidate::of(Player::new(plugin)),
+            Err(error) => {
+                let faults = vec![unreadable(&error)];
+                return Ok(Check {
+                    faults,
+                    ..Check::default()
+                });
+            }
+        };
+        let arena = &self.arena;
+        let last_turn = arena.rules.format.last_turn().min(SHORT_TURNS);
+        let trials = check::trials(arena, SEED);
+        let mut played = Vec::new();
+        for trial in &trials {
+            let games = check::play(arena, &candidate, trial, last_turn, worker)?;
+            let has_faulted = games
+                .iter()
+                .any(|game| game.summary.fault_of(game.role).is_some());
+            played.push(games);
+            if has_faulted {
+                break;
+            }
+        }
         let checkup = check::sum_up(
-            &self.arena,
-            candidate,
-            trials,
-            &self.played,
-            self.last_turn(),
+            arena,
+            &candidate,
+            &trials[..played.len()],
+            &played,
+            last_turn,
         );
-        let budgets = &self.arena.rules.conditions.budgets;
         let faults = checkup.faults.into_iter().map(|mishap| RoleFault {
             role: Some(mishap.role.to_owned()),
             fault: mishap.fault,
         });
+        let budgets = &arena.rules.conditions.budgets;
         let fuel = checkup.usage.iter().map(|usage| fuel_line(usage, budgets));
-        Check {
-            language: Some(candidate.player.runner.language()),
+        Ok(Check {
+            language: Some(candidate.player.plugin_in(0).language()),
             games: checkup.games,
             warnings: checkup.warnings,
             faults: faults.collect(),
             fuel: fuel.collect(),
-        }
-    }
-
-    fn conclude(&self, check: Check) -> Result<Step, Error> {
-        self.ledger.set_check(self.receipt, check)?;
-        Ok(Step::Done)
+        })
     }
 }
 
-impl Task for CheckTask {
-    fn step(&mut self, worker: &mut Worker, slice: Duration) -> Result<Step, Error> {
-        let Some(candidate) = &self.candidate else {
-            return self.read();
-        };
-        let next = self.trials.get(self.played.len());
-        let Some(trial) = next.filter(|_| !self.has_faulted()) else {
-            return self.conclude(self.sum_up(candidate));
-        };
-        let last_turn = self.last_turn();
-        let play = |worker: &mut _| check::play(&self.arena, candidate, trial, last_turn, worker);
-        let Some(games) = worker.within(slice, play)?.result else {
-            return Ok(Step::NeedsLonger);
-        };
-        self.played.push(games);
-        Ok(Step::More)
+/// After the reveal, no check can change anything.
+fn next_to_check(ledger: &Ledger, team: TeamId) -> Option<SubmissionId> {
+    let register = ledger.register();
+    if register.hours.is_revealed {
+        return None;
     }
+    Some(register.team(team).ok()?.next_to_check()?.id)
 }
 
 /// The fault of an upload that holds no strategy.

@@ -1,7 +1,8 @@
 //! Writing the entries out, a folder for each team, as `minos tournament` reads them.
 
-use super::ledger::{Ledger, Receipt};
+use super::ledger::Ledger;
 use super::names;
+use super::register::SubmissionId;
 use crate::api::Plugin;
 use crate::error::Error;
 use crate::referee::intake::{self, Node};
@@ -11,10 +12,14 @@ use std::path::Path;
 
 /// Writes the entries in place of whatever the folder held. Gives the players as they are
 /// read back from it.
-pub fn write(ledger: &Ledger, entries: &[Receipt], folder: &Path) -> Result<Vec<Player>, Error> {
+pub fn write(
+    ledger: &Ledger,
+    entries: &[SubmissionId],
+    folder: &Path,
+) -> Result<Vec<Player>, Error> {
     empty(folder)?;
-    let write_one = |&receipt: &Receipt| {
-        let plugin = ledger.plugin(receipt)?;
+    let write_one = |&id: &SubmissionId| {
+        let plugin = ledger.plugin(id)?;
         let folder = folder.join(plugin.name());
         let read_back = || intake::read_strategy(&Node::on_disk(&folder));
         let unpacked = unpack(&plugin, &folder).and_then(|()| read_back().ok());
@@ -23,7 +28,7 @@ pub fn write(ledger: &Ledger, entries: &[Receipt], folder: &Path) -> Result<Vec<
         }
         // Some system cannot keep its files apart, so the upload itself stands for them.
         empty(&folder)?;
-        let upload = ledger.database().upload(receipt.submission)?;
+        let upload = ledger.database().upload(id)?;
         let name = match upload.is_zip() {
             true => "main.zip",
             false => plugin.language().main_file(),

@@ -1,49 +1,81 @@
 //! The final: once the contest has closed, the entries play what `minos tournament` would, into a
 //! results folder.
 //!
-//! It is played again whenever the entries change, as when staff remove one. Only the games that it
+//! It is played again whenever the entries change, or the folder is harmed. Only the games that it
 //! lacks cost anything.
 
+use super::answers::{self, FinalState, Hold, Progress};
 use super::board::{Boards, Snapshot};
-use super::hours::Phase;
-use super::ladder::Progress;
-use super::ledger::{Ledger, Receipt};
-use super::problems::ProblemLog;
+use super::export;
+use super::folder::{ENTRIES, FINAL};
+use super::ledger::Ledger;
 use super::refusal::Refusal;
-use super::register::Register;
-use super::{clock, export};
-use crate::contest::{Contest, Pool, Results, Sitting, SittingOptions};
+use super::register::{HOUSE, Register, SubmissionId};
+use super::seal::{self, Seal};
+use crate::contest::layout::STORE;
+use crate::contest::{Audience, Contest, Outlook, Paces, Results, Sitting, SittingOptions, Store};
 use crate::error::Error;
-use crate::referee::Player;
-use crate::site::{Audience, DEFAULT_REPLAYS, Publisher};
-use crate::sorting::Sorting;
+use crate::referee::{Claim, Player, Pool, Priority};
+use crate::site::Publisher;
 use crate::sync::lock;
-use serde_json::{Value, json};
-use std::path::PathBuf;
+use crate::{seed, text};
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant, SystemTime};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(200);
-const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(2);
+const INSPECTION_INTERVAL: Duration = Duration::from_secs(2);
+/// The final goes ahead without the teams that are still being checked, once nothing has changed
+/// for this long.
+const PATIENCE_WITH_CHECKS: Duration = Duration::from_secs(5);
+/// An entry with this much left to play is said to hold the final up.
+const NOTICEABLE: Duration = Duration::from_secs(2);
+const MOST_HOLDS: usize = 10;
+/// The name under which the database keeps [`Played`].
+const PLAYED: &str = "final folder";
 
 /// All that is needed to play the final, and how far it has got.
 pub struct Final {
-    pub ledger: Arc<Ledger>,
-    pub boards: Arc<Boards>,
+    ledger: Arc<Ledger>,
+    boards: Arc<Boards>,
+    pool: Pool,
     /// The contest, with no entries. It is read once, so no later edit of a file can part it from
     /// the commitment.
     pub contest: Contest,
-    pub house: Vec<Player>,
-    pub entries_folder: PathBuf,
-    pub results_folder: PathBuf,
-    pub status: Mutex<FinalStatus>,
+    house: Vec<Player>,
+    data_folder: PathBuf,
+    status: Mutex<Status>,
+}
+
+/// Who is in the final.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+struct Finalists {
+    entries: Vec<SubmissionId>,
+    /// The teams whose entry a check could still change.
+    in_doubt: Vec<String>,
+}
+
+/// A final that has been played out.
+#[derive(Serialize, Deserialize)]
+struct Played {
+    finalists: Finalists,
+    /// A hash of what the contest file says beyond its commitment.
+    settings: String,
+    games: usize,
+    twins: Vec<String>,
+    seal: Seal,
 }
 
 #[derive(Default)]
-pub struct FinalStatus {
+struct Status {
+    /// Whom the rest of this is about.
+    finalists: Finalists,
     state: State,
     progress: Progress,
+    held_by: Vec<Hold>,
+    has_provisional_results: bool,
 }
 
 #[derive(Default)]
@@ -51,120 +83,340 @@ enum State {
     #[default]
     Waiting,
     Playing,
-    /// It has been played, with these entries.
-    Done(Vec<Receipt>),
+    /// Its folder was last known to be whole at this time.
+    Done(Arc<Played>, SystemTime),
     Failed(Error),
 }
 
-/// Nobody watches the publishing, since progress is taken from the passes themselves.
-struct NoAudience;
-
-impl Audience for NoAudience {}
-
-/// The entries, if the contest has closed and no check could still change them.
-fn settled_entries(register: &Register) -> Option<Vec<Receipt>> {
-    let is_closed = register.hours.phase(clock::now_ms()) == Phase::Closed;
-    let mut teams = register.competing_teams();
-    if !is_closed || teams.any(|team| team.is_entry_in_doubt()) {
-        return None;
+impl Finalists {
+    /// There are none until the contest has closed.
+    fn of(register: &Register) -> Option<Self> {
+        if !register.hours.has_closed {
+            return None;
+        }
+        let mut finalists = Self::default();
+        for team in register.competing_teams() {
+            if team.is_entry_in_doubt() {
+                finalists.in_doubt.push(team.name.clone());
+            } else {
+                finalists.entries.extend(team.entry().map(|entry| entry.id));
+            }
+        }
+        Some(finalists)
     }
-    let teams = register.competing_teams();
-    let entries = teams.filter_map(|team| Some(Receipt::of(team, team.entry()?)));
-    Some(entries.collect())
 }
 
 impl Final {
-    /// Plays the final whenever it is due. Returns at the reveal, after which the results are
-    /// never touched.
-    pub fn run(&self, workers: usize, problems: &ProblemLog) {
-        while !self.ledger.hours().is_revealed {
-            let register = self.ledger.register();
-            let entries = settled_entries(&register).filter(|_| !self.is_done(&register));
-            drop(register);
-            let Some(entries) = entries else {
-                thread::sleep(WATCH_INTERVAL);
-                continue;
-            };
-            if let Err(error) = self.play(entries, &mut Pool::new(workers)) {
-                problems.report(format_args!("the final cannot be played: {error}"));
-                lock(&self.status).state = State::Failed(error);
-                thread::sleep(PAUSE_AFTER_FAILURE);
+    pub fn open(
+        ledger: Arc<Ledger>,
+        boards: Arc<Boards>,
+        pool: Pool,
+        contest: Contest,
+        house: Vec<Player>,
+        data_folder: &Path,
+    ) -> Result<Self, Error> {
+        let played = ledger.database().board::<Played>(PLAYED)?;
+        let is_revealed = ledger.register().hours.is_revealed;
+        let finale = Self {
+            ledger,
+            boards,
+            pool,
+            contest,
+            house,
+            data_folder: data_folder.to_owned(),
+            status: Mutex::default(),
+        };
+        match played {
+            Some(played) if is_revealed || played.settings == finale.settings() => {
+                finale.note_done(played, SystemTime::UNIX_EPOCH);
             }
+            None if is_revealed => finale.adopt()?,
+            _ => {}
         }
+        Ok(finale)
     }
 
-    fn play(&self, entries: Vec<Receipt>, pool: &mut Pool) -> Result<(), Error> {
-        let mut players = export::write(&self.ledger, &entries, &self.entries_folder)?;
-        players.extend_from_slice(&self.house);
-        players.order_by(|one, other| one.name.cmp(&other.name));
-        let least = self.contest.kind().roles.len();
-        if players.len() < least {
-            let count = players.len();
-            return Err(Error::new(format!(
-                "there are too few entries: it has {count}, and needs {least}"
-            )));
+    /// Seals a final that was revealed before folders had seals, if it seems whole.
+    fn adopt(&self) -> Result<(), Error> {
+        let folder = self.results_folder();
+        let has = |name| folder.join(name).is_file();
+        if has(STORE) && has("index.html") && !Store::is_damaged(&folder.join(STORE)) {
+            let played = Played {
+                finalists: self.finalists().unwrap_or_default(),
+                settings: self.settings(),
+                games: Results::new(&folder).read()?.contest()?.game_count(),
+                twins: Vec::new(),
+                seal: Seal::of(&folder)?,
+            };
+            self.ledger.set_board(PLAYED, &played)?;
+            self.note_done(played, SystemTime::now());
         }
-        let contest = self.contest.among(players)?;
-        let results = Results::new(&self.results_folder);
-        let mut sitting = Sitting::open(&contest, &results, SittingOptions::default(), pool)?;
-        *lock(&self.status) = FinalStatus {
-            state: State::Playing,
-            progress: Progress {
-                played: sitting.backlog.stored,
-                games: contest.game_count(),
-            },
-        };
-        let note_saved = |more, _| lock(&self.status).progress.played += more as usize;
-        while sitting.play_pass(pool, &note_saved)? {
-            // The later passes are the slow entries', which staff may have removed by now.
-            if settled_entries(&self.ledger.register()).as_ref() != Some(&entries) {
-                lock(&self.status).state = State::Waiting;
-                return Ok(());
-            }
-        }
-        let publisher = Publisher {
-            folder: &self.results_folder,
-            replays: DEFAULT_REPLAYS as usize,
-            audience: &NoAudience,
-        };
-        let standings = publisher.publish(&contest, &sitting.store, pool)?;
-        drop(sitting);
-        let house: Vec<_> = self.house.iter().map(|each| each.name.clone()).collect();
-        self.boards
-            .set_final(Snapshot::new(&contest, &standings, &house))?;
-        lock(&self.status).state = State::Done(entries);
         Ok(())
     }
 
-    /// Whether the results folder holds the final of the entries as they now stand.
-    pub fn is_done(&self, register: &Register) -> bool {
-        let settled = settled_entries(register);
-        let state = &lock(&self.status).state;
-        register.hours.is_revealed
-            || matches!(state, State::Done(played) if Some(played) == settled.as_ref())
+    pub fn results_folder(&self) -> PathBuf {
+        self.data_folder.join(FINAL)
+    }
+
+    fn settings(&self) -> String {
+        let house: Vec<_> = self.house.iter().map(Player::id).collect();
+        let json = serde_json::to_vec(&(&self.contest.manifest, house));
+        seed::digest_of(&[&json.unwrap_or_default()])
+    }
+
+    fn finalists(&self) -> Option<Finalists> {
+        Finalists::of(&self.ledger.register())
+    }
+
+    /// Plays the final whenever it is due, and then looks after its folder.
+    pub fn run(&self) {
+        let mut last_change = Instant::now();
+        loop {
+            self.ledger.now();
+            let Some(finalists) = self.finalists() else {
+                *lock(&self.status) = Status::default();
+                thread::sleep(WATCH_INTERVAL);
+                continue;
+            };
+            if finalists != lock(&self.status).finalists {
+                last_change = Instant::now();
+                *lock(&self.status) = Status {
+                    finalists: finalists.clone(),
+                    ..Status::default()
+                };
+            }
+            let may_begin =
+                finalists.in_doubt.is_empty() || last_change.elapsed() > PATIENCE_WITH_CHECKS;
+            if !self.is_whole(INSPECTION_INTERVAL)
+                && may_begin
+                && let Err(error) = self.play(&finalists)
+                && self.finalists() == Some(finalists)
+            {
+                lock(&self.status).state = State::Failed(error.clone());
+                let problem = format!("the final cannot be played: {error}");
+                self.ledger.problems.report_and_pause(problem);
+            }
+            thread::sleep(WATCH_INTERVAL);
+        }
+    }
+
+    /// Whether it has been played, and its folder was whole within this long. Damaged files are
+    /// cleared away, to be made again.
+    fn is_whole(&self, within: Duration) -> bool {
+        let (played, sound_at) = match &lock(&self.status).state {
+            State::Done(played, sound_at) => (played.clone(), *sound_at),
+            _ => return false,
+        };
+        if sound_at.elapsed().is_ok_and(|since| since < within) {
+            return true;
+        }
+        // File systems keep coarser time than the clock does.
+        let since = sound_at
+            .checked_sub(INSPECTION_INTERVAL)
+            .unwrap_or(sound_at);
+        let now = SystemTime::now();
+        let broken = played.seal.broken(&self.results_folder(), since);
+        let mut status = lock(&self.status);
+        if !matches!(&status.state, State::Done(same, _) if Arc::ptr_eq(same, &played)) {
+            return false;
+        }
+        let Some(first) = broken.first() else {
+            status.state = State::Done(played, now);
+            return true;
+        };
+        let notice = "it was damaged or deleted, so the final's folder is being made again";
+        self.ledger.problems.report(Error::in_file(first, notice));
+        // The store may have sound games still.
+        for path in broken.iter().filter(|path| !path.ends_with(STORE)) {
+            std::fs::remove_file(path).ok();
+        }
+        status.state = State::Waiting;
+        status.has_provisional_results = false;
+        false
+    }
+
+    fn play(&self, finalists: &Finalists) -> Result<(), Error> {
+        let folder = self.results_folder();
+        if let Some(aside) = seal::set_aside_if_ruined(&folder)? {
+            let notice = format!(
+                "its store was damaged or deleted, so the final is being played again; the rest is in {}",
+                aside.display()
+            );
+            self.ledger.problems.report(Error::in_file(&folder, notice));
+        }
+        let contest = self.contest_among(&finalists.entries)?;
+        let (ledger, these) = (self.ledger.clone(), Some(finalists.clone()));
+        let claim = Claim::new(Priority::Essential, HOUSE);
+        let pool = self
+            .pool
+            .under(claim.only_while(move || Finalists::of(&ledger.register()) == these));
+        let watcher = Watcher {
+            finale: self,
+            contest: &contest,
+        };
+        let sitting = Sitting::open(
+            &contest,
+            &Results::new(&folder),
+            SittingOptions::default(),
+            &pool,
+            &watcher,
+        )?;
+        let mut status = lock(&self.status);
+        status.state = State::Playing;
+        status.progress = Progress {
+            played: sitting.backlog.stored,
+            games: contest.game_count(),
+        };
+        drop(status);
+        let publisher = Publisher::new(&folder, &pool);
+        let outcome =
+            sitting.play(&|part, store, standings| publisher.publish(part, store, standings))?;
+        let played = Played {
+            finalists: finalists.clone(),
+            settings: self.settings(),
+            games: outcome.games,
+            twins: outcome.twins.iter().map(ToString::to_string).collect(),
+            seal: Seal::of(&folder)?,
+        };
+        // What has been revealed stands, even if a timed game went otherwise this time.
+        if !self.ledger.register().hours.is_revealed {
+            let house_names = &self.ledger.policy.house_names;
+            self.boards
+                .set_final(Snapshot::new(&contest, &outcome.standings, house_names))?;
+        }
+        self.ledger.set_board(PLAYED, &played)?;
+        self.note_done(played, SystemTime::now());
+        Ok(())
+    }
+
+    fn contest_among(&self, entries: &[SubmissionId]) -> Result<Contest, Error> {
+        let mut players = export::write(&self.ledger, entries, &self.data_folder.join(ENTRIES))?;
+        players.extend_from_slice(&self.house);
+        players.sort_by(|one, other| one.name.cmp(&other.name));
+        let (count, least) = (players.len(), self.contest.kind().roles.len());
+        if count < least {
+            let cause = format!("there are too few entries: it has {count}, and needs {least}");
+            return Err(Error::new(cause));
+        }
+        self.contest.among(players)
+    }
+
+    fn note_done(&self, played: Played, sound_at: SystemTime) {
+        *lock(&self.status) = Status {
+            finalists: played.finalists.clone(),
+            progress: Progress {
+                played: played.games,
+                games: played.games,
+            },
+            state: State::Done(played.into(), sound_at),
+            held_by: Vec::new(),
+            has_provisional_results: true,
+        };
     }
 
     pub fn reveal(&self) -> Result<(), Refusal> {
-        self.ledger.change_hours(|hours, register| {
-            hours.is_revealed = true;
-            let message =
-                "the final can be revealed once the contest has closed and it has been played";
-            let is_done = self.is_done(register);
-            is_done.then_some(()).ok_or(Refusal::conflict(message))
-        })
+        let is_whole = self.is_whole(Duration::ZERO);
+        self.ledger.change_hours(|moment, register| {
+            if !is_whole || self.overview(Finalists::of(register)).state != FinalState::Done {
+                let message =
+                    "the final can be revealed once the contest has closed and it has been played";
+                return Err(Refusal::conflict(message));
+            }
+            moment.hours.is_revealed = true;
+            moment.hours.frozen_since_ms = None;
+            Ok("Staff revealed the final.".to_owned())
+        })?;
+        Ok(())
     }
 
-    pub fn overview(&self, register: &Register) -> Value {
-        let is_done = self.is_done(register);
-        let is_due = settled_entries(register).is_some();
+    pub fn describe(&self) -> answers::Final {
+        self.overview(self.finalists())
+    }
+
+    fn overview(&self, finalists: Option<Finalists>) -> answers::Final {
         let status = lock(&self.status);
-        let (state, problem) = match &status.state {
-            _ if is_done => ("done", None),
-            State::Playing if is_due => ("playing", None),
-            State::Failed(error) if is_due => ("failed", Some(error.to_string())),
-            _ => ("waiting", None),
+        let nothing_yet = Status::default();
+        let status = match &finalists {
+            Some(finalists) if *finalists == status.finalists => &status,
+            _ => &nothing_yet,
         };
-        let Progress { played, games } = status.progress;
-        json!({"state": state, "played": played, "games": games, "problem": problem})
+        let in_doubt = finalists.unwrap_or_default().in_doubt;
+        let state = match status.state {
+            State::Playing => FinalState::Playing,
+            _ if !in_doubt.is_empty() => FinalState::Waiting,
+            State::Waiting => FinalState::Waiting,
+            State::Done(..) => FinalState::Done,
+            State::Failed(_) => FinalState::Failed,
+        };
+        let checks = in_doubt.into_iter().map(|entry| Hold {
+            entry,
+            reason: "its latest submission is still being checked".to_owned(),
+        });
+        answers::Final {
+            state,
+            progress: status.progress,
+            problem: match &status.state {
+                State::Failed(error) => Some(error.to_string()),
+                _ => None,
+            },
+            url: status.has_provisional_results.then_some("api/final/"),
+            held_by: status.held_by.iter().cloned().chain(checks).collect(),
+            twins: match &status.state {
+                State::Done(played, _) => played.twins.clone(),
+                _ => Vec::new(),
+            },
+        }
+    }
+}
+
+/// Keeps the status up to date while the final is played.
+struct Watcher<'a> {
+    finale: &'a Final,
+    contest: &'a Contest,
+}
+
+impl Audience for Watcher<'_> {
+    fn warn(&self, warning: &str) {
+        // Staff were told of the rules at the start.
+        if !self
+            .finale
+            .contest
+            .warnings()
+            .iter()
+            .any(|known| known == warning)
+        {
+            self.finale.ledger.problems.report(warning);
+        }
+    }
+
+    fn games_saved(&self, more: u64, paces: &Paces) {
+        let entries = self.contest.manifest.entries.iter().enumerate();
+        let outlooks = entries.map(|(position, entry)| paces.outlook(position, &entry.name));
+        let mut slow: Vec<_> = outlooks
+            .filter(|outlook| outlook.time_left >= NOTICEABLE)
+            .collect();
+        slow.sort_by_key(|outlook| std::cmp::Reverse(outlook.time_left));
+        let workers = self.finale.pool.size();
+        let hold = |outlook: Outlook| {
+            let at_once = workers.min(outlook.games_left) as u32;
+            let about = if outlook.is_at_least {
+                "at least"
+            } else {
+                "about"
+            };
+            let games = text::counted(outlook.games_left, "game");
+            let time = text::duration(outlook.time_left / at_once);
+            Hold {
+                entry: outlook.name,
+                reason: format!("{games} left, which need {about} {time}"),
+            }
+        };
+        let mut status = lock(&self.finale.status);
+        status.progress.played += more as usize;
+        status.held_by = slow.into_iter().take(MOST_HOLDS).map(hold).collect();
+    }
+
+    fn provisional(&self, _: &[Outlook]) {
+        lock(&self.finale.status).has_provisional_results = true;
     }
 }

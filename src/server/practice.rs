@@ -1,26 +1,25 @@
 //! The editor's Run: one game of the entrant's choosing, which is stored nowhere.
 
+use super::answers::{self, Choice, DropDown, Kit, SourceFile, Watched};
 use super::check::{fuel_line, unreadable};
-use super::crew::{Step, Task};
 use super::refusal::Refusal;
 use super::secrecy::{self, Side};
 use super::upload::Upload;
-use crate::api::PythonSetup;
-use crate::contest::{AnyRecord, GameKind, Pool, Rulebook, Summary, Trial};
+use crate::api::{Language, PythonSetup};
+use crate::contest::{AnyRecord, GameKind, Rulebook, Summary, Trial};
 use crate::error::Error;
 use crate::practice::Arena;
 use crate::practice::check::Usage;
-use crate::referee::{Player, Worker};
+use crate::referee::{Player, Pool, Worker};
 use crate::text::{self, counted};
 use axum::http::StatusCode;
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
-use tokio::sync::oneshot;
 
-/// The most CPU time that a practice game may take, since someone is waiting for it.
+/// The most CPU time that a game may take while someone is waiting for it.
 const LONGEST_GAME: Duration = Duration::from_secs(30);
 const OWN_NAME: &str = "you";
 
@@ -51,32 +50,25 @@ pub struct PracticeOrder {
     seed: Value,
 }
 
-#[derive(Deserialize)]
-struct SourceFile {
-    name: String,
-    text: String,
-}
-
-/// One of the editor's drop-down lists. An option's title is also its value.
-struct DropDown {
-    key: &'static str,
-    title: &'static str,
-    options: Vec<String>,
-}
-
-impl DropDown {
+impl PracticeOrder {
     /// The position of the chosen option, which is the first unless the order says otherwise.
-    fn in_order(&self, order: &PracticeOrder) -> Result<usize, Refusal> {
-        let Some(value) = order.choices.get(self.key) else {
+    fn chosen(&self, list: &DropDown) -> Result<usize, Refusal> {
+        let Some(value) = self.choices.get(list.key) else {
             return Ok(0);
         };
-        let position = self.options.iter().position(|option| option == value);
-        position.ok_or_else(|| {
-            let options: Vec<_> = self.options.iter().map(String::as_str).collect();
-            let value = text::shortened(value, 100);
-            let suggestion = text::suggestion(&value, &options);
-            Refusal::malformed(format!("there is no {} `{value}`; {suggestion}", self.key))
-        })
+        let options: Vec<_> = list
+            .options
+            .iter()
+            .map(|option| option.value.as_str())
+            .collect();
+        options
+            .iter()
+            .position(|option| option == value)
+            .ok_or_else(|| {
+                let value = text::shortened(value, 100);
+                let suggestion = text::suggestion(&value, &options);
+                Refusal::malformed(format!("there is no {} `{value}`; {suggestion}", list.key))
+            })
     }
 }
 
@@ -85,13 +77,17 @@ impl PracticeGround {
         rules: Rulebook,
         house: &[Player],
         python: Option<Arc<PythonSetup>>,
+        pool: &Pool,
     ) -> Result<Self, Error> {
         let kind = rules.kind();
         let roles = vec![true; kind.roles.len()];
-        let arena = Arena::new(rules, roles, Vec::new(), &[], &mut Pool::new(1))?;
+        let arena = Arena::new(rules, roles, Vec::new(), &[], pool)?;
         let mut opponents = Vec::new();
-        for player in house.iter().filter(|_| kind.has_rivals()) {
-            opponents.push((player.name.clone(), Opponent::House(player.clone().into())));
+        let has_rivals = kind.rivals_in_a_game() > 0;
+        if has_rivals {
+            let named =
+                |player: &Player| (player.name.clone(), Opponent::House(player.clone().into()));
+            opponents.extend(house.iter().map(named));
         }
         for number in 0..arena.sparring.distinct_opponents() {
             let name = arena.sparring.opponent_name(number);
@@ -99,7 +95,7 @@ impl PracticeGround {
                 opponents.push((name, Opponent::InArena(number)));
             }
         }
-        if kind.has_rivals() {
+        if has_rivals {
             opponents.push(("yourself".to_owned(), Opponent::Oneself));
         }
         Ok(Self {
@@ -117,53 +113,49 @@ impl PracticeGround {
         let kind = self.kind();
         let format = &self.arena.rules.format;
         let settings = (0..format.setting_count()).filter_map(|each| format.setting_name(each));
+        let list = |key, title: &str, options: Vec<String>| {
+            let choice = |title: String| Choice {
+                value: title.clone(),
+                title,
+            };
+            DropDown {
+                key,
+                title: title[..1].to_uppercase() + &title[1..],
+                options: options.into_iter().map(choice).collect(),
+            }
+        };
+        let opponents = self.opponents.iter().map(|(name, _)| name.clone());
+        let roles = kind.roles.iter().map(|role| role.name.to_owned());
         [
-            DropDown {
-                key: "opponent",
-                title: if kind.has_rivals() { "Rival" } else { "Map" },
-                options: self
-                    .opponents
-                    .iter()
-                    .map(|(name, _)| name.clone())
-                    .collect(),
-            },
-            DropDown {
-                key: "role",
-                title: "Your role",
-                options: kind.roles.iter().map(|role| role.name.into()).collect(),
-            },
-            DropDown {
-                key: "setting",
-                title: "Setting",
-                options: settings.collect(),
-            },
+            list("opponent", kind.opponent, opponents.collect()),
+            list("role", "your role", roles.collect()),
+            list("setting", "setting", settings.collect()),
         ]
     }
 
-    /// All that the editor needs to know of the game.
-    pub fn kit(&self) -> Value {
-        let mut starters = Map::new();
-        for (language, text) in self.kind().starters {
+    pub fn kit(&self) -> Kit {
+        let starter = |&(language, text): &(Language, &str)| {
             let main = language.main_file();
-            let files = json!([{"name": main, "text": text}]);
-            starters.insert(main.trim_start_matches("main.").to_owned(), files);
-        }
-        let choice = |choice: DropDown| {
-            let option = |title| json!({"value": title, "title": title});
-            let options: Vec<_> = choice.options.iter().map(option).collect();
-            (options.len() > 1)
-                .then(|| json!({"key": choice.key, "title": choice.title, "options": options}))
+            let file = SourceFile {
+                name: main.to_owned(),
+                text: text.to_owned(),
+            };
+            (main.trim_start_matches("main."), vec![file])
         };
-        json!({
-            "starters": starters,
-            "reference": (self.kind().catalog)().to_json(),
-            "choices": self.choices().into_iter().filter_map(choice).collect::<Vec<_>>(),
-        })
+        let lists = self.choices().into_iter();
+        Kit {
+            starters: self.kind().starters.iter().map(starter).collect(),
+            reference: (self.kind().catalog)().to_json(),
+            choices: lists.filter(|list| list.options.len() > 1).collect(),
+        }
     }
 
-    /// The game that an order asks for, or the answer if its files are no strategy.
-    fn game(&self, order: PracticeOrder) -> Result<Result<PracticeGame, Value>, Refusal> {
-        let [opponent, role, setting] = self.choices().map(|choice| choice.in_order(&order));
+    pub fn play(
+        &self,
+        order: PracticeOrder,
+        worker: &mut Worker,
+    ) -> Result<answers::PracticeGame, Refusal> {
+        let [opponent, role, setting] = self.choices().map(|list| order.chosen(&list));
         let (name, opponent) = &self.opponents[opponent?];
         let role = role?;
         let trial = Trial {
@@ -181,17 +173,16 @@ impl PracticeGround {
         let own = match read_player(order.files, self.python.as_ref()) {
             Ok(own) => own,
             Err(error) => {
-                return Ok(Err(json!({
-                    "summary": "These files are not a strategy.",
-                    "faults": [unreadable(&error)],
-                    "log": [],
-                    "fuel": [],
-                    "replay": null,
-                })));
+                return Ok(answers::PracticeGame {
+                    summary: "These files are not a strategy.".to_owned(),
+                    faults: vec![unreadable(&error)],
+                    fuel: Vec::new(),
+                    watched: Watched::default(),
+                });
             }
         };
         let cast = &self.arena.sparring.games(&trial, &own)[role];
-        let seat = |(other, role_name): (usize, &str)| match opponent {
+        let place = |(other, role_name): (usize, &str)| match opponent {
             Opponent::Oneself => (renamed(&own, &format!("your {role_name}")), Side::Own),
             _ if other == role => (own.clone(), Side::Own),
             Opponent::House(player) => ((**player).clone(), Side::House),
@@ -201,13 +192,27 @@ impl PracticeGround {
             }
         };
         let role_names = self.kind().roles.iter().map(|role| role.name);
-        let (players, sides) = role_names.enumerate().map(seat).unzip();
-        Ok(Ok(PracticeGame {
+        let (players, sides) = role_names.enumerate().map(place).unzip();
+        let game = PracticeGame {
             trial,
             players,
             sides,
-        }))
+        };
+        let record = while_someone_waits(worker, |worker| game.play(&self.arena, worker))?;
+        Ok(game.answer(&self.arena.rules, record)?)
     }
+}
+
+/// Plays a game, unless it takes longer than anyone would wait.
+pub fn while_someone_waits<T>(
+    worker: &mut Worker,
+    play: impl FnOnce(&mut Worker) -> Result<T, Error>,
+) -> Result<T, Refusal> {
+    worker.within(LONGEST_GAME, play)?.result.ok_or_else(|| {
+        let longest = text::duration(LONGEST_GAME);
+        let message = format!("a game that is played to be watched may take {longest} of CPU time, and this one takes more");
+        Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, message)
+    })
 }
 
 fn read_player(files: Vec<SourceFile>, python: Option<&Arc<PythonSetup>>) -> Result<Player, Error> {
@@ -248,7 +253,11 @@ impl PracticeGame {
         )
     }
 
-    fn answer(&self, rules: &Rulebook, record: Box<dyn AnyRecord>) -> Result<Value, Error> {
+    fn answer(
+        &self,
+        rules: &Rulebook,
+        record: Box<dyn AnyRecord>,
+    ) -> Result<answers::PracticeGame, Error> {
         let kind = rules.kind();
         let summary = record.summary();
         let own_roles = (0..self.sides.len()).filter(|&role| self.sides[role] == Side::Own);
@@ -256,11 +265,12 @@ impl PracticeGame {
         let fuel: Vec<_> = usage
             .map(|usage| fuel_line(&usage, &rules.conditions.budgets))
             .collect();
-        let mut answer = secrecy::watched(rules, record, &self.players, &self.sides)?;
-        answer["summary"] = self.describe(rules, &summary).into();
-        answer["faults"] = json!(secrecy::own_fault(kind, &summary, &self.sides).as_slice());
-        answer["fuel"] = fuel.into();
-        Ok(answer)
+        Ok(answers::PracticeGame {
+            summary: self.describe(rules, &summary),
+            faults: Vec::from_iter(secrecy::own_fault(kind, &summary, &self.sides)),
+            fuel,
+            watched: secrecy::watched(rules, record, &self.players, &self.sides)?,
+        })
     }
 
     fn describe(&self, rules: &Rulebook, summary: &Summary) -> String {
@@ -286,66 +296,5 @@ impl PracticeGame {
             Some((par, score)) => format!("{ending}. Par is {par}, so the score is {score:.3}."),
             None => format!("{ending}."),
         }
-    }
-}
-
-pub type Answer = Result<Value, Refusal>;
-
-pub struct PracticeTask {
-    arena: Arc<Arena>,
-    game: PracticeGame,
-    asker: Option<oneshot::Sender<Answer>>,
-}
-
-impl PracticeTask {
-    /// Makes the task for an order. There is none if the asker could be answered at once.
-    pub fn new(
-        ground: &PracticeGround,
-        order: PracticeOrder,
-        asker: oneshot::Sender<Answer>,
-    ) -> Option<Self> {
-        let answer = match ground.game(order) {
-            Ok(Ok(game)) => {
-                return Some(Self {
-                    arena: ground.arena.clone(),
-                    game,
-                    asker: Some(asker),
-                });
-            }
-            Ok(Err(answer)) => Ok(answer),
-            Err(refusal) => Err(refusal),
-        };
-        asker.send(answer).ok();
-        None
-    }
-}
-
-impl Task for PracticeTask {
-    fn step(&mut self, worker: &mut Worker, slice: Duration) -> Result<Step, Error> {
-        let Some(asker) = self.asker.take().filter(|asker| !asker.is_closed()) else {
-            return Ok(Step::Done);
-        };
-        let play = |worker: &mut Worker| self.game.play(&self.arena, worker);
-        let played = worker.within(slice.min(LONGEST_GAME), play);
-        let answer = match played.map(|timed| timed.result) {
-            Ok(Some(record)) => self
-                .game
-                .answer(&self.arena.rules, record)
-                .map_err(Into::into),
-            Ok(None) if slice < LONGEST_GAME => {
-                self.asker = Some(asker);
-                return Ok(Step::NeedsLonger);
-            }
-            Ok(None) => Err(Refusal::new(
-                StatusCode::UNPROCESSABLE_ENTITY,
-                format!(
-                    "a practice game may take {} of CPU time, and this one takes more",
-                    text::duration(LONGEST_GAME)
-                ),
-            )),
-            Err(error) => Err(error.into()),
-        };
-        asker.send(answer).ok();
-        Ok(Step::Done)
     }
 }

@@ -3,6 +3,9 @@
 use crate::sync::lock;
 use std::fmt::Display;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(2);
 
 /// Shows each problem on the terminal, and keeps the latest for the staff's page.
 #[derive(Clone)]
@@ -19,6 +22,11 @@ impl ProblemLog {
         }
     }
 
+    /// Shows a warning on the terminal alone.
+    pub fn show(&self, warning: &str) {
+        (self.show)(warning);
+    }
+
     /// Shows a problem, but not twice running, since work that fails is tried again and again.
     pub fn report(&self, problem: impl Display) {
         let problem = problem.to_string();
@@ -26,6 +34,12 @@ impl ProblemLog {
         if before.as_ref() != Some(&problem) {
             (self.show)(&problem);
         }
+    }
+
+    /// The same, for work that is about to be tried again.
+    pub fn report_and_pause(&self, problem: impl Display) {
+        self.report(problem);
+        std::thread::sleep(PAUSE_AFTER_FAILURE);
     }
 
     pub fn latest(&self) -> Option<String> {

@@ -39,6 +39,12 @@ impl Refusal {
         Self::new(StatusCode::CONFLICT, message)
     }
 
+    pub fn dropped() -> Self {
+        let message =
+            "this submission's files were dropped, to make room for the team's newer ones";
+        Self::new(StatusCode::GONE, message)
+    }
+
     /// Refuses a request for now. `limit` is a sentence that states the limit.
     pub fn too_often(limit: &str, wait: Duration) -> Self {
         let wait = Duration::from_secs(wait.as_secs_f64().ceil().max(1.0) as u64);

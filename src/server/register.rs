@@ -6,7 +6,6 @@ use super::{names, tokens};
 use crate::api::Language;
 use crate::fault::Fault;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -15,6 +14,8 @@ pub type SubmissionId = u32;
 /// A submission's value of each measure, by the measure's key.
 pub type LadderFigures = BTreeMap<String, f64>;
 
+/// Stands for the team, in work that is no team's.
+pub const HOUSE: TeamId = 0;
 const HOUR_MS: i64 = 3_600_000;
 
 /// All that people have done in a contest, but for the content of their uploads.
@@ -23,14 +24,39 @@ pub struct Register {
     pub hours: Hours,
     pub teams: BTreeMap<TeamId, Team>,
     pub staff_token_hashes: Vec<String>,
+    pub is_joining_closed: bool,
+    /// Oldest first.
+    pub events: Vec<Event>,
+}
+
+/// Something that staff did, and that can change a result.
+#[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Event {
+    pub time_ms: i64,
+    /// A whole sentence.
+    pub text: String,
+    /// Whether everyone is told of it at the reveal.
+    #[serde(skip)]
+    pub is_public: bool,
 }
 
 pub struct Team {
     pub id: TeamId,
     pub name: String,
     pub status: TeamStatus,
+    /// There is none for a team that staff made.
+    pub arrival: Option<Arrival>,
     /// Its submissions, oldest first.
     pub submissions: Vec<Submission>,
+}
+
+/// When a team joined, and from where.
+#[derive(Clone, Copy)]
+pub struct Arrival {
+    pub time_ms: i64,
+    /// A short hash, which tells only whether two addresses are the same.
+    pub address: u32,
 }
 
 /// What can change about a team.
@@ -40,6 +66,8 @@ pub struct TeamStatus {
     pub has_signed_in: bool,
     pub is_removed: bool,
     pub chosen: Option<SubmissionId>,
+    /// Its choice as the public board has it, which a freeze leaves as it was.
+    pub chosen_in_public: Option<SubmissionId>,
 }
 
 pub struct Submission {
@@ -47,13 +75,20 @@ pub struct Submission {
     /// When its last byte arrived.
     pub time_ms: i64,
     pub file_name: String,
+    /// The size of its upload. There is none once that has been dropped.
+    pub kept_bytes: Option<u64>,
+    /// A hash of the key that its request came with.
+    pub request_key: Option<String>,
+    /// Whether it was sent after the freeze.
+    pub is_hidden: bool,
     pub check: Option<Check>,
     /// Its figures, as they last stood on the ladder.
     pub figures: Option<LadderFigures>,
 }
 
 /// What came of a submission's check.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Check {
     /// What it is written in. There is none if the upload holds no strategy.
     pub language: Option<Language>,
@@ -64,7 +99,8 @@ pub struct Check {
     pub fuel: Vec<String>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct RoleFault {
     pub role: Option<String>,
     #[serde(flatten)]
@@ -97,16 +133,40 @@ impl Register {
         self.teams.values().filter(|team| !team.status.is_removed)
     }
 
-    pub fn submission_mut(&mut self, team: TeamId, id: SubmissionId) -> Option<&mut Submission> {
-        let mut submissions = self.teams.get_mut(&team)?.submissions.iter_mut();
-        submissions.rfind(|submission| submission.id == id)
+    pub fn submission(&self, id: SubmissionId) -> Result<(&Team, &Submission), Refusal> {
+        let mut teams = self.teams.values();
+        let found = teams.find_map(|team| Some((team, team.submission(id)?)));
+        found.ok_or_else(|| Refusal::not_found("submission"))
     }
+
+    pub fn submissions_mut(&mut self) -> impl Iterator<Item = &mut Submission> {
+        self.teams
+            .values_mut()
+            .flat_map(|team| &mut team.submissions)
+    }
+
+    /// Makes public all that was sent or chosen since the freeze.
+    pub fn thaw(&mut self) {
+        self.submissions_mut()
+            .for_each(|each| each.is_hidden = false);
+        for team in self.teams.values_mut() {
+            team.status.chosen_in_public = team.status.chosen;
+        }
+    }
+}
+
+/// Which of a team's doings count.
+#[derive(Clone, Copy, PartialEq)]
+pub enum View {
+    Live,
+    /// Only those from before the freeze.
+    Public,
 }
 
 impl Team {
     pub fn submission(&self, id: SubmissionId) -> Option<&Submission> {
-        let mut submissions = self.submissions.iter();
-        submissions.rfind(|submission| submission.id == id)
+        let position = self.submissions.binary_search_by_key(&id, |each| each.id);
+        Some(&self.submissions[position.ok()?])
     }
 
     /// A submission's number. Teams count their own submissions from 1.
@@ -120,11 +180,49 @@ impl Team {
 
     /// The submission that counts.
     pub fn entry(&self) -> Option<&Submission> {
-        match self.status.chosen {
+        self.entry_in(View::Live)
+    }
+
+    pub fn entry_in(&self, view: View) -> Option<&Submission> {
+        let chosen = match view {
+            View::Live => self.status.chosen,
+            View::Public => self.status.chosen_in_public,
+        };
+        match chosen {
             _ if self.status.is_removed => None,
             Some(chosen) => self.submission(chosen),
-            None => self.latest_passed(),
+            None => self.submissions_in(view).rfind(|each| each.has_passed()),
         }
+    }
+
+    fn submissions_in(&self, view: View) -> impl DoubleEndedIterator<Item = &Submission> {
+        let submissions = self.submissions.iter();
+        submissions.filter(move |each| view == View::Live || !each.is_hidden)
+    }
+
+    /// What stands for it on a board: its entry, or until that is ranked, the last that was.
+    pub fn last_ranked_in(&self, view: View) -> Option<&Submission> {
+        let is_ranked = |each: &&Submission| each.figures.is_some() && each.kept_bytes.is_some();
+        let entry = Some(self.entry_in(view)?).filter(is_ranked);
+        entry.or_else(|| self.submissions_in(view).rfind(is_ranked))
+    }
+
+    /// The submissions that the ladder has a use for. One that is newer than the chosen one is
+    /// scored once, though it does not count.
+    pub fn on_the_ladder(&self) -> impl Iterator<Item = &Submission> {
+        let newest = self.entry().and(self.latest_passed());
+        let unscored = newest.filter(|newest| newest.figures.is_none());
+        [self.entry_in(View::Public), self.entry(), unscored]
+            .into_iter()
+            .flatten()
+    }
+
+    /// The submission that is checked first, which is the newest.
+    pub fn next_to_check(&self) -> Option<&Submission> {
+        if self.status.is_removed {
+            return None;
+        }
+        self.submissions.iter().rfind(|each| each.check.is_none())
     }
 
     /// Whether a check that is still to come could change its entry.
@@ -134,48 +232,18 @@ impl Team {
         self.status.chosen.is_none() && rivals.any(|each| each.check.is_none())
     }
 
-    /// A submission that is newer than the chosen one, and is scored on the ladder
-    /// without counting.
-    pub fn trial(&self) -> Option<&Submission> {
-        let entry = self.entry()?;
-        let latest = self.latest_passed();
-        latest.filter(|latest| latest.id != entry.id && latest.figures.is_none())
-    }
-
     /// Whether it passed, but gave way to another before it was ranked.
-    fn is_superseded(&self, submission: &Submission) -> bool {
-        let mut on_the_ladder = self.entry().into_iter().chain(self.trial());
+    pub fn is_superseded(&self, submission: &Submission) -> bool {
         submission.has_passed()
             && submission.figures.is_none()
-            && on_the_ladder.all(|other| other.id != submission.id)
+            && self.on_the_ladder().all(|other| other.id != submission.id)
     }
 
-    pub fn describe(&self, submission: &Submission) -> Value {
-        let check = submission.check.as_ref();
-        json!({
-            "id": submission.id,
-            "number": self.number_of(submission.id),
-            "time_ms": submission.time_ms,
-            "file_name": submission.file_name,
-            "language": check.and_then(|check| check.language),
-            "state": self.state_of(submission),
-            "is_superseded": self.is_superseded(submission),
-            "fault": submission.fault(),
-            "check": check,
-            "figures": submission.figures,
-        })
-    }
-
-    fn state_of(&self, submission: &Submission) -> &'static str {
-        if submission.check.is_none() || self.is_superseded(submission) {
-            "queued"
-        } else if !submission.has_passed() {
-            "rejected"
-        } else if submission.figures.is_none() {
-            "playing"
-        } else {
-            "ranked"
-        }
+    pub fn sent_with(&self, request_key: Option<&str>) -> Option<&Submission> {
+        let key = Some(request_key?);
+        self.submissions
+            .iter()
+            .rfind(|each| each.request_key.as_deref() == key)
     }
 
     fn submissions_in_last_hour(&self, now_ms: i64) -> &[Submission] {

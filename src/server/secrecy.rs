@@ -4,6 +4,7 @@
 //! out. So until the reveal a team cannot watch itself in a rival team's. Even its own logs, fuel
 //! and fault messages are kept from it, since its script could write what it saw into any of them.
 
+use super::answers::{GameOutcome, LogLine, ShownFault, Watched};
 use super::register::RoleFault;
 use crate::api::Journal;
 use crate::contest::{AnyRecord, GameKind, Rulebook, Summary};
@@ -11,10 +12,8 @@ use crate::error::Error;
 use crate::fault::Fault;
 use crate::referee::Player;
 use crate::replay::{ENGINE_VERSION, PlayerId};
-use crate::sorting::Sorting;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
-use serde_json::{Value, json};
 
 /// One role of a game, as someone who asks about the game stands to it.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,24 +38,39 @@ pub fn own_fault(kind: &GameKind, summary: &Summary, sides: &[Side]) -> Option<R
     })
 }
 
-/// The keys `ending` and `fault`, for a list of games.
-pub fn outcome(kind: &GameKind, summary: &Summary, sides: &[Side], is_revealed: bool) -> Value {
+/// How a game ended, for a list of games.
+pub fn outcome(
+    kind: &GameKind,
+    summary: &Summary,
+    sides: &[Side],
+    is_revealed: bool,
+) -> GameOutcome {
     let fault = own_fault(kind, summary, sides);
     if can_watch(sides, is_revealed) {
-        return json!({"ending": summary.outcome.word, "fault": fault, "can_watch": true});
+        return GameOutcome {
+            ending: summary.outcome.word,
+            fault: fault.map(ShownFault::Whole),
+            can_watch: true,
+        };
     }
-    let fault = fault.map(|own| json!({"kind": own.fault.kind, "line": own.fault.line}));
-    json!({"ending": "hidden", "fault": fault, "can_watch": false})
+    let bare = |RoleFault { fault, .. }| ShownFault::Bare {
+        kind: fault.kind,
+        line: fault.line,
+    };
+    GameOutcome {
+        ending: "hidden",
+        fault: fault.map(bare),
+        can_watch: false,
+    }
 }
 
-/// The keys `log` and `replay`, for a game that may be watched. Of others' roles, only the moves
-/// and the fuel are left.
+/// A game that may be watched. Of others' roles, only the moves and the fuel are left.
 pub fn watched(
     rules: &Rulebook,
     mut record: Box<dyn AnyRecord>,
     players: &[Player],
     sides: &[Side],
-) -> Result<Value, Error> {
+) -> Result<Watched, Error> {
     let culprit = record.summary().blame().map(|(role, _)| sides[role]);
     if let Some(fault) = record.fault().filter(|_| culprit != Some(Side::Own)) {
         *fault = Fault {
@@ -70,29 +84,27 @@ pub fn watched(
             *journal = Journal::default();
         }
         let role = rules.kind().roles[role].name;
-        let lines = journal.log.iter();
-        log.extend(lines.map(|line| (line.turn, role, line.text.clone())));
+        let lines = journal.log.iter().map(|line| LogLine {
+            role,
+            turn: line.turn,
+            text: line.text.clone(),
+        });
+        log.extend(lines);
     }
-    log.order_by_key(|(turn, ..)| *turn);
-    let log: Vec<_> = log
-        .into_iter()
-        .map(|(turn, role, text)| json!({"role": role, "turn": turn, "text": text}))
-        .collect();
+    log.sort_by_key(|line| line.turn);
     let ids = players.iter().zip(sides).map(player_id).collect();
     let replay = record.into_replay(ENGINE_VERSION, &rules.conditions, ids);
-    Ok(json!({"log": log, "replay": BASE64.encode(replay.to_bytes()?)}))
+    let replay = Some(BASE64.encode(replay.to_bytes()?));
+    Ok(Watched { log, replay })
 }
 
 fn player_id((player, &side): (&Player, &Side)) -> PlayerId {
-    let mut id = PlayerId {
-        name: player.name.clone(),
-        runner: player.runner.id.clone(),
-        keeper: player.keeper.id.clone(),
-    };
+    let mut id = player.id();
     // A hash would tell whether a rival is a script that one already has.
     if side != Side::Own {
-        id.runner.hash.clear();
-        id.keeper.hash.clear();
+        for plugin in id.plugin_ids_mut() {
+            plugin.hash.clear();
+        }
     }
     id
 }

@@ -23,7 +23,10 @@ const KEYS: [&str; 8] = [
 /// The most rounds of a ladder, which keeps every round's map in memory.
 const MOST_PRACTICE_ROUNDS: u32 = 100;
 
+#[derive(PartialEq)]
 pub enum Joining {
+    /// The file does not say, so the server makes up a code.
+    Unsaid,
     Open,
     Code(String),
     /// Staff make every team, from this file at first.
@@ -47,7 +50,7 @@ impl LiveSettings {
             opens_ms: None,
             closes_ms: None,
             freeze_ms: None,
-            joining: Joining::Open,
+            joining: Joining::Unsaid,
             submissions_per_hour: 30,
             practice_rounds: 5,
             practice_maps: Vec::new(),
@@ -83,12 +86,14 @@ impl LiveSettings {
                 let length = duration(&word).map_err(in_key)?;
                 self.freeze_ms = Some(length.as_millis().try_into().unwrap_or(i64::MAX));
             }
-            "join_code" | "roster" if !matches!(self.joining, Joining::Open) => {
+            "join_code" | "roster" if self.joining != Joining::Unsaid => {
                 return Err("give either `join_code` or `roster`, not both".into());
             }
             "join_code" | "roster" if word.is_empty() => {
                 return Err(format!("`{key}` cannot be empty"));
             }
+            "join_code" if value.as_bool() == Some(false) => self.joining = Joining::Open,
+            "join_code" if value.is_bool() => {}
             "join_code" => self.joining = Joining::Code(word),
             "roster" => self.joining = Joining::Roster(folder.join(word)),
             "submissions_per_hour" => {

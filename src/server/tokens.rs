@@ -1,8 +1,8 @@
 //! The secrets that teams and staff sign in with. Only their hashes are kept.
 
+use super::answers::Pass;
 use crate::error::Error;
 use crate::seed;
-use serde_json::{Value, json};
 
 /// Makes a token of 256 random bits, in hexadecimal.
 pub fn new() -> Result<String, Error> {
@@ -24,7 +24,15 @@ pub fn link(token: &str) -> String {
     format!("enter?token={token}")
 }
 
-/// All that a team needs to sign in.
-pub fn pass(name: &str, token: &str) -> Value {
-    json!({"name": name, "token": token, "link": link(token)})
+pub fn pass(token: String) -> Pass {
+    let link = link(&token);
+    Pass { token, link }
+}
+
+/// Makes a code of 40 random bits that is easy to read aloud, and to read off a slide.
+pub fn join_code() -> Result<String, Error> {
+    const LETTERS: &[u8; 32] = b"ABCDEFGHJKLMNPQRSTUVWXYZ23456789";
+    let random = blake3::hash(new()?.as_bytes());
+    let letter = |byte: &u8| char::from(LETTERS[usize::from(byte % 32)]);
+    Ok(random.as_bytes()[..8].iter().map(letter).collect())
 }

@@ -6,7 +6,7 @@ use crate::referee::intake::Node;
 use crate::text;
 use std::io::{Cursor, Write};
 use std::sync::Arc;
-use zip::write::{FileOptions, ZipWriter};
+use zip::write::{SimpleFileOptions, ZipWriter};
 
 pub const MAX_UPLOAD_BYTES: usize = 8 << 20;
 /// The server holds every team's entry in memory.
@@ -101,7 +101,7 @@ impl Upload {
 fn zipped(files: &[(String, Vec<u8>)]) -> zip::result::ZipResult<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (path, bytes) in files {
-        zip.start_file(path, FileOptions::default())?;
+        zip.start_file(path, SimpleFileOptions::default())?;
         zip.write_all(bytes)?;
     }
     Ok(zip.finish()?.into_inner())

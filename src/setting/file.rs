@@ -1,6 +1,5 @@
 //! The keys of a TOML file, in order and with their lines.
 
-use crate::sorting::Sorting;
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use std::collections::{BTreeMap, HashSet};
@@ -56,7 +55,7 @@ fn in_order(keys: &Keys, spelling: fn(&str) -> String) -> Vec<(usize, String, &V
         .iter()
         .map(|(key, value)| (key.span().start, spelling(key.get_ref()), value))
         .collect();
-    keys.order_by_key(|(offset, key, _)| (key != "version", key != "preset", *offset));
+    keys.sort_by_cached_key(|(offset, key, _)| (key != "version", key != "preset", *offset));
     keys
 }
 

@@ -59,7 +59,7 @@ impl EntryPage<'_> {
             }
             lists.push(self.all_games(index, role)?);
         }
-        let plugins: Vec<_> = [&entry.plugin].into_iter().chain(&entry.keeper).collect();
+        let plugins: Vec<_> = entry.plugins().collect();
         content["plugins"] = json!(plugins);
         content["faults"] = highlights
             .faults
@@ -74,10 +74,8 @@ impl EntryPage<'_> {
 
     /// Gives words such as ` as keeper`, in a game that has several roles.
     pub fn as_role(&self, role: usize) -> String {
-        match self.contest.kind() {
-            kind if kind.has_rivals() => format!(" as {}", kind.roles[role].name),
-            _ => String::new(),
-        }
+        let label = self.contest.kind().label_of(role);
+        label.map(|name| format!(" as {name}")).unwrap_or_default()
     }
 
     fn fault(&self, RepeatedFault { role, fault, games }: &RepeatedFault) -> Value {
@@ -112,7 +110,7 @@ impl EntryPage<'_> {
             room_for_faults -= usize::from(is_listed_fault);
             total <= MOST_LISTED || is_listed_fault || self.pages.contains_key(number)
         });
-        let (title, _) = self.contest.rules.format.list_headings(role);
+        let title = self.contest.kind().roles[role].list_title;
         self.list(title, role, listed, total)
     }
 
@@ -123,18 +121,18 @@ impl EntryPage<'_> {
         games: impl Iterator<Item = usize> + Send,
         total: usize,
     ) -> Result<Value, Error> {
-        let format = &self.contest.rules.format;
+        let kind = self.contest.kind();
         let rows = self
             .contest
             .fixtures(games)
             .map(|fixture| self.row(&fixture, role));
         let rows = rows.collect::<Result<Vec<_>, _>>()?;
-        let (_, headings) = format.list_headings(role);
+        let headings = kind.roles[role].list_headings;
         Ok(json!({
             "title": title,
             "name_heading": headings[0],
             "headings": headings[1..],
-            "result_heading": format.result_heading(),
+            "result_heading": kind.result_heading,
             "rows": rows,
             "total": total,
         }))

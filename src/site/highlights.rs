@@ -1,9 +1,9 @@
 //! The games that an entrant most wants to see: its faults, its worst, and one against each rival.
 
+use crate::contest::statistics::Better;
 use crate::contest::{Contest, Ending, Standings, Store};
 use crate::error::Error;
 use crate::fault::Fault;
-use crate::sorting::Sorting;
 use std::collections::{BTreeMap, HashSet};
 
 /// How many of each entry's games get a page in the viewer, unless staff say otherwise.
@@ -50,12 +50,16 @@ impl Highlights {
             |number: &usize| matches!(standings.marks[*number].ending, Ending::Fault(_));
         let worst_first = |role: usize| {
             let mut games: Vec<_> = numbering.games_of(entry, role).collect();
-            games.order_by(|&one, &other| {
-                let order =
-                    format.compare_marks(standings.marks[one].value, standings.marks[other].value);
+            games.sort_by(|&one, &other| {
+                let order = standings.marks[one]
+                    .value
+                    .cmp(&standings.marks[other].value);
                 // A mark is the first role's result, so what is bad for that role is good
                 // for its rival.
-                if role == 0 { order } else { order.reverse() }
+                match (role, contest.kind().better_mark) {
+                    (0, Better::Higher) | (1.., Better::Lower) => order,
+                    _ => order.reverse(),
+                }
             });
             games
         };
@@ -173,7 +177,7 @@ fn repeated_faults(
         }
     }
     let mut faults: Vec<_> = by_place.into_values().collect();
-    faults.order_by_key(|each| std::cmp::Reverse(each.games.len()));
+    faults.sort_by_cached_key(|each| std::cmp::Reverse(each.games.len()));
     faults.truncate(MOST_FAULTS);
     Ok(faults)
 }

@@ -14,4 +14,4 @@ mod workbook;
 
 pub use highlights::{DEFAULT_REPLAYS, DEFAULT_WORST};
 pub use packets::{PacketSummary, Packets};
-pub use publish::{Audience, ContestStanding, Publisher};
+pub use publish::{ContestStanding, Publisher};

@@ -11,10 +11,9 @@ use super::highlights::{Highlights, RepeatedFault};
 use super::templates::Templates;
 use crate::api::{Journal, LogLine};
 use crate::contest::layout::{self, GAME_LOG, SITE_PAGE};
-use crate::contest::{AnyRecord, Contest, Fixture, Line, Pool, Standings, Store};
+use crate::contest::{AnyRecord, Contest, Fixture, Line, Standings, Store};
 use crate::error::Error;
-use crate::referee::{Worker, files};
-use crate::sorting::Sorting;
+use crate::referee::{Pool, Worker, files};
 use crate::sync::lock;
 use crate::text;
 use crate::viewer::{self, Link};
@@ -79,7 +78,7 @@ impl Packets<'_> {
     /// play, and how many more are played.
     pub fn write(
         &self,
-        pool: &mut Pool,
+        pool: &Pool,
         progress: &dyn Fn(u64, u64),
     ) -> Result<Vec<PacketSummary>, Error> {
         let standings = Standings::new(self.contest, self.store)?;
@@ -122,14 +121,14 @@ impl Packets<'_> {
                 && written.iter().all(|packet| packet.folder != *path)
                 && SITE_PAGE.is_at(&path.join(FRONT_PAGE))
         });
-        paths.order_by(Ord::cmp);
+        paths.sort();
         Ok(paths)
     }
 
     fn write_games(
         &self,
         packets: &[Packet],
-        pool: &mut Pool,
+        pool: &Pool,
         progress: &dyn Fn(u64, u64),
     ) -> Result<(), Error> {
         // Both sides may want the same game, which is then played once.

@@ -8,9 +8,9 @@ use super::templates::Templates;
 use super::upkeep::{self, ENTRY_FILES};
 use super::{tables, workbook};
 use crate::contest::layout::WORKBOOK;
-use crate::contest::{Contest, Fixture, Line, Pool, Standings, Store};
+use crate::contest::{Contest, Fixture, Line, Standings, Store};
 use crate::error::Error;
-use crate::referee::{Worker, files};
+use crate::referee::{Pool, Worker, files};
 use crate::text::{self, counted};
 use crate::viewer::{self, Link};
 use serde_json::{Value, json};
@@ -29,7 +29,7 @@ pub struct Site<'a> {
 
 impl Site<'_> {
     /// `progress` is told how many viewer pages there are, and how many more are written.
-    pub fn write(&self, pool: &mut Pool, progress: &dyn Fn(u64, u64)) -> Result<(), Error> {
+    pub fn write(&self, pool: &Pool, progress: &dyn Fn(u64, u64)) -> Result<(), Error> {
         let Self {
             folder,
             contest,
@@ -67,9 +67,7 @@ impl Site<'_> {
         let names = pool.map_all(standings.lines.iter(), write_entry, &|_| {})?;
         upkeep::sweep(&entry_folder, ENTRY_FILES, &names.into_iter().collect())?;
 
-        files::write_with(&folder.join(WORKBOOK), |file| {
-            workbook::write(file, contest, store, standings)
-        })?;
+        workbook::write(folder, contest, store, standings)?;
         templates.write("index.html", &folder.join(FRONT_PAGE), self.index())
     }
 
@@ -78,7 +76,7 @@ impl Site<'_> {
     fn write_games(
         &self,
         chosen: &BTreeSet<usize>,
-        pool: &mut Pool,
+        pool: &Pool,
         progress: &dyn Fn(u64, u64),
     ) -> Result<BTreeMap<usize, String>, Error> {
         let contest = self.contest;

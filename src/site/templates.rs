@@ -6,6 +6,8 @@ use crate::contest::layout::SITE_PAGE;
 use crate::error::Error;
 use crate::seed;
 use minijinja::Environment;
+use minijinja::syntax::SyntaxConfig;
+use minijinja::value::Serde;
 use serde_json::Value;
 use std::path::Path;
 
@@ -26,7 +28,8 @@ pub struct Templates(Environment<'static>);
 impl Templates {
     pub fn new(contest: &Contest) -> Result<Self, Error> {
         let mut templates = Environment::new();
-        templates.set_trim_blocks(true);
+        let syntax = SyntaxConfig::builder().trim_blocks(true).build();
+        templates.set_syntax(syntax.map_err(Error::new)?);
         templates.add_global("contest", contest.manifest.name.clone());
         for (name, source) in TEMPLATES {
             templates.add_template(name, source).map_err(Error::new)?;
@@ -41,7 +44,7 @@ impl Templates {
         let html = self
             .0
             .get_template(template)
-            .and_then(|template| template.render(content));
+            .and_then(|template| template.render(Serde(content)));
         upkeep::update(path, &SITE_PAGE, html.map_err(Error::new)?.as_bytes())
     }
 }

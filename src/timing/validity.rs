@@ -3,7 +3,6 @@
 use super::maze::{Cell, Direction, Maze, Size};
 use super::problem::Problem;
 use crate::error::Error;
-use crate::sorting::Sorting;
 use std::borrow::Cow;
 use std::iter;
 
@@ -120,7 +119,7 @@ impl Maze {
                 regions.push((cell, sizes[label as usize]));
             }
         }
-        regions.order_by_key(|&(_, cells)| cells);
+        regions.sort_by_cached_key(|&(_, cells)| cells);
         regions.pop();
         regions
             .into_iter()

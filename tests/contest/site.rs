@@ -177,14 +177,16 @@ fn the_workbook_keeps_text_as_text_and_replaces_no_other() {
         .expect(0, &[]);
     let file = std::fs::File::open(folder.path("results/tables.xlsx")).unwrap();
     let mut workbook = zip::ZipArchive::new(file).unwrap();
-    let [sheet, games] =
-        [0, 1].map(|part| std::io::read_to_string(workbook.by_index(part).unwrap()).unwrap());
-    assert_eq!(games.matches("<row>").count(), 1 + 5 * 24);
-    assert_eq!(sheet.matches("<row>").count(), 6);
+    let [sheet, games] = [1, 2].map(|number| {
+        let part = workbook.by_name(&format!("xl/worksheets/sheet{number}.xml"));
+        std::io::read_to_string(part.unwrap()).unwrap()
+    });
+    assert_eq!(games.matches("<row ").count(), 1 + 5 * 24);
+    assert_eq!(sheet.matches("<row ").count(), 6);
     for cell in [
         ">=1+Zoë &amp; &lt;co&gt;</t>",
         "<t>007</t>",
-        "<row><c><v>1</v></c>",
+        r#"<c r="A2"><v>1</v></c>"#,
     ] {
         assert!(sheet.contains(cell), "no {cell} in {sheet}");
     }

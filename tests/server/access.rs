@@ -39,6 +39,8 @@ const ROUTES: &[(&str, &str, [u16; 4])] = &[
     ("POST", "api/staff/links", [401, 403, 403, 200]),
     ("POST", "api/staff/remove", [401, 403, 403, 400]),
     ("POST", "api/staff/extend", [401, 403, 403, 400]),
+    ("POST", "api/staff/thaw", [401, 403, 403, 400]),
+    ("POST", "api/staff/joining", [401, 403, 403, 400]),
     ("POST", "api/staff/reveal", [401, 403, 403, 409]),
     ("POST", "api/staff/close", [401, 403, 403, 200]),
     ("POST", "api/staff-link", [401, 403, 403, 200]),
@@ -179,4 +181,37 @@ fn staff_hand_out_a_roster_s_links_and_can_replace_any_token() {
     for pass in [&replaced, &own, &added] {
         assert!(!stored.contains(pass["token"].as_str().unwrap()));
     }
+}
+
+#[test]
+fn staff_can_close_joining_and_a_removed_team_frees_its_place() {
+    let folder = contest(TIMING, "");
+    let server = Server::start(&folder);
+    let join = |server: &Server, name: &str| server.anyone.post("api/teams", json!({"name": name}));
+    for number in 0..1000 {
+        join(&server, &format!("Puppet {number}")).json(201);
+    }
+    join(&server, "Owls").is_refused(403, "full");
+    server.order("joining", json!({"closed": true}));
+    server.order("remove", json!({"team": "Puppet 7", "removed": true}));
+    drop(server);
+    let server = Server::start(&folder);
+    join(&server, "Owls").is_refused(403, "closed joining");
+    server
+        .staff
+        .post("api/staff/teams", json!({"name": "Owls"}))
+        .json(201);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn workers_get_none_of_the_server_s_secrets() {
+    let folder = contest(TIMING, "");
+    let mut command = folder.command(&format!("{SERVE} -j 1"));
+    command.env("GRADES_PASSWORD", "swordfish");
+    let server = Server::run(&folder, command);
+    server.ranked_team("Owls", WALKER);
+    let read = |id| std::fs::read_to_string(format!("/proc/{id}/environ")).ok();
+    let environments: String = server.processes().into_iter().filter_map(read).collect();
+    assert!(environments.contains("RUST_BACKTRACE") && !environments.contains("swordfish"));
 }

@@ -81,6 +81,16 @@ fn a_change_by_cookie_needs_the_page_s_own_origin() {
             "{headers:?}"
         );
     }
+    // Debian's nginx passes on the host without its port.
+    let behind_nginx = server
+        .anyone
+        .with("Cookie", cookie)
+        .with("Host", "contest.example");
+    let behind_nginx = behind_nginx.with("Origin", "http://contest.example:8000");
+    for (content_type, status) in [("application/json", 200), ("text/plain", 403)] {
+        let browser = behind_nginx.with("Content-Type", content_type);
+        assert_eq!(browser.post("api/team/choice", json!({})).status, status);
+    }
     let elsewhere = server.anyone.with("Origin", public);
     elsewhere
         .post("api/teams", json!({"name": "Crows"}))
@@ -97,9 +107,15 @@ fn pages_have_a_policy_and_what_is_unchanged_is_not_sent_again() {
         assert_eq!(first.header("x-content-type-options"), Some("nosniff"));
         let policy = first.header("content-security-policy");
         assert!(path.starts_with("api") || policy.unwrap().starts_with("default-src 'none'"));
-        let again = server
-            .anyone
-            .with("If-None-Match", first.header("etag").unwrap());
-        assert_eq!([first.status, again.get(path).status], [200, 304], "{path}");
+        let tag = first.header("etag").unwrap();
+        // These are the tag itself, and what nginx and Apache make of it when they compress.
+        for known in [
+            tag.to_owned(),
+            format!("W/{tag}"),
+            format!("{}-gzip\"", &tag[..tag.len() - 1]),
+        ] {
+            let again = server.anyone.with("If-None-Match", &known);
+            assert_eq!([first.status, again.get(path).status], [200, 304], "{path}");
+        }
     }
 }

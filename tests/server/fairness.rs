@@ -2,6 +2,7 @@
 //! the benchmark.
 
 use crate::harness::*;
+use crate::support::Folder;
 use serde_json::json;
 use std::io::Write;
 
@@ -13,8 +14,7 @@ fn endless_after(turn: u32) -> String {
 
 #[test]
 fn endless_checks_practice_and_ladder_games_leave_room_for_another_team() {
-    let game = TIMING.replace("max_turns = 200", "max_turns = 2000");
-    let folder = contest(&format!("{game}\n{NO_BUDGET}"), "");
+    let folder = long_contest();
     let server = Server::start(&folder);
     let burner = server.join("Burner");
     // A check stops on turn 1,000.
@@ -48,21 +48,148 @@ fn endless_checks_practice_and_ladder_games_leave_room_for_another_team() {
     server.close_and_reveal();
 }
 
+fn duellist(first_move: u32, transform: &str) -> String {
+    format!(
+        "function step() if turn() >= {first_move} then route_shortest(position(), cell_count() - 1) end end
+        function transform() {transform} end"
+    )
+}
+
 #[test]
-fn a_slow_keeper_gives_up_its_seat_rather_than_keep_a_newcomer_from_the_board() {
+fn a_pairing_that_never_ends_keeps_neither_team_from_the_board_even_after_a_restart() {
     let folder = contest(&format!("{DYNALAB}\n{NO_BUDGET}"), "");
     let server = Server::start(&folder);
-    let player = |first_move: u32, transform: &str| {
-        format!(
-            "function step() if turn() >= {first_move} then route_shortest(position(), cell_count() - 1) end end
-            function transform() {transform} end"
-        )
-    };
-    server.ranked_team("Slow", &player(1, "while turn() > 8 do end"));
-    server.ranked_team("Patient", &player(11, ""));
-    assert_eq!(server.anyone.board(), ["Patient", "naive+rings"]);
+    let (slow, _) = server.ranked_team("Slow", &duellist(1, "while turn() > 8 do end"));
+    server.ranked_team("Patient", &duellist(11, ""));
+    let board = server.anyone.read("api/standings");
+    assert_eq!(server.anyone.board(), ["Patient", "Slow", "naive+rings"]);
     assert_eq!(
-        server.anyone.read("api/standings")["unfinished"],
-        json!(["Slow"])
+        (&board["provisional"], &board["unfinished"]),
+        (&json!(true), &json!([]))
     );
+    drop(server);
+    let server = Server::start(&folder);
+    server.ranked_team("Third", &duellist(2, ""));
+    assert_eq!(
+        server.anyone.board(),
+        ["Patient", "Slow", "Third", "naive+rings"]
+    );
+    let slow = slow.at(&server);
+    slow.wait_until(slow.submit(&duellist(1, "")), "ranked");
+    assert_eq!(server.anyone.read("api/standings")["provisional"], false);
+}
+
+/// A contest in which [`endless_after`] turn 1,000 passes its check.
+fn long_contest() -> Folder {
+    contest(
+        &format!(
+            "{}\n{NO_BUDGET}",
+            TIMING.replace("max_turns = 200", "max_turns = 2000")
+        ),
+        "",
+    )
+}
+
+#[test]
+fn a_team_keeps_its_place_through_a_restart_while_its_next_submission_plays() {
+    let folder = long_contest();
+    let server = Server::start(&folder);
+    let (owls, _) = server.ranked_team("Owls", WALKER);
+    let line = server.anyone.line_of("Owls");
+    let pending = owls.submit(&endless_after(1000));
+    wait_for("its check", || {
+        (owls.read("api/team")["counts"] == pending).then_some(())
+    });
+    drop(server);
+    let server = Server::start(&folder);
+    server.ranked_team("Crows", IDLER);
+    assert_eq!(server.anyone.line_of("Owls"), line);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn jobs_bound_the_processes_and_removing_a_team_ends_its_work() {
+    let folder = long_contest();
+    let server = Server::start(&folder);
+    let names = ["A", "B", "C", "D", "E"];
+    for (name, turn) in names.iter().zip([0, 1000].into_iter().cycle()) {
+        server.join(name).submit(&endless_after(turn));
+    }
+    let mut most = 0;
+    for _ in 0..100 {
+        most = most.max(server.processes().len());
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+    assert_eq!(most, 2);
+    for name in names {
+        server.order("remove", json!({"team": name, "removed": true}));
+    }
+    server.wait_for_quiet();
+    let is_running = |id: &u32| {
+        let threads = glob::glob(&format!("/proc/{id}/task/*/status"))
+            .unwrap()
+            .flatten();
+        threads
+            .filter_map(|path| std::fs::read_to_string(path).ok())
+            .any(|status| status.contains("R (running)"))
+    };
+    wait_for("idle workers", || {
+        (!server.processes().iter().any(is_running)).then_some(())
+    });
+    server.order("remove", json!({"team": "A", "removed": false}));
+    assert_eq!(
+        texts(&server.staff.read("api/staff")["queue"], "work"),
+        ["check"]
+    );
+}
+
+#[test]
+fn staff_see_who_holds_the_final_and_the_rest_and_the_reveal_tells_of_a_substitution() {
+    for (turn, reason) in [
+        (1000, "2 games left, which need at least"),
+        (0, "still being checked"),
+    ] {
+        let folder = long_contest();
+        let server = Server::start(&folder);
+        server.ranked_team("Owls", WALKER);
+        let (slow, earlier) = server.ranked_team("Slow", IDLER);
+        slow.submit(&endless_after(turn));
+        server.order("close", json!({}));
+        let held = wait_for("provisional results", || {
+            Some(server.staff.read("api/staff")["final"].take())
+                .filter(|found| found["url"].is_string())
+        });
+        assert!(
+            held["state"] != "done" && held["held_by"][0]["entry"] == "Slow",
+            "{held}"
+        );
+        assert!(
+            held["held_by"][0]["reason"]
+                .as_str()
+                .unwrap()
+                .contains(reason),
+            "{held}"
+        );
+        let others = server.staff.read("api/final/standings.json");
+        assert!(find(&others["standings"], "entry", "Owls")["score"].is_number());
+        server
+            .staff
+            .post("api/staff/reveal", json!({}))
+            .is_refused(409, "has been played");
+
+        let choice = json!({"id": earlier});
+        slow.post("api/team/choice", choice.clone())
+            .is_refused(403, "closed");
+        server
+            .staff
+            .post("api/team/choice?team=Slow", choice)
+            .json(200);
+        assert_eq!(server.anyone.read("api/contest")["events"], json!([]));
+        server.close_and_reveal();
+        assert_eq!(server.anyone.board(), ["Owls", "Slow", "greedy"]);
+        assert_eq!(
+            texts(&server.anyone.read("api/contest")["events"], "text"),
+            ["Staff made submission #1 of Slow count, in place of #2."]
+        );
+    }
 }

@@ -10,7 +10,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 /// Only a test that fails waits this long, so it can suit the slowest machine.
-const PATIENCE: Duration = Duration::from_secs(240);
+const PATIENCE: Duration = Duration::from_secs(45);
 pub const SECRET: &str = "the final's own secret 8f3a61c2";
 pub const SERVE: &str = "serve contest.toml --data data";
 
@@ -31,7 +31,20 @@ pub const EVENING: &str =
 /// A folder with a contest file, and a clock that stands at 17:00.
 pub fn contest(game: &str, live: &str) -> Folder {
     let folder = Folder::new();
-    let file = format!("seed = \"{SECRET}\"\n{game}\n[live]\npractice_rounds = 2\n{live}\n");
+    let says_who_may_join = live.contains("join_code") || live.contains("roster");
+    let joining = if says_who_may_join {
+        ""
+    } else {
+        "join_code = false\n"
+    };
+    let (live, tables) = live.split_at(
+        live.find("\n[")
+            .or(live.starts_with('[').then_some(0))
+            .unwrap_or(live.len()),
+    );
+    let file = format!(
+        "seed = \"{SECRET}\"\n{game}\n[live]\npractice_rounds = 2\n{live}\n{joining}{tables}\n"
+    );
     folder.write("contest.toml", file);
     set_time(&folder, "17:00:00");
     folder
@@ -157,6 +170,26 @@ impl Server {
         let id = team.submit(script);
         team.wait_until(id, "ranked");
         (team, id)
+    }
+
+    /// Waits until nothing is being checked or played.
+    pub fn wait_for_quiet(&self) {
+        wait_for("quiet", || {
+            (self.staff.read("api/staff")["queue"] == json!([])).then_some(())
+        });
+    }
+
+    /// The ids of its processes: its workers, and Python players.
+    #[cfg(target_os = "linux")]
+    pub fn processes(&self) -> Vec<u32> {
+        let parent = format!("\nPPid:\t{}\n", self.child.id());
+        let all = std::fs::read_dir("/proc").unwrap().flatten();
+        let ids = all.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+        let is_child = |id: &u32| {
+            std::fs::read_to_string(format!("/proc/{id}/status"))
+                .is_ok_and(|status| status.contains(&parent))
+        };
+        ids.filter(is_child).collect()
     }
 
     pub fn wait_for_final(&self, state: &str) -> Value {
@@ -385,5 +418,37 @@ impl Answer {
         let error = self.json(status)["error"].take();
         assert!(error.as_str().unwrap().contains(phrase), "{error}");
         self
+    }
+}
+
+/// Copies a folder's files into a test's folder.
+pub fn copy_into(folder: &Folder, from: &str, to: &str) {
+    for file in glob::glob(&format!("{from}/**/*"))
+        .unwrap()
+        .map(Result::unwrap)
+    {
+        if file.is_file() {
+            let inner = file.strip_prefix(from).unwrap().to_str().unwrap();
+            folder.write(&format!("{to}/{inner}"), std::fs::read(&file).unwrap());
+        }
+    }
+}
+
+/// Choices that a seed repeats.
+pub struct Dice(blake3::OutputReader);
+
+impl Dice {
+    pub fn new(seed: u64) -> Self {
+        Self(
+            blake3::Hasher::new()
+                .update(&seed.to_le_bytes())
+                .finalize_xof(),
+        )
+    }
+
+    pub fn below(&mut self, limit: usize) -> usize {
+        let mut bytes = [0; 4];
+        self.0.fill(&mut bytes);
+        u32::from_le_bytes(bytes) as usize % limit
     }
 }

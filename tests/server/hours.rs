@@ -118,7 +118,14 @@ fn staff_move_the_close_and_the_last_word_stands_after_a_restart() {
         (front["closes_ms"].as_i64().unwrap() - front["now_ms"].as_i64().unwrap()) / 60_000
     };
     server.order("extend", json!({"minutes": 30}));
+    assert_eq!(server.anyone.read("api/contest")["phase"], "frozen");
+    server
+        .staff
+        .post("api/staff/thaw", json!({}))
+        .is_refused(400, "confirm");
+    server.order("thaw", json!({"confirm": true}));
     server.anyone.wait_for_board(&["Owls", "greedy"]);
+    assert_eq!(server.anyone.read("api/contest")["phase"], "open");
     drop(server);
     assert_eq!(minutes_left(&Server::start(&folder)), 40);
     edit(&folder, "T20:00", "T21:00");
@@ -136,4 +143,50 @@ fn staff_move_the_close_and_the_last_word_stands_after_a_restart() {
     server.join("Crows").submit(IDLER);
     server.close_and_reveal();
     assert_eq!(server.anyone.board(), ["Crows", "Owls", "greedy"]);
+}
+
+#[test]
+fn what_was_sent_before_the_freeze_reaches_the_frozen_board_and_a_team_sees_no_rival_s_news() {
+    let folder = contest(DYNALAB, EVENING);
+    set_time(&folder, "19:44:59");
+    let server = Server::start(&folder);
+    let owls = server.join("Owls");
+    let id = owls.submit(DUELLIST);
+    set_time(&folder, "19:45:00");
+    drop(server);
+    let server = Server::start(&folder);
+    let owls = owls.at(&server);
+    let figures = owls.wait_until(id, "ranked")["figures"].take();
+    assert_eq!(server.anyone.board(), ["Owls", "naive+rings"]);
+    let route = format!("api/submissions/{id}/games");
+    let games = owls.read(&route);
+    server.ranked_team("Crows", &format!("{DUELLIST} -- late"));
+    assert_eq!(
+        (
+            owls.read(&route),
+            owls.wait_until(id, "ranked")["figures"].take()
+        ),
+        (games, figures)
+    );
+    assert!(server.staff.get(&route).text().contains("Crows"));
+}
+
+#[test]
+fn a_close_and_the_house_that_it_had_are_facts() {
+    let folder = contest(TIMING, EVENING);
+    set_time(&folder, "20:00:00");
+    let server = Server::start(&folder);
+    let pass = server
+        .staff
+        .post("api/staff/teams", json!({"name": "Owls"}))
+        .json(201);
+    server.wait_for_final("done");
+    set_time(&folder, "19:59:58");
+    drop(server);
+    edit(&folder, "'greedy'", "'explorer'");
+    assert_does_not_start(&folder, "not those that the contest closed with");
+    edit(&folder, "'explorer'", "'greedy'");
+    let server = Server::start(&folder);
+    let owls = server.anyone.with_token(pass["token"].as_str().unwrap());
+    owls.upload(&[("a.lua", WALKER)]).is_refused(403, "closed");
 }

@@ -139,7 +139,7 @@ fn scripts_modules_folders_and_zips_are_read_and_anything_else_is_rejected_with_
 }
 
 #[test]
-fn the_ladder_is_the_tournament_of_its_entries_on_its_own_seed_and_plays_no_game_twice() {
+fn the_ladder_is_the_tournament_of_its_entries_on_its_own_seed() {
     for (game, script) in [(TIMING, WALKER), (DYNALAB, DUELLIST)] {
         let folder = contest(game, "");
         let server = Server::start(&folder);
@@ -164,19 +164,6 @@ fn the_ladder_is_the_tournament_of_its_entries_on_its_own_seed_and_plays_no_game
                 .any(Value::is_object)
         );
         drop(server);
-
-        let store = rusqlite::Connection::open(folder.path("data/ladder.sqlite")).unwrap();
-        // A game that was played again would take a new row, and leave a gap.
-        let count = |query| {
-            store
-                .query_row(query, [], |row| row.get::<_, i64>(0))
-                .unwrap()
-        };
-        let games = if game == TIMING { 4 * 2 } else { 5 * 2 * 2 };
-        assert_eq!(
-            ["SELECT count(*) FROM games", "SELECT max(rowid) FROM games"].map(count),
-            [games; 2]
-        );
 
         folder
             .write("bots/Owls.lua", &first)
@@ -209,4 +196,36 @@ fn a_board_with_no_house_starts_empty_and_seats_a_lone_team() {
     server.order("extend", json!({"minutes": 5}));
     server.ranked_team("Crows", DUELLIST);
     assert_eq!(server.anyone.line_of("Owls")["points"], 1.0);
+}
+
+#[test]
+fn the_ladder_keeps_no_logs_and_no_games_of_replaced_submissions() {
+    let folder = contest(DYNALAB, "");
+    let server = Server::start(&folder);
+    let owls = server.join("Owls");
+    let mut id = 0;
+    for number in 0..4 {
+        id = owls.submit(&format!("print('version {number}')\n{DUELLIST}"));
+        owls.wait_until(id, "ranked");
+    }
+    let store = rusqlite::Connection::open(folder.path("data/ladder.sqlite")).unwrap();
+    store
+        .busy_timeout(std::time::Duration::from_secs(60))
+        .unwrap();
+    let count = |query| {
+        store
+            .query_row(query, [], |row| row.get::<_, i64>(0))
+            .unwrap()
+    };
+    wait_for("pruning", || {
+        (count("SELECT count(*) FROM games") == 4).then_some(())
+    });
+    assert_eq!(count("SELECT sum(length(record)) FROM games"), 0);
+    let games = format!("api/submissions/{id}/games");
+    let watched = owls.read(&format!(
+        "{games}/{}",
+        owls.read(&games)["games"][0]["number"]
+    ));
+    assert_eq!(watched["log"][0]["text"], "version 3");
+    replay_in(&watched);
 }

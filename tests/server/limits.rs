@@ -169,3 +169,53 @@ fn guesses_are_limited_but_a_class_behind_one_address_can_join() {
         .unwrap()
         .is_refused(429, "600 wrong join codes a minute");
 }
+
+#[test]
+fn a_connection_that_has_been_idle_still_takes_a_request() {
+    let folder = contest(TIMING, "");
+    let server = Server::start(&folder);
+    let mut stream = server.anyone.connect();
+    for (pause, connection) in [(0, "keep-alive"), (11, "close")] {
+        std::thread::sleep(std::time::Duration::from_secs(pause));
+        write!(
+            stream,
+            "GET /api/contest HTTP/1.1\r\nHost: x\r\nConnection: {connection}\r\n\r\n"
+        )
+        .unwrap();
+    }
+    assert_eq!(
+        std::io::read_to_string(stream)
+            .unwrap()
+            .matches("200 OK")
+            .count(),
+        2
+    );
+}
+
+#[test]
+fn a_team_past_its_quota_loses_its_oldest_rejected_uploads_and_never_its_entry() {
+    let folder = contest(TIMING, "");
+    let server = Server::start(&folder);
+    let (team, chosen) = server.ranked_team("Owls", WALKER);
+    team.post("api/team/choice", json!({"id": chosen}))
+        .json(200);
+    for _ in 0..12 {
+        team.wait_until(
+            team.upload(&[("a.wasm", vec![7; 8 << 20])]).id(),
+            "rejected",
+        );
+    }
+    let space = server.staff.read("api/staff")["space"].take();
+    assert!(
+        (56 << 20..72 << 20).contains(&space["used"].as_u64().unwrap()) && space["left"].is_u64()
+    );
+    drop(server);
+    let server = Server::start(&folder);
+    let source = |id: u64| {
+        team.at(&server)
+            .get(&format!("api/submissions/{id}/source"))
+    };
+    assert_eq!(source(chosen).json(200)["files"][0]["text"], WALKER);
+    source(6).is_refused(410, "dropped");
+    source(7).json(200);
+}

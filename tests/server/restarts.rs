@@ -2,7 +2,7 @@
 
 use crate::harness::*;
 use crate::support::{Folder, repo};
-use serde_json::json;
+use serde_json::{Value, json};
 
 #[test]
 fn a_kill_loses_no_acknowledged_submission_and_a_close_that_passed_is_honoured() {
@@ -160,7 +160,75 @@ fn the_sample_of_version_1_carries_on_and_a_newer_version_is_refused() {
     assert_eq!(server.anyone.board(), ["Crows", "Owls", "greedy"]);
     drop(server);
     let database = rusqlite::Connection::open(folder.path("data/server.sqlite")).unwrap();
-    database.pragma_update(None, "user_version", 2).unwrap();
+    database.pragma_update(None, "user_version", 3).unwrap();
     drop(database);
-    assert_does_not_start(&folder, "version 2, and this Minos reads up to 1");
+    assert_does_not_start(&folder, "version 3, and this Minos reads up to 2");
+}
+
+#[test]
+fn a_folder_of_version_1_carries_on_from_each_phase_under_its_own_scoring() {
+    let samples = repo("tests/formats/server-phases-v1");
+    for (phase, time) in [
+        ("before", "17:00:00"),
+        ("open", "19:00:00"),
+        ("frozen", "19:50:00"),
+        ("closed", "20:30:00"),
+        ("revealed", "20:30:00"),
+    ] {
+        let folder = Folder::new();
+        copy_into(&folder, &format!("{samples}/{phase}"), "data");
+        folder.write(
+            "contest.toml",
+            std::fs::read(format!("{samples}/contest.toml")).unwrap(),
+        );
+        set_time(&folder, time);
+        let table = folder.path("data/final/standings.csv");
+        let earlier_final = std::fs::read_to_string(&table).ok();
+        let server = Server::start(&folder);
+        let front = server.anyone.read("api/contest");
+        assert!(
+            front["phase"] == phase && front["joining"] == "open",
+            "{front}"
+        );
+        if phase == "before" {
+            continue;
+        }
+        let board = server.anyone.read("api/standings")["standings"].take();
+        server.wait_for_quiet();
+        set_time(&folder, "21:00:00");
+        server.wait_for_final("done");
+        assert_eq!(
+            server.anyone.read("api/standings")["standings"],
+            board,
+            "{phase}"
+        );
+        assert!(
+            earlier_final.is_none_or(|earlier| earlier == folder.read("data/final/standings.csv"))
+        );
+        folder
+            .minos("verify data/final")
+            .expect(0, &["is a true contest"]);
+    }
+}
+
+#[test]
+fn the_same_key_gives_the_first_answer_even_after_the_close_and_a_restart() {
+    let folder = contest(TIMING, "submissions_per_hour = 1");
+    let server = Server::start(&folder);
+    let [owls, crows] =
+        ["Owls", "Crows"].map(|name| server.join(name).with("Idempotency-Key", "one"));
+    let id = owls.submit(WALKER);
+    assert_eq!(owls.submit(WALKER), id);
+    assert_ne!(crows.submit(WALKER), id);
+    server.order("close", Value::Null);
+    drop(server);
+    let server = Server::start(&folder);
+    assert_eq!(owls.at(&server).submit(WALKER), id);
+    assert_eq!(
+        owls.at(&server).read("api/team")["submissions"]
+            .as_array()
+            .unwrap()
+            .len(),
+        1
+    );
 }

@@ -37,7 +37,7 @@ pub fn seeded_cases(cases: u32) -> proptest::test_runner::Config {
 pub fn zip_of<C: AsRef<[u8]>>(files: &[(&str, C)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (path, content) in files {
-        zip.start_file(*path, zip::write::FileOptions::default())
+        zip.start_file(*path, zip::write::SimpleFileOptions::default())
             .unwrap();
         std::io::Write::write_all(&mut zip, content.as_ref()).unwrap();
     }

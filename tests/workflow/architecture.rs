@@ -13,7 +13,6 @@ const ROWS: &[&[&str]] = &[
         "number",
         "seed",
         "setting",
-        "sorting",
         "sorting_score",
         "sync",
         "text",
@@ -243,6 +242,14 @@ fn only_the_formats_know_which_game_a_contest_is() {
         "Replay::Dynalab",
         "\"timing\"",
         "\"dynalab\"",
+        // These name one game's roles, or tell the games apart by counting them.
+        ".runner",
+        "\"runner\"",
+        "\"walker\"",
+        "player.keeper",
+        "roles.len() >",
+        "roles.len() ==",
+        "'+'",
     ];
     for (module, path, code) in sources() {
         let is_format = path.iter().any(|part| part == "formats");

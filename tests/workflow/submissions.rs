@@ -203,8 +203,12 @@ fn a_zip_whose_paths_climb_out_or_are_links_is_refused() {
     let with_link = |path: &str| {
         let mut zip =
             zip::ZipWriter::new_append(Cursor::new(zip_of(&[("main.lua", WALKER)]))).unwrap();
-        zip.add_symlink(path, "../contest.toml", Default::default())
-            .unwrap();
+        zip.add_symlink(
+            path,
+            "../contest.toml",
+            zip::write::SimpleFileOptions::default(),
+        )
+        .unwrap();
         zip.finish().unwrap().into_inner()
     };
     refused(&with_link("lib/spy.lua"), "may not hold a link");

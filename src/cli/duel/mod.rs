@@ -15,7 +15,6 @@ use crate::dynalab::{Outcome, Record, Turn};
 use crate::referee::{Duel, LabyrinthGame, Player, Worker, add_locals, builtin};
 use crate::replay::{DuelReplay, LabyrinthReplay};
 use crate::seed;
-use crate::sorting::Sorting;
 use crate::text::{self, counted};
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -290,7 +289,7 @@ fn note_logs(record: &Record, [runner, keeper]: &[String; 2], lines_shown: usize
         .iter()
         .flat_map(|(who, journal)| journal.log.iter().map(move |line| (who, line)))
         .collect();
-    lines.order_by_key(|(_, line)| line.turn);
+    lines.sort_by_cached_key(|(_, line)| line.turn);
     lines
         .iter()
         .skip(lines_shown)

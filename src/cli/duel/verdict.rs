@@ -3,7 +3,6 @@
 use crate::cli::terminal::{self, BOLD, GOOD};
 use crate::dynalab::{Outcome, Record, Scoring, Standing};
 use crate::replay::{DuelReplay, LabyrinthReplay};
-use crate::sorting::Sorting;
 use crate::text::{self, counted};
 use std::collections::BTreeMap;
 
@@ -130,7 +129,7 @@ fn describe_pairs(replay: &DuelReplay) {
             .push(&each.record);
     }
     let row = |((runner, keeper), mut records): ((&String, &String), Vec<&Record>)| {
-        records.order_by(|a, b| a.time.total_cmp(&b.time));
+        records.sort_by(|a, b| a.time.total_cmp(&b.time));
         let median =
             (records[(records.len() - 1) / 2].time + records[records.len() / 2].time) / 2.0;
         let count = |outcome| {

@@ -18,11 +18,11 @@ mod submission;
 pub use reading::Found;
 pub use submission::LeftOut;
 
+use super::format::GameKind;
 use super::manifest::Rejected;
 use crate::error::Error;
 use crate::referee::{Player, naming, patterns};
 use crate::setting::file;
-use crate::sorting::Sorting;
 use crate::text;
 use listing::Listing;
 use reading::EntryReader;
@@ -106,12 +106,10 @@ impl Intake {
         let mut intake = Self { found, left_out };
         intake.apply_table(&list.named, &reader)?;
         check_count(intake.found.len())?;
-        intake
-            .found
-            .order_by(|one, other| one.name.cmp(&other.name));
+        intake.found.sort_by(|one, other| one.name.cmp(&other.name));
         intake
             .left_out
-            .order_by(|one, other| one.path.cmp(&other.path));
+            .sort_by(|one, other| one.path.cmp(&other.path));
         Ok(intake)
     }
 
@@ -220,8 +218,11 @@ pub struct Field {
 
 impl Field {
     /// Turns away each `RUNNER+KEEPER`, in a game that has only one role.
-    pub fn reject_pairs(&mut self, game_title: &str) {
-        let pairs = self.players.extract_if(.., |player| player.is_pair());
+    pub fn reject_spare_roles(&mut self, kind: &GameKind) {
+        let game_title = kind.title;
+        let pairs = self
+            .players
+            .extract_if(.., |player| !kind.has_roles_for(player));
         self.rejected.extend(pairs.map(|pair| Rejected {
             name: pair.name,
             reason: format!("RUNNER+KEEPER is for Dynalab, and this is the {game_title}"),

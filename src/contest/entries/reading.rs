@@ -36,7 +36,7 @@ impl Found {
         let main = self
             .player
             .as_ref()
-            .map(|player| Path::new(&player.runner.origin));
+            .map(|player| Path::new(&player.plugin_in(0).origin));
         match (&self.used[..], main) {
             ([only], Ok(main)) if main.starts_with(only) => vec![main],
             (used, _) => used.iter().map(PathBuf::as_path).collect(),
@@ -69,7 +69,7 @@ impl<'a> EntryReader<'a> {
         }
         match Node::in_zip(&path) {
             // `a.zip/bot+rows` is a pair.
-            Err(_) if spec.contains('+') => Ok(None),
+            Err(_) if Player::splits(spec).next().is_some() => Ok(None),
             found => found,
         }
     }
@@ -129,9 +129,8 @@ impl<'a> EntryReader<'a> {
                 path,
             ))
         };
-        let mut pairs = spec
-            .match_indices('+')
-            .filter_map(|(at, _)| part(&spec[..at]).zip(part(&spec[at + 1..])));
+        let mut pairs =
+            Player::splits(spec).filter_map(|[first, second]| part(first).zip(part(second)));
         let (player, used) = match builtin::plugin(spec) {
             Some(plugin) => (Ok(Player::new(plugin)), Vec::new()),
             None if let Some((plugin, path)) = with_class() => {

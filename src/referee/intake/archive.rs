@@ -39,11 +39,13 @@ impl Archive {
         if zip.offset() > 0 {
             return Err(Error::new(DAMAGED));
         }
+        if zip.has_duplicate_names() {
+            return Err(Error::new("the zip holds two files of one name"));
+        }
         let mut members = BTreeMap::new();
         for index in 0..zip.len() {
             let file = zip.by_index_raw(index).map_err(unreadable)?;
-            // macOS writes UTF-8 without the flag that says so.
-            let path = plain_path(str::from_utf8(file.name_raw()).unwrap_or(file.name()))?;
+            let path = plain_path(&file.name().map_err(unreadable)?)?;
             let member = Member {
                 index,
                 size: file.size(),
@@ -88,11 +90,7 @@ impl Archive {
 
     pub fn inflate(&self, member: Member) -> Result<Vec<u8>, Error> {
         let mut zip = self.zip.borrow_mut();
-        // Unlike `by_index`, this does not panic on a file that is only half marked as encrypted.
-        let file = zip
-            .by_index_decrypt(member.index, b"")
-            .map_err(unreadable)?
-            .map_err(|_| Error::new(UNSUPPORTED))?;
+        let file = zip.by_index(member.index).map_err(unreadable)?;
         let mut bytes = Vec::new();
         match file.take(member.size + 1).read_to_end(&mut bytes) {
             Ok(size) if size as u64 == member.size => Ok(bytes),
@@ -109,7 +107,7 @@ const UNSUPPORTED: &str =
 
 fn unreadable(error: ZipError) -> Error {
     Error::new(match error {
-        ZipError::UnsupportedArchive(_) => UNSUPPORTED,
+        ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => UNSUPPORTED,
         _ => DAMAGED,
     })
 }

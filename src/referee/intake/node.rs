@@ -5,7 +5,6 @@ use super::junk::{Junk, TOOL_MARKERS};
 use super::script::{MAIN_FILES, ScriptName};
 use crate::error::Error;
 use crate::referee::files;
-use crate::sorting::Sorting;
 use std::fs::{self, File};
 use std::io::{BufReader, Cursor};
 use std::path::{Path, PathBuf};
@@ -224,7 +223,7 @@ impl Node {
             backing,
         };
         let mut children: Vec<_> = backings.into_iter().map(child).collect();
-        children.order_by(|one, other| one.name.cmp(&other.name));
+        children.sort_by(|one, other| one.name.cmp(&other.name));
         Ok(children)
     }
 

@@ -9,7 +9,6 @@ use crate::api::{Language, Plugin};
 use crate::error::Error;
 use crate::referee::files::MAX_SOURCE_BYTES;
 use crate::runtime::Synopsis;
-use crate::sorting::Sorting;
 use crate::text;
 use std::path::Path;
 
@@ -205,7 +204,7 @@ fn candidates_in(root: &Node, sought: Sought) -> Result<Vec<CandidateScript>, Er
             return Err(Error::in_file(&root.path, cause));
         }
     }
-    found.order_by(|one, other| one.script.path.cmp(&other.script.path));
+    found.sort_by(|one, other| one.script.path.cmp(&other.script.path));
     Ok(found)
 }
 

@@ -7,7 +7,6 @@ use super::search::{self, CandidateScript, MAX_FILES, MAX_FOLDER_BYTES, MAX_MODU
 use crate::api::{Language, Plugin};
 use crate::error::Error;
 use crate::referee::files::MAX_SOURCE_BYTES;
-use crate::sorting::Sorting;
 use std::path::Path;
 
 const KINDS: &str = "a strategy is a .lua, .rhai, .wasm, .wat or .py file, a folder, a .zip, or a \
@@ -122,6 +121,6 @@ fn read_scripts(folder: &Node, main: ScriptName, reach: Reach) -> Result<Files, 
         }
         Ok(is_visible)
     })?;
-    files.order_by(Ord::cmp);
+    files.sort();
     Ok(files)
 }

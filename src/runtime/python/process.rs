@@ -8,9 +8,10 @@ use super::system::Link;
 use crate::api::{Plugin, PythonSetup};
 use crate::error::Error;
 use crate::fault::{Fault, FaultKind};
+use crate::runtime::leash::{ChildProcess, Leash};
 use crate::text;
 use std::io::{self, Read};
-use std::process::{Child, ChildStderr};
+use std::process::ChildStderr;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
@@ -34,7 +35,7 @@ enum Silence {
 }
 
 pub struct Process {
-    child: Child,
+    child: ChildProcess,
     link: Link,
     setup: Arc<PythonSetup>,
     /// The start of the next message.
@@ -48,10 +49,17 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn start(plugin: &Plugin, setup: &Arc<PythonSetup>, seed: u32) -> Result<Self, Error> {
+    pub fn start(
+        plugin: &Plugin,
+        setup: &Arc<PythonSetup>,
+        seed: u32,
+        leash: &Leash,
+    ) -> Result<Self, Error> {
         let (mut child, link, scratch) = launch::start(plugin, setup, seed)?;
         let (sender, last_words) = mpsc::channel();
         let errors = child.stderr.take();
+        let child = ChildProcess::new(child);
+        leash.hold(&child);
         let process = Self {
             child,
             link,
@@ -92,7 +100,7 @@ impl Process {
                 (fault, self.interrupt())
             }
         };
-        self.child.kill().ok();
+        self.child.kill();
         Reply::Stopped { fuel, fault, place }
     }
 
@@ -229,8 +237,7 @@ impl Process {
             .map(str::to_owned);
         let cause = last_line.map(|line| format!(": {}", text::shortened(&line, 200)));
         let cause = cause.unwrap_or_default();
-        self.child.kill().ok();
-        match self.child.wait() {
+        match self.child.end() {
             Ok(status) if let Some(code) = status.code() => {
                 Fault::error(format!("the player exited, with status {code}{cause}"))
             }
@@ -239,13 +246,6 @@ impl Process {
             }
             _ => Fault::error("the player closed the referee's own channel"),
         }
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.child.kill().ok();
-        self.child.wait().ok();
     }
 }
 

@@ -8,6 +8,7 @@ use super::requests::{Reply, Request};
 use crate::api::{Language, Plugin};
 use crate::error::Error;
 use crate::fault::{Fault, FaultKind};
+use crate::runtime::leash::Leash;
 use std::collections::HashMap;
 use std::time::Duration;
 
@@ -20,6 +21,7 @@ pub struct Processes {
     started: u64,
     time_of_ended: Duration,
     time_limit: Duration,
+    leash: Leash,
 }
 
 impl Processes {
@@ -34,12 +36,15 @@ impl Processes {
             started: 0,
             time_of_ended: Duration::ZERO,
             time_limit: Duration::MAX,
+            leash: Leash::default(),
         }
     }
 
-    /// Gives the job up, with an error, once its processes have taken this long.
-    pub fn limit_time(&mut self, limit: Duration) {
+    /// Gives the job up, with an error, once its processes have taken this long. The leash can end
+    /// them sooner.
+    pub fn restrain(&mut self, limit: Duration, leash: Leash) {
         self.time_limit = limit;
+        self.leash = leash;
     }
 
     /// The time that they have all taken, busy or asleep.
@@ -97,8 +102,10 @@ impl Processes {
             });
         };
         self.started += 1;
-        self.running
-            .insert(self.started, Process::start(plugin, setup, seed)?);
+        self.running.insert(
+            self.started,
+            Process::start(plugin, setup, seed, &self.leash)?,
+        );
         Ok(Reply::Started(self.started))
     }
 

@@ -3,10 +3,9 @@
 use super::reply::{blocking, header_text};
 use super::throttle::{Effort, Guesses};
 use super::{bodies, origin};
-use crate::server::crew::HOUSE;
 use crate::server::live::Live;
 use crate::server::refusal::Refusal;
-use crate::server::register::TeamId;
+use crate::server::register::{HOUSE, TeamId};
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
@@ -119,7 +118,7 @@ impl Gateway {
             blocking(move || {
                 ledger.change_team(team, |status, _, _| {
                     status.has_signed_in = true;
-                    Ok(())
+                    Ok(None)
                 })
             })
             .await?;

@@ -1,17 +1,11 @@
-//! Connections: how many there may be, and for how long.
+//! The listening socket, and how many connections there may be.
 
+use super::connection;
 use crate::error::Error;
+use crate::server::answers::{self, Refused};
 use axum::Router;
-use hyper::Request;
-use hyper::body::Incoming;
-use hyper::server::conn::http1;
-use hyper::service::{Service, service_fn};
-use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::service::TowerToHyperService;
-use std::convert::Infallible;
 use std::io::{self, ErrorKind};
 use std::net::{SocketAddr, ToSocketAddrs};
-use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::net::{TcpListener, TcpStream};
@@ -19,13 +13,7 @@ use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 
 const MOST_CONNECTIONS: usize = 2000;
-const MAX_HEADER_BYTES: usize = 32 << 10;
-/// How long the headers may take to arrive, and also how long a connection may be idle.
-const HEADER_TIME: Duration = Duration::from_secs(10);
-/// A connection takes requests for this long, and then has as long again to finish its last. This
-/// is what ends one whose client has stopped reading.
-const CONNECTION_TIME: Duration = Duration::from_secs(300);
-const LINGERING_TIME: Duration = Duration::from_secs(2);
+const STOP_INTERVAL: Duration = Duration::from_millis(100);
 /// The threads that may wait for the disk at once.
 const MOST_BLOCKING_THREADS: usize = 16;
 
@@ -59,7 +47,11 @@ pub fn bind(
     Ok((listener, bound))
 }
 
-pub fn serve(listener: std::net::TcpListener, router: Router) -> io::Result<Infallible> {
+pub fn serve(
+    listener: std::net::TcpListener,
+    router: Router,
+    should_stop: &dyn Fn() -> bool,
+) -> io::Result<()> {
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .max_blocking_threads(MOST_BLOCKING_THREADS)
         .enable_all()
@@ -67,10 +59,13 @@ pub fn serve(listener: std::net::TcpListener, router: Router) -> io::Result<Infa
     let most_connections = most_connections();
     let places = Arc::new(Semaphore::new(most_connections));
     listener.set_nonblocking(true)?;
-    runtime.block_on(async {
+    let result = runtime.block_on(async {
         let listener = TcpListener::from_std(listener)?;
-        loop {
-            let Ok((stream, peer)) = listener.accept().await else {
+        while !should_stop() {
+            let Ok(accepted) = timeout(STOP_INTERVAL, listener.accept()).await else {
+                continue;
+            };
+            let Ok((stream, peer)) = accepted else {
                 // The system is short of something, which the end of other connections
                 // may give back.
                 sleep(Duration::from_millis(50)).await;
@@ -80,63 +75,29 @@ pub fn serve(listener: std::net::TcpListener, router: Router) -> io::Result<Infa
                 turn_away(stream, most_connections).ok();
                 continue;
             };
-            let router = router.clone();
+            let (router, places) = (router.clone(), places.clone());
             tokio::spawn(async move {
-                converse(stream, peer, router).await;
+                let is_crowded = || places.available_permits() < most_connections / 4;
+                connection::converse(stream, peer, router, is_crowded).await;
                 drop(place);
             });
         }
-    })
-}
-
-async fn converse(mut stream: TcpStream, peer: SocketAddr, router: Router) {
-    stream.set_nodelay(true).ok();
-    let router = TowerToHyperService::new(router);
-    let service = service_fn(move |mut request: Request<Incoming>| {
-        request.extensions_mut().insert(peer);
-        router.call(request)
+        Ok(())
     });
-    {
-        let mut connection = pin!(
-            http1::Builder::new()
-                .timer(TokioTimer::new())
-                .header_read_timeout(HEADER_TIME)
-                .max_header_size(MAX_HEADER_BYTES)
-                .max_buf_size(2 * MAX_HEADER_BYTES)
-                .serve_connection(TokioIo::new(&mut stream), service)
-        );
-        if timeout(CONNECTION_TIME, connection.as_mut()).await.is_err() {
-            connection.as_mut().graceful_shutdown();
-            timeout(CONNECTION_TIME, connection).await.ok();
-        }
-    }
-    // To close on a client that is still sending would reset the connection, and it would never
-    // read its refusal.
-    timeout(LINGERING_TIME, discard_input(&stream)).await.ok();
-}
-
-async fn discard_input(stream: &TcpStream) {
-    let mut unwanted = vec![0; 64 << 10];
-    while stream.readable().await.is_ok() {
-        match stream.try_read(&mut unwanted) {
-            Ok(0) => break,
-            Err(error) if error.kind() != ErrorKind::WouldBlock => break,
-            _ => tokio::task::yield_now().await,
-        }
-    }
+    runtime.shutdown_background();
+    result
 }
 
 /// Answers without waiting for anything, since there is no room to keep the connection.
 fn turn_away(stream: TcpStream, most_connections: usize) -> io::Result<()> {
-    let body = format!(
-        r#"{{"version":1,"error":"the server has its limit of {most_connections} connections; try again"}}"#
-    );
-    let answer = format!(
+    let error = format!("the server has its limit of {most_connections} connections; try again");
+    let body = answers::to_json(&Refused { error });
+    let head = format!(
         "HTTP/1.1 503 Service Unavailable\r\ncontent-type: application/json\r\ncontent-length: {}\r\n\
-         retry-after: 5\r\nconnection: close\r\n\r\n{body}",
+         retry-after: 5\r\nconnection: close\r\n\r\n",
         body.len()
     );
-    io::Write::write_all(&mut stream.into_std()?, answer.as_bytes())
+    io::Write::write_all(&mut stream.into_std()?, &[head.as_bytes(), &body].concat())
 }
 
 /// Asks the system for more open files, and leaves half of them for the data and the workers.

@@ -2,6 +2,7 @@
 
 mod bodies;
 mod caller;
+mod connection;
 mod editor;
 mod files;
 mod listener;
@@ -15,15 +16,16 @@ mod submissions;
 mod team;
 mod throttle;
 
-use super::ledger::EarlierTokens;
+use super::ledger::{EarlierTokens, Ledger};
 use super::live::Live;
 use super::problems::ProblemLog;
 use super::tokens;
 use crate::error::Error;
+use crate::referee::Pool;
 use axum::Router;
-use std::convert::Infallible;
 use std::net::{SocketAddr, TcpListener};
 use std::path::Path;
+use std::sync::Arc;
 
 /// A server that has its address and its data, and is about to answer.
 pub struct Server {
@@ -32,6 +34,8 @@ pub struct Server {
     pub address: SocketAddr,
     /// The staff's link, relative to the front page. The playground has no staff.
     pub staff_link: Option<String>,
+    pub join_code: Option<String>,
+    ledger: Option<Arc<Ledger>>,
 }
 
 impl Server {
@@ -43,11 +47,13 @@ impl Server {
         problems: ProblemLog,
     ) -> Result<Self, Error> {
         let (listener, address) = listener::bind(address, listener::Exposure::Anywhere)?;
-        let live = Live::start(file, data, workers, problems)?;
+        let live = Live::start(file, data, Pool::shared(workers)?, &problems)?;
         // Only hashes are kept, so each start needs a new link to print.
         let token = live.ledger.new_staff_token(EarlierTokens::Keep)?;
         Ok(Self {
             listener,
+            join_code: live.join_code().map(str::to_owned),
+            ledger: Some(live.ledger.clone()),
             router: routes::for_contest(live),
             address,
             staff_link: Some(tokens::link(&token)),
@@ -56,17 +62,28 @@ impl Server {
 
     pub fn playground(address: &str, workers: usize, problems: ProblemLog) -> Result<Self, Error> {
         let (listener, address) = listener::bind(address, listener::Exposure::LoopbackOnly)?;
-        let playground = playground::Playground::start(workers, &problems)?;
+        let playground = playground::Playground::start(Pool::shared(workers)?)?;
         Ok(Self {
             listener,
             router: routes::for_playground(playground, problems),
             address,
             staff_link: None,
+            join_code: None,
+            ledger: None,
         })
     }
 
-    pub fn run(self) -> Result<Infallible, Error> {
-        listener::serve(self.listener, self.router)
-            .map_err(|error| Error::new(format!("the server cannot run: {error}")))
+    /// Answers until `should_stop` says so, which is asked several times a second. The process
+    /// must then end, since nothing more can be written.
+    pub fn run(self, should_stop: &dyn Fn() -> bool) -> Result<(), Error> {
+        listener::serve(self.listener, self.router, should_stop)
+            .map_err(|error| Error::new(format!("the server cannot run: {error}")))?;
+        if let Some(ledger) = &self.ledger {
+            let database = ledger.database();
+            database.settle()?;
+            // Held for ever, it lets no change begin that the end of the process would cut short.
+            std::mem::forget(database);
+        }
+        Ok(())
     }
 }

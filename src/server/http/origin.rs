@@ -1,6 +1,6 @@
 //! Keeping other sites from using a visitor's browser against the server.
 
-use super::reply::header_text;
+use super::reply::{self, header_text};
 use crate::server::refusal::Refusal;
 use axum::http::request::Parts;
 use axum::http::uri::Authority;
@@ -14,9 +14,26 @@ fn is_from_own_page(request: &Parts) -> Option<bool> {
     if let Some(site) = header("sec-fetch-site") {
         return Some(site == "same-origin");
     }
-    let origin = header("origin")?.split_once("://").map(|(_, host)| host);
-    let is_origin = |name| origin.is_some() && header(name) == origin;
-    Some(is_origin("host") || is_origin("x-forwarded-host"))
+    let Some((_, origin)) = header("origin")?.split_once("://") else {
+        return Some(false);
+    };
+    // Some proxies drop the port from `Host`. A page on another port of this machine could then
+    // pass for ours, but only with a request such as a form can make.
+    let needs_leave =
+        header("content-type") == Some(reply::JSON) || header("idempotency-key").is_some();
+    let without_port = origin.parse::<Authority>().ok().filter(|_| needs_leave);
+    let is_origin = |host: &str| {
+        host == origin
+            || without_port
+                .as_ref()
+                .is_some_and(|origin| origin.host() == host)
+    };
+    Some(
+        ["host", "x-forwarded-host"]
+            .into_iter()
+            .filter_map(header)
+            .any(is_origin),
+    )
 }
 
 /// Refuses a change that another site's page asks for. A browser adds its cookie to any site's

@@ -4,34 +4,34 @@ use super::reply::{self, Reply};
 use super::{bodies, editor, origin};
 use crate::contest::{Draft, GAMES, game_named};
 use crate::error::Error;
+use crate::referee::Pool;
+use crate::server::answers::{self, Front, GameName};
 use crate::server::clock;
-use crate::server::crew::{Crew, HOUSE};
 use crate::server::hours::Phase;
 use crate::server::practice::PracticeGround;
-use crate::server::problems::ProblemLog;
 use crate::server::refusal::Refusal;
+use crate::server::register::HOUSE;
 use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::http::Uri;
-use serde_json::json;
 use std::sync::Arc;
 
 pub struct Playground {
     /// A ground for each game.
     grounds: Vec<Arc<PracticeGround>>,
-    crew: Arc<Crew>,
+    pool: Pool,
 }
 
 impl Playground {
-    pub fn start(workers: usize, problems: &ProblemLog) -> Result<Self, Error> {
+    pub fn start(pool: Pool) -> Result<Self, Error> {
         let ground = |game| {
             let mut draft = Draft::default();
             draft.choose_game(game);
-            PracticeGround::new(draft.rulebook()?, &[], None).map(Arc::new)
+            PracticeGround::new(draft.rulebook()?, &[], None, &pool).map(Arc::new)
         };
         Ok(Self {
             grounds: GAMES.into_iter().map(ground).collect::<Result<_, _>>()?,
-            crew: Crew::start(workers, problems)?,
+            pool,
         })
     }
 
@@ -54,19 +54,25 @@ pub async fn guard(request: Request) -> Result<Request, Refusal> {
 pub async fn contest(State(playground): State<Arc<Playground>>) -> Reply {
     let rules = &playground.grounds[0].arena.rules;
     let kind = rules.kind();
-    reply::ok(json!({
-        "name": "Playground",
-        "playground": true,
-        "games": GAMES.map(|game| json!({"game": game.name, "title": game.title})),
-        "game": kind.name,
-        "game_title": kind.title,
-        "roles": kind.roles.iter().map(|role| role.name).collect::<Vec<_>>(),
-        "phase": Phase::Open.word(),
-        "now_ms": clock::now_ms(),
-        "closes_ms": null,
-        "freezes_ms": null,
-        "you": null,
-    }))
+    let front = Front {
+        name: "Playground".to_owned(),
+        playground: true,
+        game: kind.name,
+        game_title: kind.title,
+        roles: kind.roles.iter().map(|role| role.name).collect(),
+        phase: Phase::Open,
+        now_ms: clock::now_ms(),
+        closes_ms: None,
+        freezes_ms: None,
+        you: None,
+    };
+    let games = GAMES
+        .map(|game| GameName {
+            game: game.name,
+            title: game.title,
+        })
+        .into();
+    reply::ok(answers::Playground { front, games })
 }
 
 pub async fn kit(State(playground): State<Arc<Playground>>, uri: Uri) -> Reply {
@@ -77,5 +83,5 @@ pub async fn kit(State(playground): State<Arc<Playground>>, uri: Uri) -> Reply {
 pub async fn practice(State(playground): State<Arc<Playground>>, body: Body) -> Reply {
     let order = editor::read_order(body).await?;
     let ground = playground.ground(order.game.as_deref())?;
-    editor::run(ground, &playground.crew, HOUSE, order).await
+    editor::run(ground, &playground.pool, HOUSE, order).await
 }

@@ -3,88 +3,97 @@
 use super::bodies::{self, JsonBody};
 use super::caller::{App, Caller};
 use super::reply::{self, Reply, blocking};
-use super::{files, origin};
-use crate::server::board::{Board, Document};
+use super::{files, origin, throttle};
+use crate::seed;
+use crate::server::answers::{self, Admission, Done, Front, Limits, TeamLink, You};
+use crate::server::board::{Board, Part};
 use crate::server::hours::Phase;
+use crate::server::quota::KEPT_BYTES;
 use crate::server::refusal::Refusal;
-use crate::server::register::TeamStatus;
+use crate::server::register::{Arrival, TeamStatus, View};
 use crate::server::settings::Joining;
+use crate::server::tokens;
 use crate::server::upload::MAX_UPLOAD_BYTES;
-use crate::server::{clock, tokens};
 use axum::extract::State;
 use axum::http::request::Parts;
 use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
-use serde_json::{Value, json};
 use std::sync::Arc;
 
 pub async fn contest(State(app): State<App>, request: Parts) -> Reply {
     let live = &app.live;
     let contest = &live.finale.contest;
     let kind = contest.kind();
-    let now_ms = clock::now_ms();
-    let hours = live.ledger.hours();
-    let you = match app.visitor(&request) {
-        Some(Caller::Team(team)) => {
-            json!({"role": "team", "name": live.ledger.register().team(team)?.name})
-        }
-        Some(Caller::Staff) => json!({"role": "staff"}),
-        None => Value::Null,
+    let now = live.ledger.now();
+    let is_revealed = now.hours.is_revealed;
+    let visitor = app.visitor(&request);
+    let board = board(&app, &request, Part::Standings, now.phase());
+    let register = live.ledger.register();
+    let you = match visitor {
+        Some(Caller::Team(team)) => Some(You::Team {
+            name: register.team(team)?.name.clone(),
+        }),
+        Some(Caller::Staff) => Some(You::Staff),
+        None => None,
     };
-    let mut answer = json!({
-        "name": contest.manifest.name,
-        "playground": false,
-        "game": kind.name,
-        "game_title": kind.title,
-        "roles": kind.roles.iter().map(|role| role.name).collect::<Vec<_>>(),
-        "phase": hours.phase(now_ms).word(),
-        "now_ms": now_ms,
-        "opens_ms": hours.opens_ms,
-        "closes_ms": hours.closes_ms,
-        "freezes_ms": hours.freezes_ms(),
-        "commitment": contest.commitment(),
-        "rules": contest.rules.announced(),
-        "explanation": board(&app, &request, BoardPart::Standings).explanation(),
-        "joining": match live.joining {
-            Joining::Open => "open",
-            Joining::Code(_) => "code",
-            Joining::Roster(_) => "roster",
+    let events = register.events.iter();
+    reply::ok(answers::Contest {
+        front: Front {
+            name: contest.manifest.name.clone(),
+            playground: false,
+            game: kind.name,
+            game_title: kind.title,
+            roles: kind.roles.iter().map(|role| role.name).collect(),
+            phase: now.phase(),
+            now_ms: now.time_ms,
+            closes_ms: now.hours.closes_ms,
+            freezes_ms: now.hours.freezes_ms(),
+            you,
         },
-        "limits": {
-            "upload_bytes": MAX_UPLOAD_BYTES,
-            "submissions_per_hour": live.ledger.submissions_per_hour,
+        opens_ms: now.hours.opens_ms,
+        is_frozen: now.hours.is_frozen(),
+        commitment: contest.commitment().to_owned(),
+        rules: if is_revealed {
+            contest.rules.shown()
+        } else {
+            contest.rules.announced()
         },
-        "you": you,
-    });
-    if hours.is_revealed {
-        answer["rules"] = json!(contest.rules.shown());
-        answer["seed"] = live.secret.as_str().into();
-        answer["final_url"] = "final/".into();
-    }
-    reply::ok(answer)
+        explanation: board.explanation().to_owned(),
+        joining: match live.joining {
+            Joining::Roster(_) => Admission::Roster,
+            _ if register.is_joining_closed => Admission::Closed,
+            Joining::Code(_) => Admission::Code,
+            Joining::Open | Joining::Unsaid => Admission::Open,
+        },
+        limits: Limits {
+            upload_bytes: MAX_UPLOAD_BYTES,
+            kept_bytes: KEPT_BYTES,
+            submissions_per_hour: live.ledger.policy.submissions_per_hour,
+        },
+        events: events
+            .filter(|event| event.is_public && is_revealed)
+            .cloned()
+            .collect(),
+        seed: is_revealed.then(|| live.secret.clone()),
+        final_url: is_revealed.then_some("final/"),
+    })
 }
 
 pub async fn kit(State(app): State<App>) -> Reply {
     reply::ok(app.live.ground.kit())
 }
 
-#[derive(PartialEq)]
-enum BoardPart {
-    Standings,
-    /// The history is always the ladder's, since the final has none.
-    History,
-}
-
-fn board(app: &App, request: &Parts, part: BoardPart) -> Arc<Board> {
+fn board(app: &App, request: &Parts, part: Part, phase: Phase) -> Arc<Board> {
     let showing = app.live.boards.showing();
-    let is_revealed = app.live.ledger.hours().is_revealed;
+    let is_revealed = phase == Phase::Revealed;
     let is_for_staff =
         || app.visitor(request) == Some(Caller::Staff) && !has_flag(&request.uri, "public");
-    match showing.of_final {
-        Some(board) if is_revealed && part == BoardPart::Standings => board,
-        _ if is_revealed || is_for_staff() => showing.live,
-        _ => showing.public,
+    match &showing.of_final {
+        // The history is always the ladder's, since the final has none.
+        Some(board) if is_revealed && part != Part::History => board.clone(),
+        _ if is_revealed || is_for_staff() => showing.of_ladder(View::Live),
+        _ => showing.of_ladder(View::Public),
     }
 }
 
@@ -92,26 +101,33 @@ fn has_flag(uri: &Uri, key: &str) -> bool {
     bodies::query(uri, key).is_some_and(|value| value != "0")
 }
 
-fn send(request: &Parts, phase: Phase, document: &Document) -> Reply {
-    let tag = format!("{}-{}", phase.word(), document.hash);
-    let body = || document.with_phase(phase.word());
-    Ok(reply::cached(&request.headers, &tag, reply::JSON, body))
+fn send(app: &App, request: &Parts, part: Part) -> Reply {
+    // The phase is read first, so that a board that is called revealed is the final's.
+    let phase = app.live.ledger.now().phase();
+    let document = board(app, request, part, phase).document(part, phase);
+    Ok(reply::cached(
+        &request.headers,
+        &document.hash,
+        reply::JSON,
+        || document.json.clone(),
+    ))
 }
 
 pub async fn standings(State(app): State<App>, request: Parts) -> Reply {
-    // The phase is read first, so that a board that is called revealed is the final's.
-    let phase = app.live.ledger.hours().phase(clock::now_ms());
-    let board = board(&app, &request, BoardPart::Standings);
-    match has_flag(&request.uri, "brief") {
-        true => send(&request, phase, &board.brief),
-        false => send(&request, phase, &board.standings),
-    }
+    let is_brief = has_flag(&request.uri, "brief");
+    send(
+        &app,
+        &request,
+        if is_brief {
+            Part::Brief
+        } else {
+            Part::Standings
+        },
+    )
 }
 
 pub async fn history(State(app): State<App>, request: Parts) -> Reply {
-    let phase = app.live.ledger.hours().phase(clock::now_ms());
-    let board = board(&app, &request, BoardPart::History);
-    send(&request, phase, &board.history)
+    send(&app, &request, Part::History)
 }
 
 #[derive(Deserialize)]
@@ -126,9 +142,15 @@ pub async fn join(
     JsonBody(form): JsonBody<Application>,
 ) -> Reply {
     origin::check(&request, false)?;
-    app.live.ledger.hours().check_not_closed(clock::now_ms())?;
+    let now = app.live.ledger.now();
+    now.check_not_closed()?;
+    if app.live.ledger.register().is_joining_closed {
+        return Err(Refusal::forbidden(
+            "staff have closed joining; ask them to add your team",
+        ));
+    }
     match &app.live.joining {
-        Joining::Open => {}
+        Joining::Open | Joining::Unsaid => {}
         Joining::Roster(_) => {
             return Err(Refusal::forbidden(
                 "staff make the teams; ask for your link",
@@ -150,10 +172,22 @@ pub async fn join(
         has_signed_in: true,
         ..TeamStatus::default()
     };
+    let address = throttle::address(&request).to_string();
+    let [a, b, c, d, ..] =
+        *seed::hash_of(&[app.live.secret.as_bytes(), address.as_bytes()]).as_bytes();
+    let arrival = Arrival {
+        time_ms: now.time_ms,
+        address: u32::from_le_bytes([a, b, c, d]),
+    };
     let ledger = app.live.ledger.clone();
-    let name = blocking(move || ledger.add_team(&form.name, status)).await?;
-    let answer = reply::with_status(StatusCode::CREATED, tokens::pass(&name, &token));
-    Ok((app.cookie(&request, Some(&token)), answer).into_response())
+    let name = blocking(move || ledger.add_team(&form.name, status, Some(arrival))).await?;
+    let cookie = app.cookie(&request, Some(&token));
+    let pass = tokens::pass(token);
+    Ok((
+        cookie,
+        reply::with_status(StatusCode::CREATED, TeamLink { name, pass }),
+    )
+        .into_response())
 }
 
 /// Sends a link on into `api/`, from where the cookie must be set. The link itself is kept short.
@@ -178,7 +212,7 @@ pub async fn enter(State(app): State<App>, request: Parts) -> Reply {
 
 pub async fn sign_out(State(app): State<App>, request: Parts) -> Reply {
     origin::check(&request, false)?;
-    Ok((app.cookie(&request, None), reply::ok(json!({}))).into_response())
+    Ok((app.cookie(&request, None), reply::ok(Done {})).into_response())
 }
 
 /// Serves the final's folder under `final/`, and for the sake of the staff's cookie
@@ -186,12 +220,17 @@ pub async fn sign_out(State(app): State<App>, request: Parts) -> Reply {
 pub async fn final_results(State(app): State<App>, request: Parts) -> Reply {
     let live = &app.live;
     let is_staff = app.visitor(&request) == Some(Caller::Staff);
-    if !is_staff && !live.ledger.hours().is_revealed {
+    let is_revealed = live.ledger.now().hours.is_revealed;
+    if !is_staff && !is_revealed {
         return Err(Refusal::forbidden("the final has not been revealed"));
     }
-    if !live.finale.is_done(&live.ledger.register()) {
-        return Err(Refusal::conflict("the final has not been played yet"));
+    if live.finale.describe().url.is_none() {
+        return Err(Refusal::conflict(match is_revealed {
+            true => "the final's pages are being made again; try again soon",
+            false => "the final has not been played yet",
+        }));
     }
     let (_, path) = request.uri.path().split_once("/final/").unwrap_or_default();
-    files::result(&live.finale.results_folder, path)
+    let path = path.to_owned();
+    files::result(&live.finale.results_folder(), &path, request).await
 }

@@ -1,27 +1,34 @@
 //! Answers and refusals, as JSON.
 
 use crate::error::Error;
+use crate::referee::{self, Claim, Pool, Priority, Worker};
+use crate::server::answers::{self, Refused};
 use crate::server::problems::ProblemLog;
 use crate::server::refusal::Refusal;
+use crate::server::register::TeamId;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::http::header::{self, HeaderMap, HeaderValue};
 use axum::response::{IntoResponse, Response};
-use serde_json::{Value, json};
+use serde::Serialize;
+use std::sync::Arc;
+use tokio::sync::oneshot;
 
-/// The version of every answer. Keys may be added without changing it.
-const VERSION: u32 = 1;
 pub const JSON: &str = "application/json";
 
 pub type Reply = Result<Response, Refusal>;
 
-pub fn with_status(status: StatusCode, mut object: Value) -> Response {
-    object["version"] = VERSION.into();
-    (status, [(header::CONTENT_TYPE, JSON)], object.to_string()).into_response()
+pub fn with_status(status: StatusCode, answer: impl Serialize) -> Response {
+    (
+        status,
+        [(header::CONTENT_TYPE, JSON)],
+        answers::to_json(&answer),
+    )
+        .into_response()
 }
 
-pub fn ok(object: Value) -> Reply {
-    Ok(with_status(StatusCode::OK, object))
+pub fn ok(answer: impl Serialize) -> Reply {
+    Ok(with_status(StatusCode::OK, answer))
 }
 
 /// Spares a client what it has already. `tag` must change whenever the body does.
@@ -36,8 +43,9 @@ pub fn cached<Body: IntoResponse>(
         (header::ETAG, tag.as_str()),
         (header::CACHE_CONTROL, "private, no-cache"),
     ];
-    // A proxy that compresses puts a mark before the tag.
-    if header_text(request, "if-none-match").is_some_and(|known| known.contains(&tag)) {
+    // A proxy that compresses puts a mark before the tag, or at its end inside the quotes.
+    let opening = tag.trim_end_matches('"');
+    if header_text(request, "if-none-match").is_some_and(|known| known.contains(opening)) {
         return (StatusCode::NOT_MODIFIED, headers).into_response();
     }
     (headers, [(header::CONTENT_TYPE, content_type)], body()).into_response()
@@ -49,7 +57,12 @@ pub fn header_text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        let mut response = with_status(self.status, json!({"error": self.message}));
+        let mut response = with_status(
+            self.status,
+            Refused {
+                error: self.message,
+            },
+        );
         let headers = response.headers_mut();
         if let Some(wait) = self.retry_after {
             headers.insert(header::RETRY_AFTER, wait.as_secs().into());
@@ -84,8 +97,24 @@ pub async fn finish(State(problems): State<ProblemLog>, mut response: Response) 
 pub async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
 ) -> Result<T, Refusal> {
-    // Tokio's task is then compiled once for each kind of result, and not once for each caller.
-    let work: Box<dyn FnOnce() -> Result<T, Refusal> + Send> = Box::new(work);
-    let done = tokio::task::spawn_blocking(work).await;
-    done.map_err(Error::new)?
+    tokio::task::spawn_blocking(work)
+        .await
+        .map_err(Error::new)?
+}
+
+/// Does work that plays games, on a thread of its own. They are stopped if the asker goes away.
+pub async fn playing<T: Send + 'static>(
+    pool: &Pool,
+    team: TeamId,
+    work: impl FnOnce(&mut Worker) -> Result<T, Refusal> + Send + 'static,
+) -> Result<T, Refusal> {
+    let asker = Arc::new(());
+    let still_there = Arc::downgrade(&asker);
+    let claim = Claim::new(Priority::Awaited, team);
+    let pool = pool.under(claim.only_while(move || still_there.strong_count() > 0));
+    let (sender, answer) = oneshot::channel();
+    referee::spawn(move || _ = sender.send(work(&mut pool.worker())))?;
+    let answer = answer.await.map_err(Error::new)?;
+    drop(asker);
+    answer
 }

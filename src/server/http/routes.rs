@@ -17,7 +17,7 @@ use axum::response::Redirect;
 use axum::routing::{get, post};
 
 pub fn for_contest(live: Live) -> Router {
-    let problems = live.problems.clone();
+    let problems = live.ledger.problems.clone();
     let router = Router::new()
         .route("/enter", get(public::follow_link))
         .route("/final", get(Redirect::to("final/")))
@@ -48,6 +48,8 @@ pub fn for_contest(live: Live) -> Router {
         .route("/api/staff/remove", post(staff::remove))
         .route("/api/staff/extend", post(staff::extend))
         .route("/api/staff/close", post(staff::close))
+        .route("/api/staff/thaw", post(staff::thaw))
+        .route("/api/staff/joining", post(staff::joining))
         .route("/api/staff/reveal", post(staff::reveal))
         .with_state(Gateway::new(live));
     finished(with_pages(router), problems)

@@ -3,73 +3,91 @@
 use super::bodies::JsonBody;
 use super::caller::{App, Staff};
 use super::reply::{self, Reply, blocking};
-use crate::server::hours::{Hours, Phase};
-use crate::server::ladder::Progress;
+use crate::server::answers::{
+    Done, Job, NewClose, Overview, Progress, Space, SubmissionState, TeamLine, TeamLink, TeamLinks,
+    Work,
+};
+use crate::server::hours::{Moment, Phase};
 use crate::server::ledger::{EarlierTokens, Ledger};
+use crate::server::live::Live;
 use crate::server::refusal::Refusal;
-use crate::server::register::{Submission, Team, TeamId, TeamStatus};
-use crate::server::settings::Joining;
-use crate::server::{clock, tokens};
-use crate::sync::lock;
+use crate::server::register::{Event, Submission, Team, TeamId, TeamStatus};
+use crate::server::{clock, folder, lookalikes, tokens};
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::http::request::Parts;
 use axum::response::IntoResponse;
 use serde::Deserialize;
-use serde_json::{Value, json};
 
 /// The longest extension, which is a year.
 const MOST_MINUTES: u32 = 525_600;
 
 pub async fn overview(State(app): State<App>, _: Staff) -> Reply {
-    let live = &app.live;
-    let on_the_ladder = lock(&live.ladder_view).progress.clone();
-    let register = live.ledger.register();
-    let work = |team: &Team, submission: &Submission| {
-        let (work, Progress { played, games }) = match on_the_ladder.get(&submission.id) {
-            Some(progress) => ("ladder", *progress),
-            None if submission.check.is_none() => ("check", Progress::default()),
+    blocking(move || reply::ok(describe(&app.live))).await
+}
+
+fn describe(live: &Live) -> Overview {
+    live.ledger.now();
+    let on_the_ladder = live.ladder.progress();
+    let job = |team: &Team, submission: &Submission| {
+        let (work, progress) = match on_the_ladder.get(&submission.id) {
+            Some(progress) => (Work::Ladder, *progress),
+            None if submission.check.is_none() => (Work::Check, Progress::default()),
             None => return None,
         };
-        Some(json!({
-            "team": team.name,
-            "submission": submission.id,
-            "work": work,
-            "state": if played > 0 { "playing" } else { "queued" },
-            "played": played,
-            "games": games,
-        }))
+        let has_begun = progress.played > 0;
+        Some(Job {
+            team: team.name.clone(),
+            submission: submission.id,
+            work,
+            state: if has_begun {
+                SubmissionState::Playing
+            } else {
+                SubmissionState::Queued
+            },
+            progress,
+        })
     };
-    let mut teams = Vec::new();
-    let mut queue = Vec::new();
-    for team in register.teams.values() {
-        queue.extend(team.submissions.iter().filter_map(|each| work(team, each)));
-        teams.push(json!({
-            "name": team.name,
-            "submissions": team.submissions.len(),
-            "counts": team.entry().map(|entry| entry.id),
-            "is_removed": team.status.is_removed,
-            "has_signed_in": team.status.has_signed_in,
-            "last_ms": team.submissions.last().map(|last| last.time_ms),
-        }));
+    let line = |team: &Team| TeamLine {
+        name: team.name.clone(),
+        submissions: team.submissions.len(),
+        counts: team.entry().map(|entry| entry.id),
+        is_removed: team.status.is_removed,
+        has_signed_in: team.status.has_signed_in,
+        last_ms: team.submissions.last().map(|last| last.time_ms),
+    };
+    let space = Space {
+        used: folder::files_in(&live.folder)
+            .iter()
+            .map(|(_, bytes)| bytes)
+            .sum(),
+        left: fs4::available_space(&live.folder).ok(),
+    };
+    let latest = live.ladder.latest();
+    let twins = latest.iter().flat_map(|ranked| ranked.twins());
+    let playing_alike: Vec<_> = twins.map(lookalikes::playing_alike).collect();
+    let r#final = live.finale.describe();
+    let register = live.ledger.register();
+    let jobs = register
+        .competing_teams()
+        .flat_map(|team| team.submissions.iter().filter_map(|each| job(team, each)));
+    Overview {
+        teams: register.teams.values().map(line).collect(),
+        queue: jobs.collect(),
+        workers: live.pool.size(),
+        r#final,
+        join_code: live.join_code().map(str::to_owned),
+        seed: live.secret.clone(),
+        rules: live.finale.contest.rules.shown(),
+        warnings: live.warnings.clone(),
+        problem: live.ledger.problems.latest(),
+        events: register.events.clone(),
+        space,
+        lookalikes: lookalikes::joined_together(&register)
+            .into_iter()
+            .chain(playing_alike)
+            .collect(),
     }
-    let mut the_final = live.finale.overview(&register);
-    let is_done = live.finale.is_done(&register);
-    drop(register);
-    the_final["url"] = json!(is_done.then_some("api/final/"));
-    reply::ok(json!({
-        "teams": teams,
-        "queue": queue,
-        "workers": live.workers,
-        "final": the_final,
-        "join_code": match &live.joining {
-            Joining::Code(code) => Some(code),
-            _ => None,
-        },
-        "seed": live.secret,
-        "rules": live.finale.contest.rules.shown(),
-        "problem": live.problems.latest(),
-    }))
 }
 
 #[derive(Deserialize)]
@@ -88,9 +106,12 @@ pub async fn add_team(
             token_hash: Some(tokens::hash(&token)),
             ..TeamStatus::default()
         };
-        let name = app.live.ledger.add_team(&form.name, status)?;
-        let pass = tokens::pass(&name, &token);
-        Ok(reply::with_status(StatusCode::CREATED, pass))
+        let name = app.live.ledger.add_team(&form.name, status, None)?;
+        let pass = tokens::pass(token);
+        Ok(reply::with_status(
+            StatusCode::CREATED,
+            TeamLink { name, pass },
+        ))
     })
     .await
 }
@@ -116,26 +137,30 @@ pub async fn links(State(app): State<App>, _: Staff) -> Reply {
             .filter_map(absent)
             .collect();
         let links = teams.into_iter().map(|team| replace_token(ledger, team));
-        reply::ok(json!({"links": links.collect::<Result<Vec<_>, _>>()?}))
+        let links = links.collect::<Result<_, _>>()?;
+        reply::ok(TeamLinks { links })
     })
     .await
 }
 
-fn replace_token(ledger: &Ledger, team: TeamId) -> Result<Value, Refusal> {
+fn replace_token(ledger: &Ledger, team: TeamId) -> Result<TeamLink, Refusal> {
     let token = tokens::new()?;
     ledger.change_team(team, |status, _, _| {
         status.token_hash = Some(tokens::hash(&token));
-        Ok(())
+        Ok(None)
     })?;
-    Ok(tokens::pass(&ledger.register().team(team)?.name, &token))
+    Ok(TeamLink {
+        name: ledger.register().team(team)?.name.clone(),
+        pass: tokens::pass(token),
+    })
 }
 
 /// Replaces every link that staff have had. It lies directly in `api/`, since it sets the cookie.
 pub async fn replace_own_link(State(app): State<App>, _: Staff, request: Parts) -> Reply {
     let ledger = app.live.ledger.clone();
     let token = blocking(move || ledger.new_staff_token(EarlierTokens::Revoke)).await?;
-    let answer = reply::ok(json!({"token": token, "link": tokens::link(&token)}));
-    Ok((app.cookie(&request, Some(&token)), answer).into_response())
+    let cookie = app.cookie(&request, Some(&token));
+    Ok((cookie, reply::ok(tokens::pass(token))).into_response())
 }
 
 #[derive(Deserialize)]
@@ -147,22 +172,36 @@ pub struct Removal {
 pub async fn remove(State(app): State<App>, _: Staff, JsonBody(form): JsonBody<Removal>) -> Reply {
     let team = app.live.ledger.register().team_named(&form.team)?.id;
     blocking(move || {
-        app.live.ledger.change_team(team, |status, _, hours| {
+        app.live.ledger.change_team(team, |status, team, hours| {
+            hours.check_not_revealed()?;
+            let verb = if form.removed { "removed" } else { "restored" };
+            let event = Event {
+                time_ms: clock::now_ms(),
+                text: format!("Staff {verb} {}.", team.name),
+                is_public: false,
+            };
+            let is_news = status.is_removed != form.removed;
             status.is_removed = form.removed;
-            check_not_revealed(hours)
+            Ok(is_news.then_some(event))
         })?;
-        reply::ok(json!({}))
+        app.live.checker.wake(team);
+        reply::ok(Done {})
     })
     .await
 }
 
-fn check_not_revealed(hours: &Hours) -> Result<(), Refusal> {
-    match hours.is_revealed {
-        true => Err(Refusal::conflict(
-            "the final is revealed, and cannot change",
-        )),
-        false => Ok(()),
-    }
+#[derive(Deserialize)]
+pub struct JoiningOrder {
+    closed: bool,
+}
+
+pub async fn joining(
+    State(app): State<App>,
+    _: Staff,
+    JsonBody(form): JsonBody<JoiningOrder>,
+) -> Reply {
+    blocking(move || app.live.ledger.set_joining_closed(form.closed)).await?;
+    reply::ok(Done {})
 }
 
 #[derive(Deserialize)]
@@ -180,37 +219,66 @@ pub async fn extend(
         let message = format!("minutes must be from 1 to {MOST_MINUTES}");
         return Err(Refusal::malformed(message));
     }
-    move_close(app, move |hours, now_ms| {
-        let from_ms = hours.closes_ms.unwrap_or(hours.opens_ms).max(now_ms);
+    move_close(app, move |Moment { time_ms, hours }| {
+        let from_ms = match hours.has_closed {
+            true => time_ms,
+            false => hours.closes_ms.unwrap_or(hours.opens_ms).max(time_ms),
+        };
         Ok(from_ms + i64::from(form.minutes) * 60_000)
     })
     .await
 }
 
 pub async fn close(State(app): State<App>, _: Staff) -> Reply {
-    move_close(app, |hours, now_ms| match hours.phase(now_ms) {
+    move_close(app, |now| match now.phase() {
         Phase::Before => Err(Refusal::conflict("the contest has not opened")),
-        _ => Ok(hours.closes_ms.unwrap_or(now_ms).min(now_ms)),
+        _ => Ok(now.hours.closes_ms.unwrap_or(now.time_ms).min(now.time_ms)),
     })
     .await
 }
 
 async fn move_close(
     app: App,
-    closes_ms: impl FnOnce(&Hours, i64) -> Result<i64, Refusal> + Send + 'static,
+    closes_ms: impl FnOnce(Moment) -> Result<i64, Refusal> + Send + 'static,
 ) -> Reply {
-    blocking(move || {
-        app.live.ledger.change_hours(|hours, _| {
-            check_not_revealed(hours)?;
-            hours.closes_ms = Some(closes_ms(hours, clock::now_ms())?);
-            Ok(())
-        })?;
-        reply::ok(json!({"closes_ms": app.live.ledger.hours().closes_ms}))
-    })
-    .await
+    let change = |now: &mut Moment, _: &_| {
+        let closes_ms = closes_ms(*now)?;
+        let had_closed = now.hours.has_closed;
+        now.hours.close_at(Some(closes_ms), now.time_ms);
+        let close = clock::shown(closes_ms);
+        Ok(match (had_closed, now.hours.has_closed) {
+            (true, false) => format!("Staff reopened the contest until {close}."),
+            (false, false) => format!("Staff moved the close to {close}."),
+            (_, true) => "Staff closed the contest.".to_owned(),
+        })
+    };
+    let closes_ms = blocking(move || app.live.ledger.change_hours(change))
+        .await?
+        .closes_ms;
+    reply::ok(NewClose { closes_ms })
+}
+
+#[derive(Deserialize)]
+pub struct Thaw {
+    #[serde(default)]
+    confirm: bool,
+}
+
+/// Publishes all that the freeze has hidden. Within the freeze's hours, the board then freezes again.
+pub async fn thaw(State(app): State<App>, _: Staff, JsonBody(form): JsonBody<Thaw>) -> Reply {
+    if !form.confirm {
+        let message = "a thaw shows everyone the hidden standings, for good; send `confirm: true`";
+        return Err(Refusal::malformed(message));
+    }
+    let change = |now: &mut Moment, _: &_| match now.hours.frozen_since_ms.take() {
+        Some(_) => Ok("Staff thawed the board.".to_owned()),
+        None => Err(Refusal::conflict("the board is not frozen")),
+    };
+    blocking(move || app.live.ledger.change_hours(change)).await?;
+    reply::ok(Done {})
 }
 
 pub async fn reveal(State(app): State<App>, _: Staff) -> Reply {
     blocking(move || app.live.finale.reveal()).await?;
-    reply::ok(json!({}))
+    reply::ok(Done {})
 }

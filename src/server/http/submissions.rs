@@ -2,25 +2,26 @@
 //! that it exists.
 
 use super::caller::{App, Caller};
-use super::reply::{self, Reply, blocking};
-use crate::referee::Player;
-use crate::server::ladder::LadderEntrant;
-use crate::server::ledger::Receipt;
+use super::reply::{self, Reply, playing};
+use crate::contest::{Contest, Fixture, Lookup, StoredGame};
+use crate::referee::{Player, Worker};
+use crate::server::answers::{
+    LadderGame, LadderGames, Source, SourceFile, SubmissionState, SubmissionStatus,
+};
+use crate::server::ladder::Member;
+use crate::server::practice::while_someone_waits;
 use crate::server::refusal::Refusal;
+use crate::server::register::View;
 use crate::server::secrecy::{self, Side};
-use crate::sync::lock;
 use axum::extract::{FromRequestParts, Path, State};
 use axum::http::request::Parts;
-use serde_json::{Value, json};
 use std::collections::HashMap;
 use std::sync::Arc;
 
 /// The submission that the address names, if the caller may see it.
 pub struct Visible {
     caller: Caller,
-    receipt: Receipt,
-    has_passed: bool,
-    description: Value,
+    status: SubmissionStatus,
     /// The number of a game, if the address goes on to one.
     game: Option<usize>,
 }
@@ -33,99 +34,108 @@ impl FromRequestParts<App> for Visible {
         let numbers = Path::<HashMap<String, u32>>::from_request_parts(request, app).await;
         let numbers = numbers.map(|Path(numbers)| numbers).unwrap_or_default();
         let register = app.live.ledger.register();
-        let teams = register.teams.values();
-        let found = teams
-            .filter(|team| [Caller::Staff, Caller::Team(team.id)].contains(&caller))
-            .find_map(|team| Some((team, team.submission(*numbers.get("id")?)?)));
-        let (team, submission) = found.ok_or_else(|| Refusal::not_found("submission"))?;
+        let (team, submission) = register.submission(numbers.get("id").copied().unwrap_or(0))?;
+        if ![Caller::Staff, Caller::Team(team.id)].contains(&caller) {
+            return Err(Refusal::not_found("submission"));
+        }
         Ok(Self {
             caller,
-            receipt: Receipt::of(team, submission),
-            has_passed: submission.has_passed(),
-            description: team.describe(submission),
+            status: SubmissionStatus::of(team, submission),
             game: numbers.get("game").map(|&number| number as usize),
         })
     }
 }
 
 pub async fn state(visible: Visible) -> Reply {
-    reply::ok(visible.description)
+    reply::ok(visible.status)
 }
 
 /// Lists a submission's source files. A compiled module has none, and nor has an upload that
 /// holds no strategy.
 pub async fn source(State(app): State<App>, visible: Visible) -> Reply {
-    with_effort(app, visible, |app, visible| {
-        let upload = app
-            .live
-            .ledger
-            .database()
-            .upload(visible.receipt.submission)?;
-        let plugin = upload.plugin("", app.live.ledger.python.as_ref()).ok();
+    with_effort(app, visible, |app, visible, _| {
+        let ledger = &app.live.ledger;
+        let upload = ledger.database().upload(visible.status.id)?;
+        let plugin = upload.plugin("", ledger.policy.python.as_ref()).ok();
         let sources = plugin.iter().flat_map(|plugin| plugin.sources());
-        let files: Vec<_> = sources
-            .map(|(name, text)| json!({"name": name, "text": text}))
-            .collect();
-        Ok(json!({"files": files}))
+        let files = sources.map(|(name, text)| SourceFile {
+            name: name.clone(),
+            text: text.clone(),
+        });
+        reply::ok(Source {
+            files: files.collect(),
+        })
     })
     .await
 }
 
 pub async fn games(State(app): State<App>, visible: Visible) -> Reply {
-    with_effort(app, visible, |app, visible| {
-        let ladder = &app.live.ladder;
-        let is_revealed = app.live.ledger.hours().is_revealed;
+    with_effort(app, visible, |app, visible, _| {
+        let is_revealed = app.live.ledger.register().hours.is_revealed;
         let mut games = Vec::new();
         for meeting in meetings(app, visible)? {
-            let contest = ladder.among(&meeting.cast)?;
+            let contest = meeting.contest(app)?;
             let kind = contest.kind();
-            for fixture in (0..ladder.per_cast()).map(|number| ladder.fixture(number)) {
-                let Ok(summary) = ladder.store.summary(&contest.key(&fixture), kind) else {
+            let mut fixtures: Vec<_> = contest.all_fixtures().collect();
+            fixtures.sort_by_key(own_role);
+            for fixture in fixtures {
+                let Some(game) = stored(app, &contest, &fixture)? else {
                     continue;
                 };
-                let mut game = secrecy::outcome(kind, &summary, &meeting.sides, is_revealed);
-                game["number"] = (meeting.number * ladder.per_cast() + fixture.number).into();
-                game["role"] = kind.roles[meeting.own_role].name.into();
-                game["title"] = contest.describe(&fixture).into();
-                game["time"] = contest.rules.format.time(&summary).into();
-                games.push(game);
+                let summary = game.summary;
+                games.push(LadderGame {
+                    number: meeting.number * contest.game_count() + fixture.number,
+                    role: kind.roles[own_role(&fixture)].name,
+                    title: contest.describe(&fixture),
+                    time: contest.rules.format.time(&summary),
+                    outcome: secrecy::outcome(
+                        kind,
+                        &summary,
+                        &meeting.sides(&fixture),
+                        is_revealed,
+                    ),
+                });
             }
         }
-        Ok(json!({"games": games}))
+        reply::ok(LadderGames { games })
     })
     .await
 }
 
+/// The ladder keeps no record of a game that repeats, so that is played again.
 pub async fn game(State(app): State<App>, visible: Visible) -> Reply {
-    with_effort(app, visible, |app, visible| {
-        let ladder = &app.live.ladder;
+    with_effort(app, visible, |app, visible, worker| {
+        let missing = || Refusal::not_found("game");
         let number = visible.game.unwrap_or_default();
-        let meeting = meetings(app, visible)?
-            .into_iter()
-            .find(|meeting| meeting.number == number / ladder.per_cast())
-            .ok_or_else(|| Refusal::not_found("game"))?;
-        if !secrecy::can_watch(&meeting.sides, app.live.ledger.hours().is_revealed) {
+        let per_pairing = app.live.ladder.games.per_pairing();
+        let mut meetings = meetings(app, visible)?.into_iter();
+        let meeting = meetings
+            .find(|meeting| meeting.number == number / per_pairing)
+            .ok_or_else(missing)?;
+        let contest = meeting.contest(app)?;
+        let fixture = contest
+            .all_fixtures()
+            .nth(number % per_pairing)
+            .ok_or_else(missing)?;
+        let sides = meeting.sides(&fixture);
+        if !secrecy::can_watch(&sides, app.live.ledger.register().hours.is_revealed) {
             let message = "a game in a rival's labyrinth is a secret until the reveal";
             return Err(Refusal::forbidden(message));
         }
-        let contest = ladder.among(&meeting.cast)?;
-        let fixture = ladder.fixture(number % ladder.per_cast());
-        if !ladder.has(&contest.key(&fixture)) {
-            return Err(Refusal::not_found("game"));
-        }
-        let record = ladder.store.record(&contest, &fixture)?;
-        let record = record.ok_or_else(|| Refusal::conflict("the game was too long to keep"))?;
-        let players: Vec<_> = meeting
+        let game = stored(app, &contest, &fixture)?.ok_or_else(missing)?;
+        let record = match game.record(&fixture) {
+            Ok(Some(record)) => record,
+            _ if contest.is_timed(&fixture) || !game.summary.is_repeatable() => {
+                return Err(Refusal::conflict("the game was too long to keep"));
+            }
+            _ => while_someone_waits(worker, |worker| contest.play_game(&fixture, worker))?,
+        };
+        let players: Vec<_> = fixture
             .cast
             .iter()
-            .map(|each| each.player.clone())
+            .map(|&entry| meeting.player(entry).clone())
             .collect();
-        Ok(secrecy::watched(
-            &contest.rules,
-            record,
-            &players,
-            &meeting.sides,
-        )?)
+        reply::ok(secrecy::watched(&contest.rules, record, &players, &sides)?)
     })
     .await
 }
@@ -134,50 +144,94 @@ pub async fn game(State(app): State<App>, visible: Visible) -> Reply {
 async fn with_effort(
     app: App,
     visible: Visible,
-    work: fn(&App, &Visible) -> Result<Value, Refusal>,
+    work: fn(&App, &Visible, &mut Worker) -> Reply,
 ) -> Reply {
-    let under_way = app.effort.begin(visible.caller.account())?;
-    blocking(move || {
-        let answer = work(&app, &visible);
+    let account = visible.caller.account();
+    let under_way = app.effort.begin(account)?;
+    let pool = app.live.pool.clone();
+    playing(&pool, account, move |worker| {
+        let answer = work(&app, &visible, worker);
         drop(under_way);
-        reply::ok(answer?)
+        answer
     })
     .await
 }
 
-/// A submission in one role, with one of those who are on the board now.
+fn stored(app: &App, contest: &Contest, fixture: &Fixture) -> Result<Option<StoredGame>, Refusal> {
+    let store = &app.live.ladder.games.store;
+    Ok(
+        match store.look_up(&contest.key(fixture), contest.kind())? {
+            Lookup::Found(game) => Some(*game),
+            Lookup::Missing | Lookup::Damaged(_) => None,
+        },
+    )
+}
+
+/// The submission is the first entry of its pairing.
+fn own_role(fixture: &Fixture) -> usize {
+    fixture
+        .cast
+        .iter()
+        .position(|&entry| entry == 0)
+        .unwrap_or_default()
+}
+
+/// A submission's pairing with one of those who are on the board now.
 struct Meeting {
     /// A number that stays the same when other teams come and go.
     number: usize,
-    own_role: usize,
-    cast: Vec<Arc<LadderEntrant>>,
-    /// How the caller stands to each role.
-    sides: Vec<Side>,
+    own: Arc<Player>,
+    rival: Option<Arc<Member>>,
+    /// How the caller stands to the rival.
+    rival_side: Side,
 }
 
+impl Meeting {
+    fn contest(&self, app: &App) -> Result<Contest, Refusal> {
+        Ok(app.live.ladder.games.pairing(&self.own, &self.rival)?)
+    }
+
+    fn player(&self, entry: usize) -> &Player {
+        match &self.rival {
+            Some(rival) if entry > 0 => &rival.player,
+            _ => &self.own,
+        }
+    }
+
+    fn sides(&self, fixture: &Fixture) -> Vec<Side> {
+        let side = |&entry: &usize| {
+            if entry == 0 {
+                Side::Own
+            } else {
+                self.rival_side
+            }
+        };
+        fixture.cast.iter().map(side).collect()
+    }
+}
+
+/// A team meets those on the public board, so that a freeze hides its rivals' news from it too.
 fn meetings(app: &App, visible: &Visible) -> Result<Vec<Meeting>, Refusal> {
-    if !visible.has_passed {
+    let status = &visible.status;
+    if status.check.is_none() || status.state == SubmissionState::Rejected || status.is_dropped {
         return Ok(Vec::new());
     }
-    let player = Player::new(app.live.ledger.plugin(visible.receipt)?);
-    let own = Arc::new(LadderEntrant::of_team(visible.receipt, player));
-    let is_own = |entrant: &Arc<LadderEntrant>| Arc::ptr_eq(entrant, &own);
-    let side = |entrant: &Arc<LadderEntrant>| match entrant.receipt() {
-        _ if is_own(entrant) || visible.caller == Caller::Staff => Side::Own,
-        Some(_) => Side::Rival,
-        None => Side::House,
+    let own = Arc::new(Player::new(app.live.ledger.plugin(status.id)?));
+    let is_staff = visible.caller == Caller::Staff;
+    let lineup = app
+        .live
+        .ladder
+        .lineup(if is_staff { View::Live } else { View::Public });
+    let meeting = |rival: Option<Arc<Member>>| Meeting {
+        number: rival.as_ref().map_or(0, |rival| rival.lasting_number()),
+        own: own.clone(),
+        rival_side: match &rival {
+            _ if is_staff => Side::Own,
+            Some(rival) if rival.is_house() => Side::House,
+            _ => Side::Rival,
+        },
+        rival,
     };
-    let meeting = |cast: Vec<Arc<LadderEntrant>>| {
-        let own_role = cast.iter().position(is_own).unwrap_or_default();
-        let rival = cast.iter().find(|entrant| !is_own(entrant));
-        Meeting {
-            number: rival.map_or(0, |rival| rival.seat_number()) * cast.len() + own_role,
-            own_role,
-            sides: cast.iter().map(side).collect(),
-            cast,
-        }
-    };
-    let seated = lock(&app.live.ladder_view).seated.clone();
-    let casts = app.live.ladder.casts(&own, seated.iter());
-    Ok(casts.into_iter().map(meeting).collect())
+    let rivals = app.live.ladder.games.rivals(&own.name, lineup.members());
+    Ok(rivals.into_iter().map(meeting).collect())
 }

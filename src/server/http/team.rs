@@ -4,17 +4,18 @@ use super::bodies::{self, FRAMING_BYTES, JsonBody};
 use super::caller::{App, Caller, ForTeam};
 use super::editor;
 use super::reply::{self, Reply, blocking};
+use crate::seed;
+use crate::server::answers::{self, Accepted, Chosen, SubmissionStatus};
+use crate::server::ledger::Delivery;
 use crate::server::refusal::Refusal;
-use crate::server::register::{LadderFigures, Submission, SubmissionId, Team};
+use crate::server::register::{Event, LadderFigures, Submission, SubmissionId, Team};
+use crate::server::tokens;
 use crate::server::upload::{MAX_UPLOAD_BYTES, Upload};
-use crate::server::{clock, tokens};
-use crate::sync::lock;
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::http::request::Parts;
 use serde::Deserialize;
-use serde_json::json;
 
 pub async fn practice(State(app): State<App>, caller: Caller, body: Body) -> Reply {
     let live = &app.live;
@@ -23,13 +24,7 @@ pub async fn practice(State(app): State<App>, caller: Caller, body: Body) -> Rep
     }
     let _under_way = app.effort.begin(caller.account())?;
     let order = editor::read_order(body).await?;
-    editor::run(
-        live.ground.clone(),
-        &live.prompt_crew,
-        caller.account(),
-        order,
-    )
-    .await
+    editor::run(live.ground.clone(), &live.pool, caller.account(), order).await
 }
 
 pub async fn submit(
@@ -38,12 +33,21 @@ pub async fn submit(
     request: Parts,
     body: Body,
 ) -> Reply {
+    let request_key = request
+        .headers
+        .get("idempotency-key")
+        .filter(|key| !key.is_empty());
+    let request_key = request_key.map(|key| seed::digest_of(&[key.as_bytes()]));
+    let ledger = &app.live.ledger;
     // This spares a hopeless upload the wait. The ledger judges it again, by the time of
     // its last byte.
-    app.live.ledger.check_may_submit(team, clock::now_ms())?;
+    let first = ledger.check_may_submit(team, ledger.now(), request_key.as_deref())?;
     let _under_way = app.effort.begin(team)?;
     let (bytes, _room) = bodies::read(body, MAX_UPLOAD_BYTES, FRAMING_BYTES).await?;
-    let time_ms = clock::now_ms();
+    if let Some(id) = first {
+        return Ok(reply::with_status(StatusCode::ACCEPTED, Accepted { id }));
+    }
+    let moment = ledger.now();
     let files = bodies::files(request, bytes).await?;
     if files.iter().map(|(_, bytes)| bytes.len()).sum::<usize>() > MAX_UPLOAD_BYTES {
         return Err(bodies::too_large(MAX_UPLOAD_BYTES));
@@ -53,44 +57,51 @@ pub async fn submit(
     let id = blocking(move || {
         let upload = Upload::of_files(files);
         let upload = upload.map_err(|error| Refusal::malformed(error.to_string()))?;
-        let receipt = app.live.ledger.submit(team, time_ms, upload)?;
-        app.live.queue_check(receipt);
-        Ok(receipt.submission)
+        let id = app.live.ledger.submit(Delivery {
+            team,
+            moment,
+            request_key,
+            upload,
+        })?;
+        app.live.checker.wake(team);
+        Ok(id)
     });
-    let answer = json!({"id": id.await?});
-    Ok(reply::with_status(StatusCode::ACCEPTED, answer))
+    let id = id.await?;
+    Ok(reply::with_status(StatusCode::ACCEPTED, Accepted { id }))
 }
 
 pub async fn overview(State(app): State<App>, ForTeam(id): ForTeam, request: Parts) -> Reply {
-    let progress = lock(&app.live.ladder_view).progress.clone();
+    let now_ms = app.live.ledger.now().time_ms;
+    let progress = app.live.ladder.progress();
     let is_own = app.visitor(&request) == Some(Caller::Team(id));
     let register = app.live.ledger.register();
     let team = register.team(id)?;
     let mut submissions = Vec::new();
     let mut last_figures = None;
     for submission in &team.submissions {
-        let mut line = team.describe(submission);
         let figures = submission.figures.as_ref();
-        line["progress"] = json!(progress.get(&submission.id));
-        line["change"] = json!(figures.zip(last_figures).map(change));
-        submissions.push(line);
+        submissions.push(answers::Submission {
+            status: SubmissionStatus::of(team, submission),
+            progress: progress.get(&submission.id).copied(),
+            change: figures.zip(last_figures).map(change),
+        });
         last_figures = figures.or(last_figures);
     }
     submissions.reverse();
-    let per_hour = app.live.ledger.submissions_per_hour;
+    let per_hour = app.live.ledger.policy.submissions_per_hour;
     // Only hashes are kept, but a team has just sent its token, and may need it for a teammate
     // or a terminal.
     let token = app.token(&request).filter(|_| is_own);
-    reply::ok(json!({
-        "name": team.name,
-        "token": token,
-        "link": token.map(tokens::link),
-        "counts": team.entry().map(|entry| entry.id),
-        "chosen": team.status.chosen,
-        "notices": notices(team),
-        "submissions_left": team.submissions_left(per_hour, clock::now_ms()),
-        "submissions": submissions,
-    }))
+    reply::ok(answers::Team {
+        name: team.name.clone(),
+        token: token.map(str::to_owned),
+        link: token.map(tokens::link),
+        counts: team.entry().map(|entry| entry.id),
+        chosen: team.status.chosen,
+        notices: notices(team),
+        submissions_left: team.submissions_left(per_hour, now_ms),
+        submissions,
+    })
 }
 
 /// How much each figure has moved since the submission before.
@@ -134,29 +145,60 @@ pub struct EntryChoice {
     id: Option<SubmissionId>,
 }
 
+/// Staff may also choose for a team after the close, and the reveal says that they did.
 pub async fn choose(
     State(app): State<App>,
+    caller: Caller,
     ForTeam(team): ForTeam,
     JsonBody(EntryChoice { id }): JsonBody<EntryChoice>,
 ) -> Reply {
-    let now_ms = clock::now_ms();
+    let now = app.live.ledger.now();
+    if caller != Caller::Staff {
+        now.check_open()?;
+    }
     blocking(move || {
         app.live.ledger.change_team(team, |status, team, hours| {
-            hours.check_open(now_ms)?;
+            hours.check_not_revealed()?;
             team.check_not_removed()?;
-            if let Some(id) = id {
-                let chosen = team
-                    .submission(id)
-                    .ok_or_else(|| Refusal::not_found("submission"))?;
-                if !chosen.has_passed() {
-                    let message = "only a submission that has passed its check can count";
-                    return Err(Refusal::conflict(message));
-                }
-            }
+            let chosen = id.map(|id| choosable(team, id)).transpose()?;
+            let is_news = caller == Caller::Staff && status.chosen != id;
             status.chosen = id;
-            Ok(())
+            Ok(is_news.then(|| Event {
+                time_ms: now.time_ms,
+                text: describe_substitution(team, chosen),
+                is_public: true,
+            }))
         })?;
-        reply::ok(json!({"chosen": id}))
+        reply::ok(Chosen { chosen: id })
     })
     .await
+}
+
+fn choosable(team: &Team, id: SubmissionId) -> Result<&Submission, Refusal> {
+    match team.submission(id) {
+        None => Err(Refusal::not_found("submission")),
+        Some(found) if !found.has_passed() => Err(Refusal::conflict(
+            "only a submission that has passed its check can count",
+        )),
+        Some(found) if found.kept_bytes.is_none() => Err(Refusal::dropped()),
+        Some(found) => Ok(found),
+    }
+}
+
+fn describe_substitution(team: &Team, chosen: Option<&Submission>) -> String {
+    let name = &team.name;
+    let Some(chosen) = chosen else {
+        return format!("Staff made the latest submission of {name} count.");
+    };
+    let replaced = if team.is_entry_in_doubt() {
+        team.next_to_check()
+    } else {
+        team.entry()
+    };
+    let [number, replaced] =
+        [chosen, replaced.unwrap_or(chosen)].map(|each| team.number_of(each.id));
+    if number == replaced {
+        return format!("Staff made submission #{number} of {name} count.");
+    }
+    format!("Staff made submission #{number} of {name} count, in place of #{replaced}.")
 }

@@ -90,7 +90,7 @@ impl Guesses {
 
 /// Where a request comes from. A proxy on this machine is believed when it says whose
 /// request it passes on.
-fn address(request: &Parts) -> IpAddr {
+pub fn address(request: &Parts) -> IpAddr {
     let peer = request.extensions.get::<SocketAddr>();
     let peer = peer.map_or(Ipv4Addr::UNSPECIFIED.into(), |peer| {
         peer.ip().to_canonical()

@@ -1,80 +1,108 @@
-//! The ladder's rounds, and the store of its games.
+//! The ladder's contest and its store, in which each pairing is a small contest of its own.
 
-use super::entrant::LadderEntrant;
-use crate::contest::{Contest, Fixture, Round, Standings, Store};
+use super::member::Member;
+use crate::contest::{Contest, Store};
 use crate::error::Error;
+use crate::referee::Player;
+use crate::server::problems::ProblemLog;
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::sync::Arc;
 
-/// An entrant for each role.
-pub type LadderCast = Vec<Arc<LadderEntrant>>;
+/// A member's rival in a pairing. A game without rivals has none.
+pub type Rival = Option<Arc<Member>>;
 
-pub struct LadderGames {
+pub struct Games {
     /// The ladder's contest, with no entries.
     pub contest: Contest,
     pub store: Store,
-    /// The rounds, which are kept so that each map is drawn once.
-    rounds: Vec<Arc<Round>>,
 }
 
-impl LadderGames {
-    pub fn open(contest: Contest, path: &Path) -> Result<Self, Error> {
-        let rounds = (0..contest.numbering.rounds).map(|number| contest.round(number));
+impl Games {
+    pub fn open(contest: Contest, path: &Path, problems: &ProblemLog) -> Result<Self, Error> {
+        let store = match Store::write_ladder(path) {
+            Err(_) if Store::is_damaged(path) => {
+                Store::delete_ladder(path)?;
+                problems.report(remade(path));
+                Store::write_ladder(path)
+            }
+            opened => opened,
+        };
         Ok(Self {
-            rounds: rounds.collect(),
-            store: Store::write(path)?,
             contest,
+            store: store?,
         })
     }
 
-    /// How many games one cast plays.
-    pub fn per_cast(&self) -> usize {
-        self.rounds.len() * self.contest.numbering.settings
+    /// Empties the store if it is damaged, and says whether it was.
+    pub fn mend(&self, problems: &ProblemLog) -> Result<bool, Error> {
+        let is_damaged = Store::is_damaged(self.store.path());
+        if is_damaged {
+            self.store.start_afresh()?;
+            problems.report(remade(self.store.path()));
+        }
+        Ok(is_damaged)
     }
 
-    /// Every cast that an entrant has with rivals from other teams, or alone in a game that
-    /// has no rivals.
-    pub fn casts<'a>(
+    /// Whom a player of this name meets in a field.
+    pub fn rivals<'a>(
         &self,
-        own: &Arc<LadderEntrant>,
-        field: impl Iterator<Item = &'a Arc<LadderEntrant>>,
-    ) -> Vec<LadderCast> {
-        if !self.contest.kind().has_rivals() {
-            return vec![vec![own.clone()]];
-        }
-        let rivals = field.filter(|rival| rival.name() != own.name());
-        let both_ways = |rival| [[own, rival], [rival, own]];
-        rivals
-            .flat_map(both_ways)
-            .map(|cast| cast.into_iter().cloned().collect())
-            .collect()
-    }
-
-    /// The contest whose entries are these, in this order.
-    pub fn among(&self, entrants: &[Arc<LadderEntrant>]) -> Result<Contest, Error> {
-        let players = entrants.iter().map(|entrant| entrant.player.clone());
-        self.contest.among(players.collect())
-    }
-
-    /// One of the games of a cast, in the contest [`Self::among`] it.
-    pub fn fixture(&self, number: usize) -> Fixture {
-        let numbering = &self.contest.numbering;
-        Fixture {
-            number,
-            round: self.rounds[number / numbering.settings].clone(),
-            cast: (0..numbering.roles).collect(),
-            setting: number % numbering.settings,
+        name: &str,
+        field: impl Iterator<Item = &'a Arc<Member>>,
+    ) -> Vec<Rival> {
+        match self.contest.kind().rivals_in_a_game() {
+            0 => vec![None],
+            _ => field
+                .filter(|rival| rival.name() != name)
+                .cloned()
+                .map(Some)
+                .collect(),
         }
     }
 
-    pub fn has(&self, key: &str) -> bool {
-        self.store.summary(key, self.contest.kind()).is_ok()
+    /// The contest of a player, which is its first entry, and its rival.
+    pub fn pairing(&self, own: &Player, rival: &Rival) -> Result<Contest, Error> {
+        let rival = rival.iter().map(|rival| &rival.player);
+        self.contest
+            .among([own].into_iter().chain(rival).cloned().collect())
     }
 
-    /// Ranks these entrants. The store must have all their games.
-    pub fn standings(&self, field: &[Arc<LadderEntrant>]) -> Result<(Contest, Standings), Error> {
-        let contest = self.among(field)?;
-        let standings = Standings::new(&contest, &self.store)?;
-        Ok((contest, standings))
+    pub fn per_pairing(&self) -> usize {
+        let mut numbering = self.contest.numbering;
+        numbering.entries = numbering.roles;
+        numbering.game_count()
     }
+
+    /// Deletes the games of members that have left, once they are a fifth of the store. Finding the
+    /// games that are in use takes as long as reading them all.
+    pub fn prune(&self, members: &[Arc<Member>]) -> Result<(), Error> {
+        let rivals =
+            |position: usize| self.rivals(members[position].name(), members[..position].iter());
+        let pairings: usize = (0..members.len())
+            .map(|position| rivals(position).len())
+            .sum();
+        let in_use = pairings * self.per_pairing();
+        if self.store.game_count()? > in_use + in_use / 4 {
+            let hasher = RandomState::new();
+            let mut hashes = HashSet::with_capacity(in_use);
+            for (position, member) in members.iter().enumerate() {
+                for rival in rivals(position) {
+                    let pairing = self.pairing(&member.player, &rival)?;
+                    let keys = pairing.all_fixtures().map(|fixture| pairing.key(&fixture));
+                    hashes.extend(keys.map(|key| hasher.hash_one(key)));
+                }
+            }
+            self.store
+                .keep_only(&|key| hashes.contains(&hasher.hash_one(key)))?;
+        }
+        Ok(())
+    }
+}
+
+fn remade(path: &Path) -> Error {
+    Error::in_file(
+        path,
+        "it was damaged, so the ladder's games are being played again",
+    )
 }

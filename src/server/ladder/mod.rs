@@ -1,14 +1,14 @@
-//! The ladder: a contest on seeds of its own, whose entries come and go.
+//! The ladder: a contest on seeds of its own, whose field changes.
 //!
-//! The **seated** entrants have played all their games with each other, and their standings are the
-//! board. Any other plays the games that it lacks with them, and then takes its team's seat. So the
-//! board is always a whole contest.
+//! A submission becomes a **member**, and runs a **gauntlet** of the members that came before it. So
+//! every two members meet, and their games are the later one's work. When it has done its part it
+//! takes its team's place in the **lineup**, whose standings are the board. Nobody else loses theirs.
 
-mod entrant;
+mod field;
 mod games;
-mod pairing;
-mod seating;
+mod gauntlet;
+mod lineup;
+mod member;
 
-pub use entrant::LadderEntrant;
-pub use games::LadderGames;
-pub use seating::{LadderView, Progress, Seating};
+pub use field::{Field, Ladder};
+pub use member::Member;

@@ -12,15 +12,15 @@ use crate::contest::edition::Edition;
 use crate::contest::format::{Format, FormatDraft, GameKind, RoleName, Stage};
 use crate::contest::frozen;
 use crate::contest::measures::{Ranking, Sheet};
-use crate::contest::pool::Pool;
 use crate::contest::sparring::{Sparring, SparringOptions};
+use crate::contest::statistics::Better;
 use crate::contest::summary::Summary;
 use crate::dynalab::{self, OnMiss, Rules, Scoring};
 use crate::error::Error;
+use crate::referee::Pool;
 use plan::DynalabPlan;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use std::cmp::Ordering;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -31,14 +31,22 @@ pub static KIND: GameKind = GameKind {
         RoleName {
             name: "runner",
             function: "step",
+            list_title: "As runner",
+            list_headings: &["Keeper", "Round", "Time", "Fuel"],
         },
         RoleName {
             name: "keeper",
             function: "transform",
+            list_title: "As keeper",
+            list_headings: &["Runner", "Round", "Time", "Fuel"],
         },
     ],
     outcomes: &labyrinth::OUTCOMES,
     rounds: "seeds",
+    opponent: "rival",
+    better_mark: Better::Lower,
+    csv_headings: presentation::CSV_HEADINGS,
+    result_heading: "Time",
     settings: DynalabPlan::all_names,
     catalog: Catalog::of::<dynalab::RunnerOrKeeper>,
     starters: &[
@@ -125,10 +133,6 @@ impl Format for DynalabPlan {
         labyrinth::half_turns(summary)
     }
 
-    fn compare_marks(&self, one: u32, other: u32) -> Ordering {
-        other.cmp(&one)
-    }
-
     fn rank(&self, sheet: &Sheet) -> Ranking {
         ranking::rank(&self.rules, sheet)
     }
@@ -136,7 +140,7 @@ impl Format for DynalabPlan {
     fn sparring(
         self: Arc<Self>,
         options: SparringOptions,
-        pool: &mut Pool,
+        pool: &Pool,
     ) -> Result<Box<dyn Sparring>, Error> {
         Ok(Box::new(sparring::Duels::new(&self.rules, options, pool)?))
     }

@@ -2,12 +2,26 @@
 
 use super::labyrinth::{KEEPER, RUNNER};
 use super::plan::DynalabPlan;
-use crate::contest::format::{Columns, GameRow, Presentation};
+use crate::contest::format::{Columns, GameRow, Presentation, Reader};
 use crate::fuel;
 use crate::setting::Settings;
 
+pub const CSV_HEADINGS: Columns<&[&str]> = Columns {
+    first: &[
+        "runner",
+        "keeper",
+        "round",
+        "outcome",
+        "turns",
+        "time",
+        "runner_fuel",
+        "keeper_fuel",
+    ],
+    last: &[],
+};
+
 impl Presentation for DynalabPlan {
-    fn shown_rules(&self) -> Vec<(&'static str, String)> {
+    fn shown_rules(&self, _: Reader) -> Vec<(&'static str, String)> {
         [self.rules.shown(), self.shown()].concat()
     }
 
@@ -24,23 +38,7 @@ impl Presentation for DynalabPlan {
         )
     }
 
-    fn csv_headings(&self) -> Columns<&'static str> {
-        Columns {
-            first: vec![
-                "runner",
-                "keeper",
-                "round",
-                "outcome",
-                "turns",
-                "time",
-                "runner_fuel",
-                "keeper_fuel",
-            ],
-            last: Vec::new(),
-        }
-    }
-
-    fn csv_cells(&self, game: &GameRow) -> Columns<String> {
+    fn csv_cells(&self, game: &GameRow) -> Columns<Vec<String>> {
         let summary = game.summary;
         Columns {
             first: vec![
@@ -55,17 +53,6 @@ impl Presentation for DynalabPlan {
             ],
             last: Vec::new(),
         }
-    }
-
-    fn list_headings(&self, role: usize) -> (&'static str, &'static [&'static str]) {
-        match role {
-            RUNNER => ("As runner", &["Keeper", "Round", "Time", "Fuel"]),
-            _ => ("As keeper", &["Runner", "Round", "Time", "Fuel"]),
-        }
-    }
-
-    fn result_heading(&self) -> &'static str {
-        "Time"
     }
 
     fn list_cells(&self, game: &GameRow, role: usize) -> Vec<String> {

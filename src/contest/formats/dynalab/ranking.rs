@@ -6,7 +6,6 @@ use crate::contest::measures::{Grid, Measure, Ranking, Sheet};
 use crate::contest::statistics::{self, Better};
 use crate::dynalab::scoring::{Formula, Scorer};
 use crate::dynalab::{Rules, Scoring};
-use crate::sorting::Sorting;
 
 /// All of a [`Measure`] but its figures.
 struct MeasureHeading {
@@ -56,7 +55,13 @@ pub fn rank(rules: &Rules, sheet: &Sheet) -> Ranking {
         let mark = sheet.marks[sheet.numbering.number(round, &[runner, keeper], 0)];
         labyrinth::run(mark.value, mark.ending, mark.is_load_fault)
     };
-    let scorer = Scorer::new(formula, sheet.names.len(), sheet.numbering.rounds, &run);
+    let scorer = Scorer::so_far(
+        formula,
+        sheet.names.len(),
+        sheet.numbering.rounds,
+        &run,
+        sheet.unmet,
+    );
     let scoring = rules.scoring_for(scorer.ranked().len());
     let measures = measures(&scorer, sheet, scoring);
     Ranking {
@@ -125,14 +130,14 @@ fn measures(scorer: &Scorer, sheet: &Sheet, scoring: Scoring) -> Vec<Measure> {
 fn grids(scorer: &Scorer, sheet: &Sheet, rules: &Rules, order: &Measure) -> Vec<Grid> {
     // Columns are in the order of the standings, as the rows will be.
     let mut rivals = scorer.ranked().to_vec();
-    rivals.order_by_key(|&entry| order.figures[entry].map(|figure| figure.rank));
+    rivals.sort_by_cached_key(|&entry| order.figures[entry].map(|figure| figure.rank));
     let columns: Vec<_> = rivals
         .iter()
         .map(|&entry| sheet.names[entry].to_owned())
         .collect();
     let rows = |value: &dyn Fn(usize, usize) -> f64| {
         let cell = |own: usize, rival| {
-            (own != rival && order.figures[own].is_some()).then(|| value(own, rival))
+            (sheet.have_met(own, rival) && order.figures[own].is_some()).then(|| value(own, rival))
         };
         let row = |own| rivals.iter().map(|&rival| cell(own, rival)).collect();
         (0..sheet.names.len()).map(row).collect()
@@ -143,10 +148,10 @@ fn grids(scorer: &Scorer, sheet: &Sheet, rules: &Rules, order: &Measure) -> Vec<
     };
     let races = |own: usize| {
         let against = |&rival: &usize| {
-            if own == rival {
-                [0; 3]
-            } else {
+            if sheet.have_met(own, rival) {
                 scorer.races(own, rival)
+            } else {
+                [0; 3]
             }
         };
         rivals.iter().map(against).collect()

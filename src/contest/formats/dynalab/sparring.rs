@@ -4,12 +4,11 @@ use super::labyrinth::{self, KEEPER, RUNNER, SeedStage, half_turns};
 use crate::api::Plugin;
 use crate::contest::conditions::Conditions;
 use crate::contest::format::Stage;
-use crate::contest::pool::Pool;
 use crate::contest::sparring::{Candidate, Cast, PlayCast, Sparring, SparringOptions, Trial};
 use crate::dynalab::scoring::{self, Formula, Scorer};
 use crate::dynalab::{PRESETS, Rules, Scoring};
 use crate::error::Error;
-use crate::referee::{Player, Worker};
+use crate::referee::{Player, Pool, Worker};
 use crate::setting::Settings;
 use crate::sorting_score::{self, Solver};
 use crate::text;
@@ -42,8 +41,8 @@ pub struct Duels {
 }
 
 impl Duels {
-    pub fn new(rules: &Rules, options: SparringOptions, pool: &mut Pool) -> Result<Self, Error> {
-        let built_ins = built_in_rivals(rules, &options, pool.first())?;
+    pub fn new(rules: &Rules, options: SparringOptions, pool: &Pool) -> Result<Self, Error> {
+        let built_ins = built_in_rivals(rules, &options, &mut pool.worker())?;
         let rival_count = if options.rivals.is_empty() {
             built_ins.len()
         } else {
@@ -209,7 +208,7 @@ impl Sparring for Duels {
     }
 
     /// Holds a short contest among the field, to learn its placings.
-    fn prepare_to_score(&mut self, conditions: &Conditions, pool: &mut Pool) -> Result<(), Error> {
+    fn prepare_to_score(&mut self, conditions: &Conditions, pool: &Pool) -> Result<(), Error> {
         if self.rules.scoring == Scoring::Race {
             return Ok(());
         }

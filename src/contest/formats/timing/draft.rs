@@ -7,7 +7,6 @@ use crate::error::Error;
 use crate::referee::builtin;
 use crate::referee::patterns::identity;
 use crate::setting::Settings;
-use crate::sorting::Sorting;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -77,7 +76,7 @@ impl TimingDraft {
                 void.clone_from(&plan.maps[index].name);
             }
         }
-        plan.settings.void.order_by(Ord::cmp);
+        plan.settings.void.sort();
         plan.settings.void.dedup();
     }
 }

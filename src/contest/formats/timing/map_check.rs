@@ -1,12 +1,10 @@
 //! Checking the maps that were handed in: their problems, their par, and how the built-in
 //! walkers fare on them.
 
-use crate::contest::pool::Pool;
 use crate::error::Error;
 use crate::referee::maps::{self, GivenMap};
 use crate::referee::naming::natural_order;
-use crate::referee::{TimingGame, Worker, builtin, patterns};
-use crate::sorting::Sorting;
+use crate::referee::{Pool, TimingGame, Worker, builtin, patterns};
 use crate::timing::{self, DoorSurvey, Maze, Outcome, Problems};
 use serde::Serialize;
 use std::collections::{HashMap, HashSet};
@@ -44,7 +42,7 @@ impl Batch {
             .into_iter()
             .zip(sources)
             .collect();
-        maps.order_by_key(|(name, _)| natural_order(name));
+        maps.sort_by_cached_key(|(name, _)| natural_order(name));
         Ok(Self { maps, is_one_map })
     }
 }
@@ -103,7 +101,7 @@ impl MapCheck {
     pub fn run(
         &self,
         batch: &Batch,
-        pool: &mut Pool,
+        pool: &Pool,
         progress: &dyn Fn(),
     ) -> Result<Vec<CheckedMap>, Error> {
         let mut first_with_layout = HashMap::new();
@@ -136,7 +134,7 @@ impl MapCheck {
         &self,
         maze: Arc<Maze>,
         duplicate_of: Option<String>,
-        pool: &mut Pool,
+        pool: &Pool,
     ) -> Result<ValidMap, Error> {
         let par = maze.par();
         let copied = duplicate_of
@@ -162,7 +160,7 @@ impl MapCheck {
 
     /// Plays the built-in walkers. Each game is the one that
     /// `minos run WALKER --maze MAP -r RADIUS` plays.
-    fn rate(&self, maze: &Arc<Maze>, pool: &mut Pool) -> Result<Vec<Rating>, Error> {
+    fn rate(&self, maze: &Arc<Maze>, pool: &Pool) -> Result<Vec<Rating>, Error> {
         let games = self.radii.iter().flat_map(|&radius| {
             walkers().filter_map(builtin::plugin).map(move |walker| {
                 let mut game = TimingGame::new(maze.clone(), walker);

@@ -7,7 +7,6 @@ use crate::referee::intake::{Junk, Node};
 use crate::referee::maps::{GivenMap, names_of};
 use crate::referee::naming::natural_order;
 use crate::referee::{builtin, distinct_names, patterns};
-use crate::sorting::Sorting;
 use crate::timing::Maze;
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
@@ -132,8 +131,8 @@ pub fn read(
         ));
     }
     match edition {
-        Edition::First => maps.order_by_key(|(id, _)| id.by_stem()),
-        _ => maps.order_by_key(|(id, _)| natural_order(&id.name)),
+        Edition::First => maps.sort_by_cached_key(|(id, _)| id.by_stem()),
+        _ => maps.sort_by_cached_key(|(id, _)| natural_order(&id.name)),
     }
     let (ids, files): (Vec<_>, _) = maps.into_iter().unzip();
     match edition {
@@ -149,7 +148,7 @@ fn as_committed(maps: &[MapId]) -> Vec<MapId> {
         return maps.to_vec();
     }
     let mut ids: Vec<_> = maps.iter().map(MapId::by_stem).collect();
-    ids.order_by(Ord::cmp);
+    ids.sort();
     let names = distinct_names(ids.iter().map(|id| id.name.as_str()));
     ids.into_iter()
         .zip(names)

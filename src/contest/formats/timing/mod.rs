@@ -15,17 +15,16 @@ use crate::contest::edition::Edition;
 use crate::contest::format::{Format, FormatDraft, GameKind, RoleName, Stage};
 use crate::contest::frozen;
 use crate::contest::measures::{Ranking, Sheet};
-use crate::contest::pool::Pool;
 use crate::contest::sparring::{Sparring, SparringOptions};
-use crate::contest::statistics;
+use crate::contest::statistics::{self, Better};
 use crate::contest::summary::Summary;
 use crate::error::Error;
+use crate::referee::Pool;
 use crate::setting::Settings;
 use crate::timing::Walker;
 use draft::TimingDraft;
 use plan::{MapSource, TimingPlan, TimingSettings, Told};
 use serde_json::{Value, json};
-use std::cmp::Ordering;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -35,9 +34,15 @@ pub static KIND: GameKind = GameKind {
     roles: &[RoleName {
         name: "walker",
         function: "step",
+        list_title: "Games",
+        list_headings: &["Map", "Radius", "L", "Turns", "Par", "Score", "Fuel"],
     }],
     outcomes: &walk::OUTCOMES,
     rounds: "maps",
+    opponent: "map",
+    better_mark: Better::Higher,
+    csv_headings: presentation::CSV_HEADINGS,
+    result_heading: "Score",
     settings: || TimingSettings::names().collect(),
     catalog: Catalog::of::<Walker>,
     starters: &[
@@ -136,10 +141,6 @@ impl Format for TimingPlan {
         statistics::score_units(walk::score(summary))
     }
 
-    fn compare_marks(&self, one: u32, other: u32) -> Ordering {
-        one.cmp(&other)
-    }
-
     fn rank(&self, sheet: &Sheet) -> Ranking {
         ranking::rank(self, sheet)
     }
@@ -152,11 +153,7 @@ impl Format for TimingPlan {
         self.maps_out_of_reach()
     }
 
-    fn sparring(
-        self: Arc<Self>,
-        _: SparringOptions,
-        _: &mut Pool,
-    ) -> Result<Box<dyn Sparring>, Error> {
+    fn sparring(self: Arc<Self>, _: SparringOptions, _: &Pool) -> Result<Box<dyn Sparring>, Error> {
         Ok(Box::new(sparring::Walks(self)))
     }
 

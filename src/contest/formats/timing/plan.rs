@@ -5,7 +5,6 @@ use crate::contest::format::ReadAttachment;
 use crate::error::Error;
 use crate::setting::read::{switch, whole};
 use crate::setting::{Form, Setting, Settings, setting};
-use crate::sorting::Sorting;
 use crate::text;
 use crate::timing::{self, MAX_PERIOD, Maze, RandomMap, Size};
 use serde::{Deserialize, Serialize};
@@ -113,7 +112,7 @@ fn sorted_list<T: Ord>(
         .iter()
         .map(|word| read(word))
         .collect::<Result<Vec<_>, _>>()?;
-    list.order_by(Ord::cmp);
+    list.sort();
     list.dedup();
     if (1..=100).contains(&list.len()) {
         Ok(list)

@@ -2,23 +2,34 @@
 
 use super::plan::{TimingPlan, TimingSettings, Told};
 use super::walk::score;
-use crate::contest::format::{Columns, GameRow, Presentation};
+use crate::contest::format::{Columns, GameRow, Presentation, Reader};
 use crate::contest::statistics::rounded;
 use crate::fuel;
 use crate::setting::Settings;
 use crate::text::counted;
 
-impl Presentation for TimingPlan {
-    fn shown_rules(&self) -> Vec<(&'static str, String)> {
-        let maps = self.maps.iter().map(|map| map.name.clone()).collect();
-        TimingSettings {
-            maps,
-            ..self.settings.clone()
-        }
-        .shown()
-    }
+pub const CSV_HEADINGS: Columns<&[&str]> = Columns {
+    first: &[
+        "entry",
+        "map",
+        "radius",
+        "max_frequency",
+        "outcome",
+        "turns",
+        "par",
+        "score",
+        "fuel",
+    ],
+    last: &["max_frequency_setting", "void"],
+};
 
-    fn announced_rules(&self) -> Vec<(&'static str, String)> {
+impl Presentation for TimingPlan {
+    fn shown_rules(&self, reader: Reader) -> Vec<(&'static str, String)> {
+        if reader == Reader::Staff {
+            let maps = self.maps.iter().map(|map| map.name.clone()).collect();
+            let settings = self.settings.clone();
+            return TimingSettings { maps, ..settings }.shown();
+        }
         let count = (!self.maps.is_empty()).then(|| counted(self.maps.len(), "secret map"));
         let settings = TimingSettings {
             maps: count.into_iter().collect(),
@@ -52,24 +63,7 @@ impl Presentation for TimingPlan {
         )
     }
 
-    fn csv_headings(&self) -> Columns<&'static str> {
-        Columns {
-            first: vec![
-                "entry",
-                "map",
-                "radius",
-                "max_frequency",
-                "outcome",
-                "turns",
-                "par",
-                "score",
-                "fuel",
-            ],
-            last: vec!["max_frequency_setting", "void"],
-        }
-    }
-
-    fn csv_cells(&self, game: &GameRow) -> Columns<String> {
+    fn csv_cells(&self, game: &GameRow) -> Columns<Vec<String>> {
         let rules = self.rules(game.round, game.setting);
         let summary = game.summary;
         Columns {
@@ -89,17 +83,6 @@ impl Presentation for TimingPlan {
                 (!self.counts(game.round)).to_string(),
             ],
         }
-    }
-
-    fn list_headings(&self, _role: usize) -> (&'static str, &'static [&'static str]) {
-        (
-            "Games",
-            &["Map", "Radius", "L", "Turns", "Par", "Score", "Fuel"],
-        )
-    }
-
-    fn result_heading(&self) -> &'static str {
-        "Score"
     }
 
     fn list_cells(&self, game: &GameRow, _role: usize) -> Vec<String> {

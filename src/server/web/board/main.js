@@ -25,7 +25,7 @@ function phaseNote(phase) {
   if (phase === 'before') return `The contest opens at ${moment(contest.opens_ms)}.`;
   if (phase === 'frozen') return 'The board is frozen until the reveal. Submissions still count.';
   if (phase === 'closed') return 'The contest is closed. This is the ladder; staff will reveal the final.';
-  return '';
+  return contest.events.map(({ text }) => text).join(' ');
 }
 
 /** @param {Standings} board */

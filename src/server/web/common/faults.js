@@ -4,7 +4,9 @@ import { make, withCode } from './dom.js';
 import { capitalised, counted } from './words.js';
 
 /**
- * @import { Fault, LogLine, Place } from './answers.js'
+ * @import { LogLine, RoleFault } from './answers.js'
+ * @typedef {{file?: string | null, line?: number | null}} Place
+ * @typedef {Pick<RoleFault, 'kind' | 'line'> & Partial<RoleFault>} Fault In a rival's labyrinth it has only those two.
  * @typedef {(place: Place) => void} GoTo Shows a line of the source.
  */
 

@@ -5,6 +5,8 @@ import { sentence } from './words.js';
 
 const POLL_MS = 2000;
 const READ_PATIENCE_MS = 30_000;
+/** The server gives an upload two minutes. */
+const UPLOAD_PATIENCE_MS = 150_000;
 
 /** The server refused a request, or did not answer it. The message is fit to show. */
 export class Refusal extends Error {
@@ -39,12 +41,37 @@ export function get(path) {
 
 /**
  * @param {string} path
- * @param {FormData | object} content
+ * @param {object} content
  */
 export function post(path, content = {}) {
-  if (content instanceof FormData) return request(path, { method: 'POST', body: content });
   const headers = { 'Content-Type': 'application/json' };
   return request(path, { method: 'POST', headers, body: JSON.stringify(content) });
+}
+
+/**
+ * Sends files again and again, until the server takes or refuses them. It takes them only once.
+ * @param {string} path
+ * @param {File[]} files
+ * @param {() => void} onRetry
+ */
+export async function upload(path, files, onRetry) {
+  const body = new FormData();
+  for (const file of files) {
+    // A file that has changed on the disk could not be read again, which would look like a lost connection.
+    const content = await file.arrayBuffer().catch(() => null);
+    if (!content) throw new Refusal(`${file.name} cannot be read.`, 400);
+    body.append('file', new File([content], file.name));
+  }
+  const headers = { 'Idempotency-Key': crypto.getRandomValues(new Uint32Array(4)).join('-') };
+  for (;;) {
+    try {
+      return await request(path, { method: 'POST', headers, body, signal: AbortSignal.timeout(UPLOAD_PATIENCE_MS) });
+    } catch (error) {
+      if (!(error instanceof Refusal) || ![0, 408, 503].includes(error.status)) throw error;
+    }
+    onRetry();
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  }
 }
 
 /**

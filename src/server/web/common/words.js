@@ -33,8 +33,8 @@ export function figure(value, { decimals }) {
 
 /** @param {number} bytes */
 export function fileSize(bytes) {
-  const [unit, size] = bytes < 2 ** 20 ? ['KiB', bytes / 2 ** 10] : ['MiB', bytes / 2 ** 20];
-  return `${Number(size.toFixed(1))} ${unit}`;
+  const power = [2 ** 20, 2 ** 30].filter((least) => bytes >= least).length;
+  return `${Number((bytes / 2 ** (10 + 10 * power)).toFixed(1))} ${['KiB', 'MiB', 'GiB'][power]}`;
 }
 
 /**

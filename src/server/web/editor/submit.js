@@ -1,7 +1,7 @@
 // Submit and Upload, and the receipt that follows a submission through its check and the ladder.
 
 import { fill, find, make, showOne } from '../common/dom.js';
-import { get, poll, post, reasonFor } from '../common/server.js';
+import { get, poll, reasonFor, upload } from '../common/server.js';
 import { takesSubmissions, watchContest } from '../common/shell.js';
 import { faultsOf, figureList, findings, isSettled, stateBadge } from '../common/submission.js';
 import { fileSize, moment } from '../common/words.js';
@@ -54,12 +54,12 @@ async function send(files, workspace, draft) {
   const limit = contest.limits.upload_bytes;
   if (size > limit) return refuse(`It is ${fileSize(size)}, and the limit is ${fileSize(limit)}.`);
 
-  const form = new FormData();
-  for (const file of files) form.append('file', file);
-  fill(find('receipt'), make('p', {}, make('span', 'badge busy', 'Sending')));
+  const say = (/** @type {string} */ words) => fill(find('receipt'), make('p', {}, make('span', 'badge busy', words)));
+  say('Sending');
   isSending = true;
   try {
-    follow((await post('submissions', form)).id, workspace, draft);
+    const { id } = await upload('submissions', files, () => say('No answer yet. Keep this page open while it tries again'));
+    follow(id, workspace, draft);
   } catch (error) {
     refuse(reasonFor(error));
   } finally {

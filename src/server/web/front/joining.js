@@ -16,6 +16,7 @@ export function bindJoining() {
     event.preventDefault();
     join();
   };
+  field('join-code').value ||= new URLSearchParams(location.search).get('code') ?? '';
   watchContest(showJoining);
 }
 
@@ -52,15 +53,15 @@ async function signOut() {
 /** @param {Contest} contest */
 function showJoining({ you, joining, phase }) {
   const isOver = phase === 'closed' || phase === 'revealed';
-  const mayJoin = !you && joining !== 'roster' && !isOver;
+  const mayJoin = !you && (joining === 'open' || joining === 'code') && !isOver;
   find('join').hidden = !mayJoin;
   find('code-field').hidden = field('join-code').disabled = joining !== 'code';
   find('welcome').hidden = mayJoin;
-  showOne(find('welcome'), { you, isOver, link: newLink }, welcome);
+  showOne(find('welcome'), { you, isOver, joining, link: newLink }, welcome);
 }
 
-/** @param {{you: Contest['you'], isOver: boolean, link: string | null}} visitor */
-function welcome({ you, isOver, link }) {
+/** @param {{you: Contest['you'], isOver: boolean, joining: Contest['joining'], link: string | null}} visitor */
+function welcome({ you, isOver, joining, link }) {
   const goTo = (/** @type {string} */ href, /** @type {string} */ label) =>
     make('a', { href, className: 'button primary' }, label);
   const leave = make('button', { className: 'quiet', onclick: () => orSayWhyNot(signOut) }, 'Sign out');
@@ -76,6 +77,11 @@ function welcome({ you, isOver, link }) {
       leave);
   }
   if (isOver) return make('div', 'column', make('h2', {}, 'The contest is over'), goTo('board', 'See the board'));
+  if (joining === 'closed') {
+    return make('div', 'column',
+      make('h2', {}, 'Joining is closed'),
+      make('p', {}, 'If your team has joined, open its private link. If not, ask staff to add it.'));
+  }
   return make('div', 'column',
     make('h2', {}, 'Entry is by invitation'),
     make('p', {}, 'Open the private link that staff sent to your team, and it will sign you in.'));

@@ -1,6 +1,7 @@
 // The front page: the rules in brief, the clock and the commitment.
 
 import { find, setText, showOne } from '../common/dom.js';
+import { showEvents } from '../common/events.js';
 import { factList, ruleList } from '../common/facts.js';
 import { openShell, readClock, watchContest } from '../common/shell.js';
 import { countdown, fileSize, moment } from '../common/words.js';
@@ -44,6 +45,7 @@ setText(find('commitment'), contest.commitment);
 document.querySelector(`[data-game="${contest.game}"]`)?.removeAttribute('hidden');
 watchContest(showRules);
 watchContest(showHours);
+watchContest(({ events }) => showEvents(find('events'), events));
 showBigClock();
 setInterval(showBigClock, CLOCK_TICK_MS);
 bindJoining();

@@ -3,12 +3,14 @@
 import { copyable, fullAddress } from '../common/copyable.js';
 import { askWhether, orSayWhyNot } from '../common/dialogs.js';
 import { find, make, setText, showOne, showRows } from '../common/dom.js';
+import { showEvents } from '../common/events.js';
 import { ruleList } from '../common/facts.js';
 import { get, poll, post } from '../common/server.js';
 import { openShell, refreshContest, turnAway, watchContest } from '../common/shell.js';
-import { capitalised, counted, moment, sentence } from '../common/words.js';
+import { capitalised, counted, fileSize, moment, sentence } from '../common/words.js';
+import { describeFinal, showFinal } from './final.js';
 import { replaceStaffLink } from './links.js';
-import { bindTeams, showTeams } from './teams.js';
+import { bindTeams, showLookalikes, showTeams } from './teams.js';
 
 /** @import { Final, Overview } from '../common/answers.js' */
 
@@ -23,12 +25,7 @@ function describeHours(final) {
   if (phase === 'open') return `It is open ${until}.${freeze}`;
   if (phase === 'frozen') return `It is open ${until}, and the public board is frozen.`;
   if (phase === 'revealed') return 'The final is revealed, and everyone can see its results.';
-  return {
-    waiting: 'It is closed. The final starts when the last submissions have been checked.',
-    playing: `It is closed, and the final is playing: ${final.played} of ${counted(final.games, 'game')}.`,
-    done: 'It is closed, and the final has been played. Only staff can see its results until you reveal them.',
-    failed: 'It is closed, but the final could not be played.',
-  }[final.state];
+  return describeFinal(final);
 }
 
 /** @param {Overview} overview */
@@ -36,16 +33,15 @@ function showHours({ final, problem }) {
   const { phase } = contest;
   const isOver = phase === 'closed' || phase === 'revealed';
   setText(find('hours'), describeHours(final));
-  setText(find('final-problem'), final.problem ? sentence(final.problem) : '');
   setText(find('problem'), problem ? `The server’s latest problem: ${sentence(problem)}` : '');
-  const progress = { hidden: final.state !== 'playing', max: final.games || 1, value: final.played };
-  Object.assign(find('final-progress'), progress);
+  find('thaw').hidden = !contest.is_frozen;
+  find('joining').hidden = isOver || contest.joining === 'roster';
+  setText(find('joining'), contest.joining === 'closed' ? 'Reopen joining' : 'Close joining');
   find('extend').hidden = phase === 'revealed';
   const labelWhileOpen = contest.closes_ms === null ? 'Close in' : 'Extend by';
   setText(find('extend-button'), isOver ? 'Reopen for' : labelWhileOpen);
   find('close').hidden = isOver || phase === 'before';
   find('reveal').hidden = phase !== 'closed' || final.state !== 'done';
-  Object.assign(find('results'), { hidden: final.url === null, href: final.url ?? '' });
 }
 
 /** @param {Overview} overview */
@@ -63,7 +59,7 @@ function showQueue({ queue, workers }) {
 /** @param {string | null} joinCode */
 function roomView(joinCode) {
   return make('div', 'room',
-    'Address', copyable('Address', fullAddress('./')),
+    'Address', copyable('Address', fullAddress(joinCode ? `./?${new URLSearchParams({ code: joinCode })}` : './')),
     joinCode && 'Join code', joinCode && copyable('Join code', joinCode));
 }
 
@@ -71,6 +67,13 @@ async function update() {
   /** @type {[Overview, void]} */
   const [overview] = await Promise.all([get('staff'), refreshContest()]);
   showHours(overview);
+  showFinal(overview.final, overview.teams.map(({ name }) => name));
+  showRows(find('warnings'), overview.warnings, String, (warning) => make('p', 'note warning', sentence(warning)));
+  find('warnings').hidden = overview.warnings.length === 0;
+  const { used, left } = overview.space;
+  setText(find('space'), `The data takes ${fileSize(used)}${left === null ? '' : `, and its disk has ${fileSize(left)} left`}.`);
+  showEvents(find('events'), overview.events);
+  showLookalikes(overview.lookalikes);
   showOne(find('room'), overview.join_code, roomView);
   showOne(find('secrets'), [['seed', overview.seed], ...overview.rules], ruleList);
   showQueue(overview);
@@ -92,6 +95,12 @@ function bindHours(updateNow) {
     const consequence = 'No more submissions are taken, and the final starts. You can reopen it until the reveal.';
     if (await askWhether('Close the contest now?', consequence, 'Close the contest')) order('close');
   };
+  find('thaw').onclick = async () => {
+    const consequence = 'Everyone sees the standings that the freeze has hidden, and that cannot be undone. '
+      + 'If the close is near, the board then freezes again.';
+    if (await askWhether('Thaw the board?', consequence, 'Thaw')) order('thaw', { confirm: true });
+  };
+  find('joining').onclick = () => order('joining', { closed: contest.joining !== 'closed' });
   find('reveal').onclick = async () => {
     const consequence = 'Every board shows the results, and the final’s seeds and maps become public.';
     if (await askWhether('Reveal the final?', consequence, 'Reveal')) order('reveal');

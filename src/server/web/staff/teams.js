@@ -6,7 +6,7 @@ import { post } from '../common/server.js';
 import { counted, moment } from '../common/words.js';
 import { linkNewTeams, replaceLink, showLinks } from './links.js';
 
-/** @import { TeamLine } from '../common/answers.js' */
+/** @import { Lookalikes, TeamLine } from '../common/answers.js' */
 
 /** @type {TeamLine[]} */
 let teams = [];
@@ -30,6 +30,18 @@ export function showTeams(latest) {
   showRows(find('teams'), shown, ({ name }) => name, teamRow);
 }
 
+/** @param {string} name */
+export function teamLink(name) {
+  return make('a', { href: `team?${new URLSearchParams({ team: name })}` }, make('bdi', {}, name));
+}
+
+/** @param {Lookalikes[]} groups */
+export function showLookalikes(groups) {
+  find('lookalikes-card').hidden = groups.length === 0;
+  showRows(find('lookalikes'), groups, (group) => JSON.stringify(group), ({ teams: names, reason }) =>
+    make('li', {}, make('b', {}, names.join(', ')), `. ${reason}`));
+}
+
 /** @param {TeamLine} team */
 function teamRow(team) {
   const action = (/** @type {string} */ label, /** @type {(team: TeamLine) => Promise<void>} */ act) => make('button', {
@@ -38,8 +50,7 @@ function teamRow(team) {
     onclick: () => orSayWhyNot(() => act(team)),
   }, label);
   return make('tr', {},
-    make('th', { scope: 'row' },
-      make('a', { href: `team?${new URLSearchParams({ team: team.name })}` }, make('bdi', {}, team.name))),
+    make('th', { scope: 'row' }, teamLink(team.name)),
     make('td', {}, entryBadge(team)),
     make('td', 'number minor', String(team.submissions)),
     make('td', 'number minor', team.last_ms === null ? '–' : moment(team.last_ms)),

@@ -7,14 +7,14 @@ import { replayFrame } from '../common/replay.js';
 import { get } from '../common/server.js';
 import { capitalised, counted } from '../common/words.js';
 
-/** @import { LadderGame, LogLine, Submission } from '../common/answers.js' */
+/** @import { LadderGame, LadderGames, Submission, Watched } from '../common/answers.js' */
 
 /**
  * @param {Submission} submission
  * @param {string} query Names the team, for staff.
  */
 export async function showGames({ id, number }, query) {
-  /** @type {{games: LadderGame[]}} */
+  /** @type {LadderGames} */
   const { games } = await get(`submissions/${id}/games${query}`);
   const row = (/** @type {LadderGame} */ game) => {
     const onclick = () => orSayWhyNot(() => watch(game, `submissions/${id}/games/${game.number}${query}`));
@@ -22,7 +22,7 @@ export async function showGames({ id, number }, query) {
       make('th', { scope: 'row' }, game.title),
       make('td', game.fault ? 'worse' : '',
         game.fault ? faultInBrief(game.fault) : capitalised(game.ending.replaceAll('-', ' '))),
-      make('td', 'number', game.time === null ? '–' : String(Number(game.time.toFixed(2)))),
+      make('td', 'number', String(Number(game.time.toFixed(2)))),
       make('td', 'number', game.can_watch
         ? make('button', { className: 'small', ariaLabel: `Watch ${game.title}`, onclick }, 'Watch')
         : make('span', 'muted', 'Secret')));
@@ -33,7 +33,7 @@ export async function showGames({ id, number }, query) {
   openDialog(`Games of #${number}`, 'games',
     games.some((game) => !game.can_watch) && make('p', 'muted', 'A rival’s labyrinth is a secret until the reveal.'),
     games.length === 0
-      ? make('p', 'empty', 'It has played no game on the ladder.')
+      ? make('p', 'empty', 'The ladder has no games of it. Those of a submission that was replaced are not kept.')
       : make('div', 'scroll', make('table', {}, make('thead', {}, headings), make('tbody', {}, ...games.map(row)))));
 }
 
@@ -42,10 +42,10 @@ export async function showGames({ id, number }, query) {
  * @param {string} path
  */
 async function watch({ title, fault }, path) {
-  /** @type {{log: LogLine[], replay: string}} */
+  /** @type {Watched} */
   const { log, replay } = await get(path);
   openDialog(title, 'watching',
     fault && faultCard(fault),
-    replayFrame(title, replay),
+    replay && replayFrame(title, replay),
     log.length > 0 && make('details', {}, make('summary', {}, `Log of ${counted(log.length, 'line')}`), logView(log)));
 }

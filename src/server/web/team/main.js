@@ -1,7 +1,7 @@
 // A team's page: its submissions, and which of them counts. Staff read any team's, as `team?team=NAME`.
 
 import { copyable, fullAddress } from '../common/copyable.js';
-import { orSayWhyNot } from '../common/dialogs.js';
+import { askWhether, orSayWhyNot } from '../common/dialogs.js';
 import { find, make, setText, showOne, showRows } from '../common/dom.js';
 import { get, poll, post } from '../common/server.js';
 import { openShell, takesSubmissions, turnAway, watchContest } from '../common/shell.js';
@@ -18,9 +18,16 @@ const visitedTeam = isStaff ? new URLSearchParams(location.search).get('team') :
 const query = visitedTeam === null ? '' : `?${new URLSearchParams({ team: visitedTeam })}`;
 let updateNow = () => {};
 
+/** Staff may put an earlier submission in the place of one that holds up the final. */
+function mayChoose() {
+  return takesSubmissions(contest) || (isStaff && contest.phase === 'closed');
+}
+
 /** @param {number | null} id Null goes back to the latest that passed. */
 function choose(id) {
   orSayWhyNot(async () => {
+    const consequence = 'Everyone is told of this at the reveal.';
+    if (isStaff && !await askWhether('Choose this team’s entry for it?', consequence, 'Choose')) return;
     await post(`team/choice${query}`, { id });
     updateNow();
   });
@@ -42,7 +49,7 @@ function summarise(team, { standings, phase }) {
   ];
   const isOpen = takesSubmissions(contest);
   if (isOpen) facts.push(['Submissions left this hour', String(team.submissions_left)]);
-  return { facts, isChosen: team.chosen !== null, mayChoose: isOpen };
+  return { facts, isChosen: team.chosen !== null, mayChoose: mayChoose() };
 }
 
 /** @param {ReturnType<typeof summarise>} summary */
@@ -72,7 +79,7 @@ function submissionCard({ submission, measures, counts, mayChoose }) {
       counts && make('span', 'badge info', 'Counts'),
       make('span', 'muted', make('bdi', {}, submission.file_name), ` · ${moment(submission.time_ms)}`),
       make('span', 'spacer'),
-      make('div', 'row',
+      submission.is_dropped ? make('span', 'muted', 'Its files were dropped to make room') : make('div', 'row',
         mayChoose && hasPassed && !counts && action('Make this count', async () => choose(id)),
         hasPassed && action('Games', () => showGames(submission, query)),
         action('Source', openSource))),
@@ -96,7 +103,7 @@ async function update() {
     submission,
     measures: board.measures,
     counts: submission.id === team.counts,
-    mayChoose: takesSubmissions(contest),
+    mayChoose: mayChoose(),
   }));
   showRows(find('submissions'), rows, ({ submission }) => submission.id, submissionCard);
   find('nothing').hidden = rows.length > 0;

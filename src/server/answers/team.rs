@@ -1,0 +1,178 @@
+//! What a team is told of its own submissions and games.
+
+use super::public::SourceFile;
+use crate::api::Language;
+use crate::fault::FaultKind;
+use crate::server::register::{self, Check, LadderFigures, RoleFault, SubmissionId};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Accepted {
+    pub id: SubmissionId,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Chosen {
+    pub chosen: Option<SubmissionId>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum SubmissionState {
+    Queued,
+    Playing,
+    Ranked,
+    Rejected,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct SubmissionStatus {
+    pub id: SubmissionId,
+    /// Its number among its team's submissions, from 1.
+    pub number: usize,
+    pub time_ms: i64,
+    pub file_name: String,
+    pub language: Option<Language>,
+    pub state: SubmissionState,
+    /// Whether it passed, but gave way to another before it was ranked.
+    pub is_superseded: bool,
+    /// Whether its files were dropped, to make room for newer ones.
+    #[serde(default)]
+    pub is_dropped: bool,
+    pub fault: Option<RoleFault>,
+    pub check: Option<Check>,
+    pub figures: Option<LadderFigures>,
+}
+
+impl SubmissionStatus {
+    pub fn of(team: &register::Team, submission: &register::Submission) -> Self {
+        let is_superseded = team.is_superseded(submission);
+        let state = if submission.check.is_none() || is_superseded {
+            SubmissionState::Queued
+        } else if !submission.has_passed() {
+            SubmissionState::Rejected
+        } else if submission.figures.is_none() {
+            SubmissionState::Playing
+        } else {
+            SubmissionState::Ranked
+        };
+        Self {
+            id: submission.id,
+            number: team.number_of(submission.id),
+            time_ms: submission.time_ms,
+            file_name: submission.file_name.clone(),
+            language: submission.check.as_ref().and_then(|check| check.language),
+            state,
+            is_superseded,
+            is_dropped: submission.kept_bytes.is_none(),
+            fault: submission.fault().cloned(),
+            check: submission.check.clone(),
+            figures: submission.figures.clone(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Submission {
+    #[serde(flatten)]
+    pub status: SubmissionStatus,
+    pub progress: Option<Progress>,
+    /// How much each figure has moved since the submission before.
+    pub change: Option<LadderFigures>,
+}
+
+#[derive(Clone, Copy, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Progress {
+    pub played: usize,
+    pub games: usize,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Team {
+    pub name: String,
+    /// Staff are not given these two.
+    pub token: Option<String>,
+    pub link: Option<String>,
+    pub counts: Option<SubmissionId>,
+    pub chosen: Option<SubmissionId>,
+    pub notices: Vec<String>,
+    pub submissions_left: usize,
+    /// Newest first.
+    pub submissions: Vec<Submission>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Source {
+    pub files: Vec<SourceFile>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct LadderGames {
+    pub games: Vec<LadderGame>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct LadderGame {
+    pub number: usize,
+    pub role: &'static str,
+    pub title: String,
+    pub time: f64,
+    #[serde(flatten)]
+    pub outcome: GameOutcome,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct GameOutcome {
+    pub ending: &'static str,
+    pub fault: Option<ShownFault>,
+    pub can_watch: bool,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(untagged)]
+pub enum ShownFault {
+    Whole(RoleFault),
+    /// This is all that a team is told of its fault in a rival's labyrinth.
+    Bare {
+        kind: FaultKind,
+        line: Option<u32>,
+    },
+}
+
+#[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Watched {
+    pub log: Vec<LogLine>,
+    /// The replay's file in base 64. There is none if no game could be played.
+    pub replay: Option<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct LogLine {
+    pub role: &'static str,
+    pub turn: u32,
+    pub text: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PracticeGame {
+    pub summary: String,
+    pub faults: Vec<RoleFault>,
+    pub fuel: Vec<String>,
+    #[serde(flatten)]
+    pub watched: Watched,
+}

@@ -1,0 +1,166 @@
+//! What is read from the database.
+
+use super::Database;
+use crate::contest::Edition;
+use crate::server::hours::Hours;
+use crate::server::refusal::Refusal;
+use crate::server::register::{
+    Arrival, Event, Register, Submission, SubmissionId, Team, TeamId, TeamStatus,
+};
+use crate::server::upload::Upload;
+use rusqlite::types::FromSqlError;
+use rusqlite::{Connection, OptionalExtension, Row};
+use serde::de::DeserializeOwned;
+
+/// What the table `contest` has beside the register's hours.
+#[derive(Clone)]
+pub struct ContestRow {
+    /// A random id, which tells this contest's cookie from another's.
+    pub id: String,
+    pub commitment: String,
+    pub edition: Edition,
+    pub started_ms: i64,
+    /// The close that the contest file gave when it was last read.
+    pub file_closes_ms: Option<i64>,
+    /// These two are what the server made up, for a file that gave none.
+    pub seed: Option<String>,
+    pub join_code: Option<String>,
+    /// A hash of the house players.
+    pub house: Option<String>,
+}
+
+impl Database {
+    pub fn contest(&self) -> Result<Option<ContestRow>, Refusal> {
+        let contest = |row: &Row| {
+            let edition = Edition::try_from(row.get::<_, u32>("edition")?);
+            Ok(ContestRow {
+                id: row.get("id")?,
+                commitment: row.get("commitment")?,
+                edition: edition.map_err(|cause| FromSqlError::Other(cause.into()))?,
+                started_ms: row.get("started_ms")?,
+                file_closes_ms: row.get("file_closes_ms")?,
+                seed: row.get("seed")?,
+                join_code: row.get("join_code")?,
+                house: row.get("house")?,
+            })
+        };
+        self.read(|connection| Ok(rows(connection, "SELECT * FROM contest", contest)?.pop()))
+    }
+
+    /// Reads the register. Of its hours, the opening and the freeze's length are the file's to give.
+    pub fn register(&self) -> Result<Register, Refusal> {
+        self.read(|connection| {
+            let contest = |row: &Row| Ok((read_hours(row)?, row.get("is_joining_closed")?));
+            let contest = rows(connection, "SELECT * FROM contest", contest)?.pop();
+            let (hours, is_joining_closed) = contest.unwrap_or_default();
+            let teams = rows(connection, "SELECT * FROM teams", read_team)?;
+            let mut register = Register {
+                hours,
+                is_joining_closed,
+                teams: teams.into_iter().map(|team| (team.id, team)).collect(),
+                staff_token_hashes: rows(connection, "SELECT hash FROM staff_tokens", |row| {
+                    row.get(0)
+                })?,
+                events: rows(
+                    connection,
+                    "SELECT * FROM events ORDER BY rowid",
+                    read_event,
+                )?,
+            };
+            for (team, submission) in rows(
+                connection,
+                "SELECT * FROM submissions ORDER BY id",
+                read_submission,
+            )? {
+                let team = register.teams.get_mut(&team);
+                let team = team.ok_or(rusqlite::Error::QueryReturnedNoRows)?;
+                team.submissions.push(submission);
+            }
+            Ok(register)
+        })
+    }
+
+    pub fn upload(&self, id: SubmissionId) -> Result<Upload, Refusal> {
+        let query = "SELECT file_name, content FROM submissions JOIN uploads ON submission = id \
+            WHERE id = ?";
+        let upload = |row: &Row| {
+            Ok(Upload {
+                file_name: row.get(0)?,
+                bytes: row.get(1)?,
+            })
+        };
+        let found = self.read(|connection| connection.query_row(query, [id], upload).optional())?;
+        found.ok_or_else(Refusal::dropped)
+    }
+
+    /// A board, or whatever else is kept under this name.
+    pub fn board<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, Refusal> {
+        let query = "SELECT board FROM boards WHERE name = ?";
+        let board = |row: &Row| json_column(row, "board");
+        self.read(|connection| connection.query_row(query, [name], board).optional())
+            .map(Option::flatten)
+    }
+}
+
+fn rows<T>(
+    connection: &Connection,
+    query: &str,
+    read: impl FnMut(&Row) -> rusqlite::Result<T>,
+) -> rusqlite::Result<Vec<T>> {
+    connection.prepare(query)?.query_map([], read)?.collect()
+}
+
+fn read_hours(row: &Row) -> rusqlite::Result<Hours> {
+    Ok(Hours {
+        closes_ms: row.get("closes_ms")?,
+        frozen_since_ms: row.get("frozen_since_ms")?,
+        has_closed: row.get("has_closed")?,
+        is_revealed: row.get("is_revealed")?,
+        ..Hours::default()
+    })
+}
+
+fn read_event(row: &Row) -> rusqlite::Result<Event> {
+    Ok(Event {
+        time_ms: row.get("time_ms")?,
+        text: row.get("text")?,
+        is_public: row.get("is_public")?,
+    })
+}
+
+fn read_team(row: &Row) -> rusqlite::Result<Team> {
+    let arrival = Option::zip(row.get("joined_ms")?, row.get("address")?);
+    Ok(Team {
+        id: row.get("id")?,
+        name: row.get("name")?,
+        status: TeamStatus {
+            token_hash: row.get("token_hash")?,
+            has_signed_in: row.get("has_signed_in")?,
+            is_removed: row.get("is_removed")?,
+            chosen: row.get("chosen")?,
+            chosen_in_public: row.get("chosen_in_public")?,
+        },
+        arrival: arrival.map(|(time_ms, address)| Arrival { time_ms, address }),
+        submissions: Vec::new(),
+    })
+}
+
+fn read_submission(row: &Row) -> rusqlite::Result<(TeamId, Submission)> {
+    let submission = Submission {
+        id: row.get("id")?,
+        time_ms: row.get("time_ms")?,
+        file_name: row.get("file_name")?,
+        kept_bytes: row.get::<_, Option<u32>>("kept_bytes")?.map(u64::from),
+        request_key: row.get("request_key")?,
+        is_hidden: row.get("is_hidden")?,
+        check: json_column(row, "checkup")?,
+        figures: json_column(row, "figures")?,
+    };
+    Ok((row.get("team")?, submission))
+}
+
+fn json_column<T: DeserializeOwned>(row: &Row, name: &str) -> rusqlite::Result<Option<T>> {
+    let json: Option<String> = row.get(name)?;
+    let value = json.map(|json| serde_json::from_str(&json)).transpose();
+    value.map_err(|error| FromSqlError::Other(error.into()).into())
+}

@@ -1,0 +1,38 @@
+//! How much of a team's uploads is kept.
+
+use super::refusal::Refusal;
+use super::register::{Submission, SubmissionId, Team, View};
+use std::time::Duration;
+
+/// This is room for eight of the largest uploads, or for thousands of scripts.
+pub const KEPT_BYTES: u64 = 64 << 20;
+
+/// The uploads to drop, so that a new one of this size fits: the rejected first, and then the
+/// oldest. One that counts, or yet may, is never dropped.
+pub fn make_room(team: &Team, new_bytes: u64) -> Result<Vec<SubmissionId>, Refusal> {
+    let size = |submission: &Submission| submission.kept_bytes.unwrap_or(0);
+    let mut total = new_bytes + team.submissions.iter().map(size).sum::<u64>();
+    let on_a_board = [View::Live, View::Public].map(|view| team.last_ranked_in(view));
+    let in_use = team.on_the_ladder().chain(team.latest_passed());
+    let in_use: Vec<_> = in_use
+        .chain(on_a_board.into_iter().flatten())
+        .map(|each| each.id)
+        .collect();
+    let can_go =
+        |each: &&Submission| size(each) > 0 && each.check.is_some() && !in_use.contains(&each.id);
+    let mut spare: Vec<_> = team.submissions.iter().filter(can_go).collect();
+    spare.sort_by_key(|each| each.has_passed());
+    let mut dropped = Vec::new();
+    for submission in spare {
+        if total <= KEPT_BYTES {
+            break;
+        }
+        total -= size(submission);
+        dropped.push(submission.id);
+    }
+    if total > KEPT_BYTES {
+        let limit = "a team may keep 64MiB of uploads, and yours are still to be checked";
+        return Err(Refusal::too_often(limit, Duration::from_secs(10)));
+    }
+    Ok(dropped)
+}
