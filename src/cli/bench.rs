@@ -62,7 +62,7 @@ pub fn run(args: Args) -> Result<Status> {
         &contenders,
         &args.practice.seed,
         args.seeds,
-        &mut args.practice.jobs.pool(),
+        &args.practice.jobs.pool(),
         &terminal::growing(&bar),
     )?;
     drop(bar);

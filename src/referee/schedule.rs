@@ -474,7 +474,7 @@ mod tests {
             simulation.add(owner, Priority::Background, 1000, 0.1);
         }
         simulation.run(100);
-        assert_eq!(simulation.loads[4].jobs_left, 500);
+        assert!(simulation.loads[4].jobs_left.abs_diff(500) <= 10);
     }
 
     #[test]

@@ -51,7 +51,7 @@ pub fn open(plan: &Plan, path: &Path, problems: &ProblemLog) -> Result<Opening, 
     if plan.settings.joining == Joining::Unsaid && row.join_code.is_none() && is_new_kind {
         row.join_code = Some(tokens::join_code()?);
     }
-    database.write(|change| {
+    database.write_if_room(|change| {
         change.set_contest(&row)?;
         change.set_hours(&register.hours)?;
         event.iter().try_for_each(|event| change.add_event(event))

@@ -258,7 +258,11 @@ fn waiting_for_a_core_is_free_in_any_thread() {
     let is_over = AtomicBool::new(false);
     let ran = std::thread::scope(|scope| {
         for _ in 0..6 {
-            scope.spawn(|| while !is_over.load(Relaxed) {});
+            scope.spawn(|| {
+                while !is_over.load(Relaxed) {
+                    std::hint::spin_loop()
+                }
+            });
         }
         let ran = Folder::new()
             .write("bot.py", source)

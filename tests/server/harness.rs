@@ -10,7 +10,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 /// Only a test that fails waits this long, so it can suit the slowest machine.
-const PATIENCE: Duration = Duration::from_secs(45);
+const PATIENCE: Duration = Duration::from_secs(240);
 pub const SECRET: &str = "the final's own secret 8f3a61c2";
 pub const SERVE: &str = "serve contest.toml --data data";
 

@@ -110,7 +110,9 @@ fn the_rules_may_change_only_until_the_first_submission() {
     let server = Server::start(&folder);
     team.at(&server).wait_until(id, "ranked");
     server.anyone.wait_for_board(&["Explorer", "greedy"]);
-    assert_eq!(server.anyone.line_of("Explorer")["games"], 3);
+    wait_for("the third round", || {
+        (server.anyone.line_of("Explorer")["games"] == 3).then_some(())
+    });
 }
 
 #[test]

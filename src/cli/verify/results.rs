@@ -32,7 +32,7 @@ pub fn run(folder: &Path, contest_files: &[String], flags: &Flags, json: bool) -
     let verdict = audit::audit(
         folder,
         evidence,
-        &mut flags.jobs.pool(),
+        &flags.jobs.pool(),
         &terminal::growing(&bar),
     )?;
     drop(bar);

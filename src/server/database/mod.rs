@@ -28,7 +28,7 @@ pub struct Database {
 impl Database {
     /// Opens or makes it, and brings it up to date. One that is not whole is refused.
     pub fn open(folder: DataFolder) -> Result<Self, Error> {
-        // Even to read it takes a little room.
+        // A start needs a little room. The first change after it takes the reserve again.
         folder.release_reserve();
         let path = folder.path.join(DATABASE);
         let connection = connect(&path, OpenFlags::SQLITE_OPEN_CREATE)?;
@@ -47,7 +47,7 @@ impl Database {
             )
         })?;
         if version < VERSION {
-            database.write(|change| schema::upgrade(change.0, version))?;
+            database.write_if_room(|change| schema::upgrade(change.0, version))?;
         }
         if let Some(loss) = database.read(schema::loss)? {
             return Err(damaged(&database.path, loss));

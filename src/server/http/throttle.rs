@@ -34,7 +34,8 @@ impl<Key: Hash + Eq> Rate<Key> {
     pub fn take(&self, key: Key) -> Result<(), Refusal> {
         let now_ms = clock::now_ms();
         let mut all = lock(&self.clear_at_ms);
-        all.retain(|_, clear_at_ms| *clear_at_ms > now_ms);
+        // One that is further ahead is from before the clock was put back.
+        all.retain(|_, clear_at_ms| (1..=MINUTE_MS).contains(&(*clear_at_ms - now_ms)));
         let clear_at_ms = all.entry(key).or_insert(now_ms);
         let then_ms = *clear_at_ms + MINUTE_MS / self.per_minute;
         let wait_ms = then_ms - now_ms - MINUTE_MS;

@@ -174,6 +174,8 @@ impl Field {
         let public = self.admit(&wanted.public)?;
         let live = self.admit(&wanted.live)?;
         let unscored = self.admit(&wanted.unscored)?;
+        // One that gets ready after this is not in the lineups yet, and must not be called ranked.
+        let to_score: Vec<_> = unscored.iter().filter(|member| member.is_ready()).collect();
         let live_unfinished = self.live.lineup.follow(&live);
         if !wanted.is_frozen {
             self.public.lineup = self.live.lineup.clone();
@@ -213,7 +215,7 @@ impl Field {
         if !may_rank {
             return Ok(());
         }
-        for member in unscored.iter().filter(|member| member.is_ready()) {
+        for member in to_score {
             self.score(member, &mut figures)?;
         }
         // This comes last, so that a submission that is called ranked is on the board.

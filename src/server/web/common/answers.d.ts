@@ -1,183 +1,273 @@
-// What the server's routes answer, as far as the pages read it. Times are milliseconds since 1970.
+// What the server's routes answer. This is generated from src/server/answers.
 
-export type Phase = 'before' | 'open' | 'frozen' | 'closed' | 'revealed';
-export type Language = 'lua' | 'rhai';
+export type Accepted = { id: number, };
 
-export interface Contest {
-  name: string;
-  playground: boolean;
-  game: string;
-  game_title: string;
-  games?: { game: string, title: string }[];
-  roles: string[];
-  phase: Phase;
-  now_ms: number;
-  opens_ms: number;
-  closes_ms: number | null;
-  freezes_ms: number | null;
-  commitment: string;
-  rules: [key: string, value: string][];
-  explanation: string;
-  joining: 'code' | 'roster' | 'open';
-  limits: { upload_bytes: number, submissions_per_hour: number };
-  you: null | { role: 'team', name: string } | { role: 'staff' };
-  /** These two come with the reveal. */
-  final_url?: string;
-  seed?: string;
-}
+export type Admission = "open" | "code" | "roster" | "closed";
 
-export interface SourceFile {
-  name: string;
-  text: string;
-}
+export type Check = {
+/**
+ * What it is written in. There is none if the upload holds no strategy.
+ */
+language: Language | null, games: number, warnings: Array<string>, faults: Array<RoleFault>,
+/**
+ * A line of words on each role's fuel.
+ */
+fuel: Array<string>, };
 
-export interface Reference {
-  entries: { name: string, doc: string }[];
-  constants: { name: string, value: number, doc: string }[];
-  sections: { title: string, functions: { name: string, signature: string, doc: string, price: string }[] }[];
-}
+export type Choice = { value: string, title: string, };
 
-export interface Kit {
-  starters: Record<Language, SourceFile[]>;
-  reference: Reference;
-  choices: { key: string, title: string, options: { value: string, title: string }[] }[];
-}
+export type Contest = { opens_ms: number,
+/**
+ * Whether the public board leaves out what has been sent lately.
+ */
+is_frozen: boolean, commitment: string, rules: Array<[string, string]>, explanation: string, joining: Admission, limits: Limits,
+/**
+ * What staff did that everyone should know of.
+ */
+events: Array<Event>,
+/**
+ * These two come with the reveal.
+ */
+seed?: string, final_url?: string, name: string, playground: boolean, game: string, game_title: string, roles: Array<string>, phase: Phase, now_ms: number, closes_ms: number | null, freezes_ms: number | null, you: You | null, };
 
-export interface Place {
-  file?: string | null;
-  line?: number | null;
-}
+export type DropDown = { key: string, title: string, options: Array<Choice>, };
 
-/** In a rival's labyrinth, a team is told only the kind and the line. */
-export interface Fault extends Place {
-  kind: string;
-  role?: string | null;
-  turn?: number;
-  message?: string;
-  column?: number | null;
-  hint?: string | null;
-  stack?: (Place & { function: string })[];
-}
+export type Event = { time_ms: number,
+/**
+ * A whole sentence.
+ */
+text: string, };
 
-export interface LogLine {
-  role: string;
-  turn: number;
-  text: string;
-}
+export type FaultKind = "load" | "error" | "bad-answer" | "forbidden" | "fuel" | "memory" | "crash" | "watchdog";
 
-export interface PracticeGame {
-  summary: string;
-  faults: Fault[];
-  log: LogLine[];
-  fuel: string[];
-  replay: string | null;
-}
+export type Final = { state: FinalState, problem: string | null,
+/**
+ * Its results, which are provisional until it is done.
+ */
+url: string | null,
+/**
+ * The entries that it is waiting for, slowest first.
+ */
+held_by: Array<Hold>,
+/**
+ * The entries that made the same moves in every game.
+ */
+twins: Array<string>, played: number, games: number, };
 
-export interface Measure {
-  key: string;
-  title: string;
-  decimals: number;
-  lower_is_better: boolean;
-}
+export type FinalState = "waiting" | "playing" | "done" | "failed";
 
-/** It also has a figure under each measure's key. */
-export interface Standing {
-  rank: number;
-  entry: string;
-  games: number;
-  arrived: number;
-  faults: number;
-  /** Only a Python entry has this. */
-  timed?: true;
-  [key: string]: unknown;
-}
+export type Frame = {
+/**
+ * The function's name, as far as the language knows it.
+ */
+function: string,
+/**
+ * Its file.
+ */
+file: string | null,
+/**
+ * The line that it had reached.
+ */
+line: number | null,
+/**
+ * Its local variables in the order of their declarations, as far as they are known.
+ */
+locals: Array<Local>, };
 
-export interface Standings {
-  phase: Phase;
-  measures: Measure[];
-  house: string[];
-  standings: Standing[];
-}
+export type GameName = { game: string, title: string, };
 
-export interface Series {
-  entry: string;
-  points: [time: number, value: number][];
-}
+export type History = { phase: Phase, series: Array<Series>, };
 
-export interface Check {
-  games: number;
-  warnings: string[];
-  faults: Fault[];
-  fuel: string[];
-}
+export type Hold = { entry: string,
+/**
+ * What it has left to do, and how long that should take.
+ */
+reason: string, };
 
-export interface Submission {
-  id: number;
-  number: number;
-  time_ms: number;
-  file_name: string;
-  language: string | null;
-  state: 'queued' | 'playing' | 'ranked' | 'rejected';
-  is_superseded: boolean;
-  progress: { played: number, games: number } | null;
-  fault: Fault | null;
-  check: Check | null;
-  figures: Record<string, number | null> | null;
-  change: Record<string, number | null> | null;
-}
+export type Job = { team: string, submission: number, work: Work, state: SubmissionState, played: number, games: number, };
 
-export interface Team {
-  name: string;
-  /** Staff are not given these two. */
-  token: string | null;
-  link: string | null;
-  counts: number | null;
-  chosen: number | null;
-  notices: string[];
-  submissions_left: number;
-  submissions: Submission[];
-}
+export type Kit = {
+/**
+ * By the suffix of their language.
+ */
+starters: { [key in string]: Array<SourceFile> }, reference: Reference, choices: Array<DropDown>, };
 
-export interface LadderGame {
-  number: number;
-  role: string;
-  title: string;
-  ending: string;
-  time: number | null;
-  fault: Fault | null;
-  can_watch: boolean;
-}
+export type LadderGame = { number: number, role: string, title: string, time: number, ending: string, fault: ShownFault | null, can_watch: boolean, };
 
-export interface TeamLink {
-  name: string;
-  token: string;
-  link: string;
-}
+export type LadderGames = { games: Array<LadderGame>, };
 
-export interface TeamLine {
-  name: string;
-  submissions: number;
-  counts: number | null;
-  is_removed: boolean;
-  has_signed_in: boolean;
-  last_ms: number | null;
-}
+export type Language = "lua" | "rhai" | "wasm" | "human" | "python";
 
-export interface Final {
-  state: 'waiting' | 'playing' | 'done' | 'failed';
-  played: number;
-  games: number;
-  problem: string | null;
-  url: string | null;
-}
+export type Limits = { upload_bytes: number, kept_bytes: number, submissions_per_hour: number, };
 
-export interface Overview {
-  teams: TeamLine[];
-  queue: { team: string, submission: number, work: string, state: string, played: number, games: number }[];
-  workers: number;
-  final: Final;
-  join_code: string | null;
-  seed: string;
-  rules: Contest['rules'];
-  problem: string | null;
-}
+export type Local = {
+/**
+ * Its name in the script.
+ */
+name: string,
+/**
+ * Its value as the language would write it, cut short.
+ */
+value: string, };
+
+export type LogLine = { role: string, turn: number, text: string, };
+
+export type Lookalikes = { teams: Array<string>, reason: string, };
+
+export type Measure = { key: string, title: string, decimals: number, lower_is_better: boolean, };
+
+export type Overview = { teams: Array<TeamLine>, queue: Array<Job>, workers: number, final: Final, join_code: string | null, seed: string, rules: Array<[string, string]>,
+/**
+ * What staff should know of the rules.
+ */
+warnings: Array<string>, problem: string | null, events: Array<Event>, space: Space,
+/**
+ * Teams that may be one.
+ */
+lookalikes: Array<Lookalikes>, };
+
+export type Pass = { token: string,
+/**
+ * The address that signs its holder in, relative to the front page.
+ */
+link: string, };
+
+export type Phase = "before" | "open" | "frozen" | "closed" | "revealed";
+
+export type Playground = { games: Array<GameName>, name: string, playground: boolean, game: string, game_title: string, roles: Array<string>, phase: Phase, now_ms: number, closes_ms: number | null, freezes_ms: number | null, you: You | null, };
+
+export type PracticeGame = { summary: string, faults: Array<RoleFault>, fuel: Array<string>, log: Array<LogLine>,
+/**
+ * The replay's file in base 64. There is none if no game could be played.
+ */
+replay: string | null, };
+
+export type Progress = { played: number, games: number, };
+
+export type Reference = { entries: Array<ReferenceEntry>, constants: Array<ReferenceConstant>, sections: Array<ReferenceSection>, };
+
+export type ReferenceConstant = { name: string, value: number, doc: string, };
+
+export type ReferenceEntry = { name: string, doc: string, };
+
+export type ReferenceFunction = { name: string, signature: string, doc: string, price: string, };
+
+export type ReferenceSection = { title: string, functions: Array<ReferenceFunction>, };
+
+export type RoleFault = { role: string | null,
+/**
+ * The sort of fault.
+ */
+kind: FaultKind,
+/**
+ * The name of the plugin at fault.
+ */
+plugin: string,
+/**
+ * The turn on which the call began; 0 is the pre-game.
+ */
+turn: number,
+/**
+ * The cause. It may hold a script's own text.
+ */
+message: string,
+/**
+ * False for the kinds that depend on the machine: `crash` and `watchdog`.
+ */
+repeatable: boolean,
+/**
+ * The script file, where the language has one.
+ */
+file: string | null,
+/**
+ * The line in that file, from 1.
+ */
+line: number | null,
+/**
+ * The column in that line, from 1.
+ */
+column: number | null,
+/**
+ * What to try.
+ */
+hint: string | null,
+/**
+ * The calls in progress, innermost first.
+ */
+stack: Array<Frame>, };
+
+export type Series = { entry: string,
+/**
+ * The time and the value at each change of the first measure.
+ */
+points: Array<[number, number]>, };
+
+export type ShownFault = RoleFault | { kind: FaultKind, line: number | null, };
+
+export type Source = { files: Array<SourceFile>, };
+
+export type SourceFile = { name: string, text: string, };
+
+export type Space = { used: number, left: number | null, };
+
+export type Standing = { rank: number, entry: string, games: number, arrived: number, faults: number, not_repeatable: number, reason: string | null,
+/**
+ * Only a Python entry has this.
+ */
+timed?: boolean, } & ({ [key in string]: number | number | { [key in string]: number } | [number, number] | null });
+
+export type Standings = { phase: Phase, revision: number, measures: Array<Measure>, house: Array<string>, version: number, engine: string, name: string, game: string, commitment: string, scoring: string | null, games: number, not_repeatable: Array<string>, standings: Array<Standing>,
+/**
+ * The first edition has none of these three.
+ */
+void: Array<string> | null, provisional: boolean | null, unfinished: Array<string> | null, };
+
+export type Submission = { progress: Progress | null,
+/**
+ * How much each figure has moved since the submission before.
+ */
+change: { [key in string]: number } | null, id: number,
+/**
+ * Its number among its team's submissions, from 1.
+ */
+number: number, time_ms: number, file_name: string, language: Language | null, state: SubmissionState,
+/**
+ * Whether it passed, but gave way to another before it was ranked.
+ */
+is_superseded: boolean,
+/**
+ * Whether its files were dropped, to make room for newer ones.
+ */
+is_dropped: boolean, fault: RoleFault | null, check: Check | null, figures: { [key in string]: number } | null, };
+
+export type SubmissionState = "queued" | "playing" | "ranked" | "rejected";
+
+export type Team = { name: string,
+/**
+ * Staff are not given these two.
+ */
+token: string | null, link: string | null, counts: number | null, chosen: number | null, notices: Array<string>, submissions_left: number,
+/**
+ * Newest first.
+ */
+submissions: Array<Submission>, };
+
+export type TeamLine = { name: string, submissions: number, counts: number | null, is_removed: boolean, has_signed_in: boolean, last_ms: number | null, };
+
+export type TeamLink = { name: string, token: string,
+/**
+ * The address that signs its holder in, relative to the front page.
+ */
+link: string, };
+
+export type TeamLinks = { links: Array<TeamLink>, };
+
+export type Watched = { log: Array<LogLine>,
+/**
+ * The replay's file in base 64. There is none if no game could be played.
+ */
+replay: string | null, };
+
+export type Work = "check" | "ladder";
+
+export type You = { "role": "team", name: string, } | { "role": "staff" };

@@ -3,7 +3,7 @@
 import { make } from './dom.js';
 
 /**
- * @import { Language } from './answers.js'
+ * @typedef {'lua' | 'rhai'} Language What the editor can be used for.
  * @typedef {[kind: string, text: string]} Piece The kind is a class in colouring.css, or empty for plain text.
  */
 

@@ -7,7 +7,8 @@ import { UndoHistory } from './history.js';
 import { Painter } from './painter.js';
 
 /**
- * @import { Language, SourceFile } from '../common/answers.js'
+ * @import { SourceFile } from '../common/answers.js'
+ * @import { Language } from '../common/colouring.js'
  * @import { Snapshot } from './history.js'
  */
 

@@ -1,7 +1,7 @@
 // What Tab, Enter and their kin do to the text. Each takes a snapshot and gives the next.
 
 /**
- * @import { Language } from '../common/answers.js'
+ * @import { Language } from '../common/colouring.js'
  * @import { Snapshot } from './history.js'
  */
 

@@ -11,8 +11,12 @@ import { explainAtCaret, showReference } from './reference.js';
 import { bindSubmit } from './submit.js';
 import { Workspace } from './workspace.js';
 
-/** @import { Kit, Language } from '../common/answers.js' */
+/**
+ * @import { Contest, Kit, Playground } from '../common/answers.js'
+ * @import { Language } from '../common/colouring.js'
+ */
 
+/** @type {Contest & Partial<Playground>} */
 const contest = await openShell('Editor');
 
 /**

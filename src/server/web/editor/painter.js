@@ -2,7 +2,7 @@
 
 import { colouredLine, colourLines } from '../common/colouring.js';
 
-/** @import { Language } from '../common/answers.js' */
+/** @import { Language } from '../common/colouring.js' */
 
 export class Painter {
   /** @type {string[]} What each line was painted from. */

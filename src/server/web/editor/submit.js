@@ -58,7 +58,7 @@ async function send(files, workspace, draft) {
   say('Sending');
   isSending = true;
   try {
-    const { id } = await upload('submissions', files, () => say('No answer yet. Keep this page open while it tries again'));
+    const { id } = await upload('submissions', files, () => say('No answer yet: trying again'));
     follow(id, workspace, draft);
   } catch (error) {
     refuse(reasonFor(error));

@@ -5,7 +5,9 @@ import { recall, remember, storageKey } from '../common/storage.js';
 import { CodeArea } from './code-area.js';
 
 /**
- * @import { Fault, Kit, Language, Place, SourceFile } from '../common/answers.js'
+ * @import { Kit, SourceFile } from '../common/answers.js'
+ * @import { Fault, Place } from '../common/faults.js'
+ * @import { Language } from '../common/colouring.js'
  * @typedef {{files: SourceFile[], open: string}} Folder
  * @typedef {{language: Language} & Record<Language, Folder>} Draft Each language has files of its own.
  */

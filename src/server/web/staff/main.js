@@ -71,7 +71,8 @@ async function update() {
   showRows(find('warnings'), overview.warnings, String, (warning) => make('p', 'note warning', sentence(warning)));
   find('warnings').hidden = overview.warnings.length === 0;
   const { used, left } = overview.space;
-  setText(find('space'), `The data takes ${fileSize(used)}${left === null ? '' : `, and its disk has ${fileSize(left)} left`}.`);
+  const room = left === null ? '' : `, and its disk has ${fileSize(left)} left`;
+  setText(find('space'), `The data takes ${fileSize(used)}${room}.`);
   showEvents(find('events'), overview.events);
   showLookalikes(overview.lookalikes);
   showOne(find('room'), overview.join_code, roomView);

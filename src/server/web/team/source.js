@@ -5,7 +5,10 @@ import { openDialog } from '../common/dialogs.js';
 import { make } from '../common/dom.js';
 import { get } from '../common/server.js';
 
-/** @import { Place, SourceFile, Submission } from '../common/answers.js' */
+/**
+ * @import { SourceFile, Submission } from '../common/answers.js'
+ * @import { Place } from '../common/faults.js'
+ */
 
 /**
  * @param {Submission} submission

@@ -1,10 +1,13 @@
 //! Measures `minos serve` under load, on loopback. `cargo bench --bench server -- TEAMS`
-//! takes fewer than 200 teams. Times are by the wall clock, so it needs idle cores, and Linux
+//! takes fewer than 200 teams, and a word such as `growth` runs one part. Times are by the wall clock, so it needs idle cores, and Linux
 //! for the memory.
 
-#[path = "../server/harness.rs"]
+mod growth;
+mod slow_entries;
+
+#[path = "../../server/harness.rs"]
 mod harness;
-#[path = "../support/mod.rs"]
+#[path = "../../support/mod.rs"]
 mod support;
 
 use harness::{SECRET, SERVE, Server, Visitor, WALKER, wait_for};
@@ -34,11 +37,29 @@ fn start(rounds: usize, max_turns: u32, more_keys: &str) -> (Folder, Server) {
     let folder = Folder::new();
     let file = format!(
         "game = 'timing'\nseed = \"{SECRET}\"\n{RULES}\nrandom_maps = {rounds}\nmax_turns = {max_turns}\n\
-         [live]\npractice_rounds = {rounds}\nsubmissions_per_hour = 100\n{more_keys}"
+         [live]\npractice_rounds = {rounds}\nsubmissions_per_hour = 100\njoin_code = false\n{more_keys}"
     );
     folder.write("contest.toml", file);
-    let server = Server::run(&folder, folder.command(&format!("{SERVE} -j {WORKERS}")));
+    let server = restart(&folder);
     (folder, server)
+}
+
+/// A server of Dynalab under its default rules and these, with one house player.
+fn start_dynalab(more_keys: &str) -> (Folder, Server) {
+    let folder = Folder::new();
+    let live = "[live]\njoin_code = false\nsubmissions_per_hour = 100";
+    folder.write(
+        "contest.toml",
+        format!(
+            "game = 'dynalab'\nseed = \"{SECRET}\"\nentries = ['naive+rings']\n{live}\n{more_keys}"
+        ),
+    );
+    let server = restart(&folder);
+    (folder, server)
+}
+
+fn restart(folder: &Folder) -> Server {
+    Server::run(folder, folder.command(&format!("{SERVE} -j {WORKERS}")))
 }
 
 fn timed<T>(work: impl FnOnce() -> T) -> (Duration, T) {
@@ -238,6 +259,15 @@ fn burners() {
 
 fn main() {
     let teams = std::env::args().find_map(|word| word.parse::<usize>().ok());
-    rush(teams.unwrap_or(200).clamp(1, 200));
-    burners();
+    let parts: [(&str, &dyn Fn()); 4] = [
+        ("rush", &|| rush(teams.unwrap_or(200).clamp(1, 200))),
+        ("burners", &burners),
+        ("slow", &slow_entries::measure),
+        ("growth", &growth::measure),
+    ];
+    let is_named = |name: &str| std::env::args().any(|word| word == name);
+    let runs_all = !parts.iter().any(|(name, _)| is_named(name));
+    for (_, part) in parts.iter().filter(|(name, _)| runs_all || is_named(name)) {
+        part();
+    }
 }
