@@ -45,7 +45,7 @@
 //! | Feature | Adds |
 //! | --- | --- |
 //! | `cli` | The `minos` binary |
-//! | `server` | Its commands `serve` and `submit`, and so `cli` too |
+//! | `server` | Its commands `serve`, `submit` and `backup`, and so `cli` too |
 #![warn(missing_docs)]
 // The lower modules hold much that only the command or the server uses. The full build finds
 // what nothing uses.

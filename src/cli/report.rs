@@ -2,6 +2,7 @@
 
 use super::contest_flags::JobFlags;
 use super::terminal::{self, Status};
+use crate::contest::served::Served;
 use crate::contest::{Backlog, Results, audit, layout};
 use crate::site::{DEFAULT_WORST, PacketSummary, Packets};
 use crate::text::{self, counted};
@@ -43,7 +44,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status> {
     layout::check_private(&args.out)?;
     let store = Results::new(&args.results).read()?;
-    let contest = store.contest()?;
+    let mut contest = store.contest()?;
     let playable = audit::with_players(&contest, &store, &args.contest, args.seed.as_deref())?;
     let pool = args.jobs.pool();
     let backlog = Backlog::new(&contest, &[&store], None, false, &pool)?;
@@ -56,6 +57,9 @@ pub fn run(args: Args) -> Result<Status> {
             counted(contest.game_count(), "game"),
             damage.unwrap_or_default()
         );
+    }
+    if let Some(served) = Served::around(&args.results)? {
+        contest.manifest.rejected.extend(served.cover.absent);
     }
     let packets = Packets {
         folder: &args.out,

@@ -3,11 +3,13 @@
 
 use super::draft::Draft;
 use super::edition::Edition;
+use super::entries::Field;
 use super::format::AnyRecord;
 use super::inspection::inspect;
 use super::manifest::{Entry, Manifest, Rejected};
 use super::results::Results;
 use super::schedule::{Contest, Fixture};
+use super::served::Served;
 use super::standings::Standings;
 use super::store::{Lookup, Store};
 use super::stored_game::{StoredGame, json_of};
@@ -71,9 +73,9 @@ pub fn audit(
     let mut secret = evidence.secret.map(str::to_owned);
     let mut given = None;
     if let Some(path) = evidence.contest_file {
-        let draft = draft_like(&stored, &store, path, evidence.secret)?;
-        given = Some(draft.unstamped_contest(draft.field()?)?);
-        secret = Some(draft.seed);
+        let (contest, seed) = read_like(&stored, &store, path, evidence.secret)?;
+        given = Some(contest);
+        secret = Some(seed);
     }
     let audit = Audit {
         stored: &stored,
@@ -111,8 +113,7 @@ pub fn with_players(
     contest_file: &Path,
     secret: Option<&str>,
 ) -> Result<Contest, Error> {
-    let draft = draft_like(stored, store, contest_file, secret)?;
-    let mut given = draft.unstamped_contest(draft.field()?)?;
+    let (mut given, seed) = read_like(stored, store, contest_file, secret)?;
     // Built-ins change from one release to the next, which does not make the file
     // another contest's.
     for (now, then) in given
@@ -137,7 +138,7 @@ pub fn with_players(
         given: Some(&given),
     };
     let untruth = audit.check_manifest()?;
-    match untruth.or_else(|| check_secret(stored, &draft.seed)) {
+    match untruth.or_else(|| check_secret(stored, &seed)) {
         Some(finding) => Err(Error::in_file(
             contest_file,
             format!(
@@ -149,15 +150,20 @@ pub fn with_players(
     }
 }
 
-/// Reads a contest file as it was read when `stored` was played. `secret` overrides the file's.
-fn draft_like(
+/// Reads a contest file as it was read when `stored` was played, and gives the contest and its
+/// seed. `secret` overrides the file's.
+fn read_like(
     stored: &Contest,
     store: &Store,
     path: &Path,
     secret: Option<&str>,
-) -> Result<Draft, Error> {
+) -> Result<(Contest, String), Error> {
     let mut draft = Draft::read(path)?;
-    if let Some(secret) = secret {
+    let served = Served::around(files::folder_of(store.path()))?;
+    let drawn = served
+        .as_ref()
+        .and_then(|served| served.cover.seed.as_deref());
+    if let Some(secret) = secret.or(drawn) {
         secret.clone_into(&mut draft.seed);
     }
     // `--publish` may have overridden the file. It decides what is shown, and not how
@@ -165,7 +171,20 @@ fn draft_like(
     draft.publish = stored.manifest.publish;
     draft.edition = stored.manifest.edition;
     draft.results = Some(files::folder_of(store.path()).to_owned());
-    Ok(draft)
+    let field = match served {
+        Some(served) => {
+            let intake = draft.intake()?;
+            let mut field = if intake.found.is_empty() {
+                Field::default()
+            } else {
+                intake.into_field()?
+            };
+            served.add_teams(&mut field)?;
+            field
+        }
+        None => draft.field()?,
+    };
+    Ok((draft.unstamped_contest(field)?, draft.seed))
 }
 
 fn check_secret(stored: &Contest, secret: &str) -> Untruth {

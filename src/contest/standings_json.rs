@@ -13,9 +13,9 @@ const VERSION: u32 = 1;
 pub struct StandingsJson {
     version: u32,
     engine: String,
-    name: String,
+    pub name: String,
     game: String,
-    commitment: String,
+    pub commitment: String,
     scoring: Option<String>,
     games: usize,
     not_repeatable: Vec<String>,
@@ -32,11 +32,11 @@ pub struct StandingsJson {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Standing {
-    rank: usize,
+    pub rank: usize,
     pub entry: String,
-    games: usize,
+    pub games: usize,
     arrived: usize,
-    faults: usize,
+    pub faults: usize,
     not_repeatable: usize,
     pub reason: Option<String>,
     /// Only a Python entry has this.

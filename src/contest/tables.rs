@@ -74,7 +74,7 @@ pub fn write_all(
 /// Takes a table's headings, and then each of its rows.
 pub type RowWriter<'a> = &'a mut dyn FnMut(&[&str]) -> io::Result<()>;
 
-fn write_csv(
+pub fn write_csv(
     out: &mut dyn Write,
     edition: Edition,
     rows: impl FnOnce(RowWriter) -> io::Result<()>,
@@ -207,7 +207,7 @@ pub fn games_rows(contest: &Contest, store: &Store, write_row: RowWriter) -> io:
     Ok(())
 }
 
-fn blank_or(value: Option<impl Display>) -> String {
+pub fn blank_or(value: Option<impl Display>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 

@@ -173,7 +173,10 @@ impl Schedule {
     pub fn set_is_wanted(&mut self, ticket: Ticket, is_wanted: IsWanted) {
         let position = self.position(ticket);
         position.claim.is_wanted = Some(is_wanted);
-        position.is_cancelled = false;
+        // Work that was cancelled says nothing of how long the next will take.
+        if std::mem::take(&mut position.is_cancelled) {
+            position.expected = Duration::ZERO;
+        }
     }
 
     pub fn is_cancelled(&mut self, ticket: Ticket) -> bool {

@@ -241,9 +241,10 @@ impl WorkerProcess {
 /// Whether a variable helps the system, or an emulator, to start a program. The others may hold
 /// secrets, which a plugin that broke out of its runtime would find.
 fn is_needed_to_start(name: &OsStr) -> bool {
-    const NAMES: [&str; 4] = ["PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"];
+    const BEGINNINGS: [&str; 4] = ["LD_", "DYLD_", "QEMU_", "WINE"];
     let name = name.to_string_lossy().to_uppercase();
-    NAMES.contains(&name.as_str()) || name.starts_with("QEMU_") || name.starts_with("WINE")
+    ["PATH", "SYSTEMROOT"].contains(&name.as_str())
+        || BEGINNINGS.iter().any(|start| name.starts_with(start))
 }
 
 /// In memory where that is possible, so that a full or read-only temporary folder does

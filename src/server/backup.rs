@@ -1,7 +1,7 @@
 //! `minos backup`: a whole copy of a data folder, which its server may be using.
 
 use super::database;
-use super::folder::{self, DATABASE, ENTRIES, FINAL, LADDER};
+use super::folder::{self, CONTESTS, DATABASE, ENTRIES, FINAL, LADDER, PACKETS, PAST_ENTRIES};
 use crate::contest::Store;
 use crate::contest::layout::STORE;
 use crate::error::Error;
@@ -42,6 +42,11 @@ pub fn back_up(data: &Path, out: &Path) -> Result<u64, Error> {
             fs::remove_dir_all(copy.join(name)).ok();
         }
     }
+    for name in [CONTESTS, PAST_ENTRIES] {
+        copy_folder(data, &copy, name, None)?;
+    }
+    // The present contest's packets may be being written, and its final then writes them again.
+    copy_folder(data, &copy, PACKETS, None).ok();
     let written = folder::files_in(&copy);
     for (path, _) in &written {
         let file = File::options().append(true).open(copy.join(path));
@@ -56,19 +61,24 @@ fn copy_final(data: &Path, copy: &Path) -> Result<(), Error> {
     let store = Path::new(FINAL).join(STORE);
     // While its store is being read, nobody can write to a results folder.
     let _reading = Store::read(&data.join(&store))?;
-    let copy_file = |path: &Path| {
-        files::make_folder(files::folder_of(&copy.join(path)))?;
-        fs::copy(data.join(path), copy.join(path)).map_err(Error::new)
-    };
-    for name in [ENTRIES, FINAL] {
-        let found = folder::files_in(&data.join(name)).into_iter();
-        for path in found
-            .map(|(path, _)| Path::new(name).join(path))
-            .filter(|path| *path != store)
-        {
-            copy_file(&path)?;
-        }
-    }
+    copy_folder(data, copy, ENTRIES, None)?;
+    copy_folder(data, copy, FINAL, Some(&store))?;
     // This comes last, since closing any handle on a file gives up its locks.
-    copy_file(&store).map(drop)
+    copy_file(data, copy, &store)
+}
+
+fn copy_folder(data: &Path, copy: &Path, name: &str, but_for: Option<&Path>) -> Result<(), Error> {
+    let found = folder::files_in(&data.join(name)).into_iter();
+    let paths = found.map(|(path, _)| Path::new(name).join(path));
+    paths
+        .filter(|path| but_for != Some(path))
+        .try_for_each(|path| copy_file(data, copy, &path))
+}
+
+fn copy_file(data: &Path, copy: &Path, path: &Path) -> Result<(), Error> {
+    files::make_folder(files::folder_of(&copy.join(path)))?;
+    let copied = fs::copy(data.join(path), copy.join(path));
+    copied
+        .map(drop)
+        .map_err(|error| files::io_error(&data.join(path), &error))
 }

@@ -4,7 +4,7 @@
 use super::answers::{self, History, Measure, Series, Table};
 use super::hours::Phase;
 use super::ledger::Ledger;
-use super::register::View;
+use super::team::View;
 use crate::contest::statistics::Better;
 use crate::contest::{Cell, Contest, Standings, StandingsJson};
 use crate::error::Error;
@@ -18,7 +18,7 @@ use std::sync::{Arc, Mutex};
 /// The names under which boards are stored.
 const PUBLIC: &str = "public";
 const LIVE: &str = "live";
-const FINAL: &str = "final";
+pub const FINAL: &str = "final";
 /// The most points in one entry's history.
 const MOST_POINTS: usize = 120;
 /// What is shown in place of a reason, which would quote a fault's message.
@@ -29,7 +29,7 @@ const DID_NOT_LOAD: &str = "it did not load";
 pub struct Snapshot {
     revision: u64,
     explanation: String,
-    standings: Table,
+    pub standings: Table,
     /// By entry: the time and the value at each change of the first measure.
     history: BTreeMap<String, Vec<(i64, f64)>>,
 }
@@ -144,6 +144,10 @@ impl Board {
         })
     }
 
+    pub fn table(&self) -> &Table {
+        &self.snapshot.standings
+    }
+
     pub fn explanation(&self) -> &str {
         &self.snapshot.explanation
     }
@@ -190,8 +194,15 @@ impl Board {
     }
 
     fn history(&self, phase: Phase) -> History {
-        let all = self.snapshot.history.iter();
-        let shown = all.filter(|(entry, _)| !self.margin.removed.contains(entry));
+        let lines = &self.table().json.standings;
+        let is_shown = |name: &String| {
+            !self.margin.removed.contains(name) && lines.iter().any(|line| line.entry == *name)
+        };
+        let shown = self
+            .snapshot
+            .history
+            .iter()
+            .filter(|(entry, _)| is_shown(entry));
         let series = shown.map(|(entry, points)| Series {
             entry: entry.clone(),
             points: points.clone(),
@@ -272,6 +283,27 @@ impl Boards {
             View::Public => lock(&self.showing).public = board,
         }
         Ok(())
+    }
+
+    /// Gives a team's line and its history to its new name.
+    pub fn rename(&self, old: &str, new: &str) {
+        let showing = &mut *lock(&self.showing);
+        for board in showing.live.iter_mut().chain([&mut showing.public]) {
+            let mut snapshot = (*board.snapshot).clone();
+            for line in snapshot
+                .standings
+                .json
+                .standings
+                .iter_mut()
+                .filter(|line| line.entry == old)
+            {
+                new.clone_into(&mut line.entry);
+            }
+            if let Some(points) = snapshot.history.remove(old) {
+                snapshot.history.insert(new.to_owned(), points);
+            }
+            *board = Board::new(snapshot, board.margin.clone());
+        }
     }
 
     /// Makes the live board public, with its history, if there is one.

@@ -2,7 +2,7 @@
 //! the first fault.
 
 use super::ledger::Ledger;
-use super::register::{Check, RoleFault, SubmissionId, TeamId};
+use super::team::{Check, RoleFault, SubmissionId, TeamId};
 use crate::contest::Candidate;
 use crate::error::Error;
 use crate::fault::{Fault, FaultKind};
@@ -51,10 +51,6 @@ impl Checker {
     }
 
     fn serve(&self, team: TeamId) {
-        let mut worker = self
-            .pool
-            .under(Claim::new(Priority::Awaited, team))
-            .worker();
         loop {
             let mut busy = lock(&self.busy);
             let Some(id) = next_to_check(&self.ledger, team) else {
@@ -63,17 +59,14 @@ impl Checker {
             };
             drop(busy);
             let ledger = self.ledger.clone();
-            worker.only_while(move || next_to_check(&ledger, team) == Some(id));
+            let is_wanted = move || next_to_check(&ledger, team) == Some(id);
+            let claim = Claim::new(Priority::Awaited, team).only_while(is_wanted);
+            let mut worker = self.pool.under(claim).worker();
             let checked = self.check(id, &mut worker);
+            let was_cancelled = worker.is_cancelled();
+            drop(worker);
             match checked.and_then(|check| self.ledger.set_check(id, check)) {
-                Err(error) if !worker.is_cancelled() => {
-                    // A new worker holds no place while this one waits.
-                    worker = self
-                        .pool
-                        .under(Claim::new(Priority::Awaited, team))
-                        .worker();
-                    self.ledger.problems.report_and_pause(error);
-                }
+                Err(error) if !was_cancelled => self.ledger.problems.report_and_pause(error),
                 _ => {}
             }
         }
@@ -137,7 +130,7 @@ fn next_to_check(ledger: &Ledger, team: TeamId) -> Option<SubmissionId> {
     if register.hours.is_revealed {
         return None;
     }
-    Some(register.team(team).ok()?.next_to_check()?.id)
+    Some(register.team(team).ok()?.to_check().next()?.id)
 }
 
 /// The fault of an upload that holds no strategy.

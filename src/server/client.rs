@@ -1,7 +1,7 @@
 //! The other end of the server's routes, for `minos submit`.
 
 use super::answers::{Accepted, SubmissionStatus};
-use super::register::SubmissionId;
+use super::team::SubmissionId;
 use super::tokens;
 use super::upload::Upload;
 use crate::api::Plugin;

@@ -2,10 +2,10 @@
 
 use super::ledger::Ledger;
 use super::names;
-use super::register::SubmissionId;
+use super::team::SubmissionId;
 use crate::api::Plugin;
+use crate::contest::served::{self, Cover};
 use crate::error::Error;
-use crate::referee::intake::{self, Node};
 use crate::referee::{Player, files};
 use std::fs;
 use std::path::Path;
@@ -15,16 +15,19 @@ use std::path::Path;
 pub fn write(
     ledger: &Ledger,
     entries: &[SubmissionId],
+    mut cover: Cover,
     folder: &Path,
 ) -> Result<Vec<Player>, Error> {
     empty(folder)?;
     let write_one = |&id: &SubmissionId| {
         let plugin = ledger.plugin(id)?;
-        let folder = folder.join(plugin.name());
-        let read_back = || intake::read_strategy(&Node::on_disk(&folder));
+        let folder_name = names::folder_name(plugin.name());
+        let folder = folder.join(&folder_name);
+        cover.teams.insert(folder_name, plugin.name().to_owned());
+        let read_back = || served::read_entry(&folder, plugin.name());
         let unpacked = unpack(&plugin, &folder).and_then(|()| read_back().ok());
-        if let Some(same) = unpacked.filter(|read| read.hash() == plugin.hash()) {
-            return Ok(Player::new(same));
+        if let Some(same) = unpacked.filter(|read| read.plugin_in(0).hash() == plugin.hash()) {
+            return Ok(same);
         }
         // Some system cannot keep its files apart, so the upload itself stands for them.
         empty(&folder)?;
@@ -34,9 +37,17 @@ pub fn write(
             false => plugin.language().main_file(),
         };
         files::write(&folder.join(name), &upload.bytes)?;
-        read_back().map(Player::new)
+        read_back()
     };
-    entries.iter().map(write_one).collect()
+    let players = entries
+        .iter()
+        .map(write_one)
+        .collect::<Result<_, Error>>()?;
+    files::write(
+        &folder.join(served::COVER),
+        &serde_json::to_vec(&cover).map_err(Error::new)?,
+    )?;
+    Ok(players)
 }
 
 fn empty(folder: &Path) -> Result<(), Error> {

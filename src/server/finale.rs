@@ -6,21 +6,24 @@
 
 use super::answers::{self, FinalState, Hold, Progress};
 use super::board::{Boards, Snapshot};
-use super::export;
-use super::folder::{ENTRIES, FINAL};
+use super::folder::{ENTRIES, FINAL, PACKETS};
 use super::ledger::Ledger;
 use super::refusal::Refusal;
-use super::register::{HOUSE, Register, SubmissionId};
+use super::register::Register;
 use super::seal::{self, Seal};
+use super::team::{HOUSE, SubmissionId, View};
+use super::{export, results};
 use crate::contest::layout::STORE;
+use crate::contest::served::Cover;
 use crate::contest::{Audience, Contest, Outlook, Paces, Results, Sitting, SittingOptions, Store};
 use crate::error::Error;
 use crate::referee::{Claim, Player, Pool, Priority};
-use crate::site::Publisher;
+use crate::site::{DEFAULT_WORST, Packets, Publisher};
 use crate::sync::lock;
 use crate::{seed, text};
 use serde::{Deserialize, Serialize};
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
@@ -41,18 +44,25 @@ pub struct Final {
     ledger: Arc<Ledger>,
     boards: Arc<Boards>,
     pool: Pool,
+    pub setting: Setting,
+    status: Mutex<Status>,
+}
+
+pub struct Setting {
     /// The contest, with no entries. It is read once, so no later edit of a file can part it from
     /// the commitment.
     pub contest: Contest,
-    house: Vec<Player>,
-    data_folder: PathBuf,
-    status: Mutex<Status>,
+    pub house: Vec<Player>,
+    pub drawn_seed: Option<String>,
+    pub data_folder: PathBuf,
 }
 
 /// Who is in the final.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 struct Finalists {
     entries: Vec<SubmissionId>,
+    /// Every team's name, since each has a packet.
+    names: Vec<String>,
     /// The teams whose entry a check could still change.
     in_doubt: Vec<String>,
 }
@@ -94,9 +104,16 @@ impl Finalists {
         if !register.hours.has_closed {
             return None;
         }
-        let mut finalists = Self::default();
+        let mut finalists = Self {
+            names: register
+                .teams
+                .values()
+                .map(|team| team.name.clone())
+                .collect(),
+            ..Self::default()
+        };
         for team in register.competing_teams() {
-            if team.is_entry_in_doubt() {
+            if team.awaited_in(View::Live).is_some() {
                 finalists.in_doubt.push(team.name.clone());
             } else {
                 finalists.entries.extend(team.entry().map(|entry| entry.id));
@@ -111,9 +128,7 @@ impl Final {
         ledger: Arc<Ledger>,
         boards: Arc<Boards>,
         pool: Pool,
-        contest: Contest,
-        house: Vec<Player>,
-        data_folder: &Path,
+        setting: Setting,
     ) -> Result<Self, Error> {
         let played = ledger.database().board::<Played>(PLAYED)?;
         let is_revealed = ledger.register().hours.is_revealed;
@@ -121,9 +136,7 @@ impl Final {
             ledger,
             boards,
             pool,
-            contest,
-            house,
-            data_folder: data_folder.to_owned(),
+            setting,
             status: Mutex::default(),
         };
         match played {
@@ -155,12 +168,12 @@ impl Final {
     }
 
     pub fn results_folder(&self) -> PathBuf {
-        self.data_folder.join(FINAL)
+        self.setting.data_folder.join(FINAL)
     }
 
     fn settings(&self) -> String {
-        let house: Vec<_> = self.house.iter().map(Player::id).collect();
-        let json = serde_json::to_vec(&(&self.contest.manifest, house));
+        let house: Vec<_> = self.setting.house.iter().map(Player::id).collect();
+        let json = serde_json::to_vec(&(&self.setting.contest.manifest, house));
         seed::digest_of(&[&json.unwrap_or_default()])
     }
 
@@ -192,9 +205,7 @@ impl Final {
                 && let Err(error) = self.play(&finalists)
                 && self.finalists() == Some(finalists)
             {
-                lock(&self.status).state = State::Failed(error.clone());
-                let problem = format!("the final cannot be played: {error}");
-                self.ledger.problems.report_and_pause(problem);
+                self.note_failure(error);
             }
             thread::sleep(WATCH_INTERVAL);
         }
@@ -271,6 +282,7 @@ impl Final {
         let publisher = Publisher::new(&folder, &pool);
         let outcome =
             sitting.play(&|part, store, standings| publisher.publish(part, store, standings))?;
+        self.tidy_and_write_packets(&contest, &pool)?;
         let played = Played {
             finalists: finalists.clone(),
             settings: self.settings(),
@@ -289,16 +301,65 @@ impl Final {
         Ok(())
     }
 
+    /// Drops the games of entries that are out of the final, since its store is to be public.
+    fn tidy_and_write_packets(&self, contest: &Contest, pool: &Pool) -> Result<(), Error> {
+        let store = Store::write(&self.results_folder().join(STORE))?;
+        let keys = contest.all_fixtures().map(|fixture| contest.key(&fixture));
+        let keys: HashSet<_> = keys.collect();
+        if store.game_count()? > keys.len() {
+            store.keep_only(&|key| keys.contains(key))?;
+        }
+        let register = self.ledger.register();
+        let folder = self.packets_folder(register.contest);
+        let mut with_absentees = contest.clone();
+        with_absentees.manifest.rejected = results::absentees(&register);
+        drop(register);
+        std::fs::remove_dir_all(&folder).ok();
+        let packets = Packets {
+            folder: &folder,
+            contest: &with_absentees,
+            playable: contest,
+            store: &store,
+            worst: DEFAULT_WORST,
+        };
+        packets.write(pool, &|_, _| {}).map(drop)
+    }
+
+    pub fn packets_folder(&self, contest: u32) -> PathBuf {
+        self.setting
+            .data_folder
+            .join(PACKETS)
+            .join(contest.to_string())
+    }
+
+    /// The staff's page shows a failure for only as long as it lasts.
+    fn note_failure(&self, error: Error) {
+        let cause = error.to_string();
+        let before = std::mem::replace(&mut lock(&self.status).state, State::Failed(error));
+        if !matches!(before, State::Failed(same) if same.to_string() == cause) {
+            self.ledger
+                .problems
+                .show(&format!("the final cannot be played: {cause}"));
+        }
+        thread::sleep(INSPECTION_INTERVAL);
+    }
+
     fn contest_among(&self, entries: &[SubmissionId]) -> Result<Contest, Error> {
-        let mut players = export::write(&self.ledger, entries, &self.data_folder.join(ENTRIES))?;
-        players.extend_from_slice(&self.house);
+        let cover = Cover {
+            seed: self.setting.drawn_seed.clone(),
+            absent: results::absentees(&self.ledger.register()),
+            ..Cover::default()
+        };
+        let folder = self.setting.data_folder.join(ENTRIES);
+        let mut players = export::write(&self.ledger, entries, cover, &folder)?;
+        players.extend_from_slice(&self.setting.house);
         players.sort_by(|one, other| one.name.cmp(&other.name));
-        let (count, least) = (players.len(), self.contest.kind().roles.len());
+        let (count, least) = (players.len(), self.setting.contest.kind().roles.len());
         if count < least {
             let cause = format!("there are too few entries: it has {count}, and needs {least}");
             return Err(Error::new(cause));
         }
-        self.contest.among(players)
+        self.setting.contest.among(players)
     }
 
     fn note_done(&self, played: Played, sound_at: SystemTime) {
@@ -380,6 +441,7 @@ impl Audience for Watcher<'_> {
         // Staff were told of the rules at the start.
         if !self
             .finale
+            .setting
             .contest
             .warnings()
             .iter()

@@ -7,10 +7,10 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-pub const DATABASE: &str = "server.sqlite";
+pub use crate::contest::served::{CONTESTS, DATABASE, ENTRIES, FINAL, PAST_ENTRIES};
+
 pub const LADDER: &str = "ladder.sqlite";
-pub const ENTRIES: &str = "entries";
-pub const FINAL: &str = "final";
+pub const PACKETS: &str = "packets";
 const LOCK: &str = "server.lock";
 const RESERVE: &str = "reserve";
 /// This is enough for hundreds of small changes.
@@ -24,6 +24,7 @@ pub const IN_USE: &str = "another server is using this folder";
 pub struct DataFolder {
     pub path: PathBuf,
     _lock: File,
+    owes_reserve: bool,
 }
 
 impl DataFolder {
@@ -52,6 +53,7 @@ impl DataFolder {
         Ok(Self {
             path: path.to_owned(),
             _lock: lock,
+            owes_reserve: false,
         })
     }
 
@@ -68,8 +70,17 @@ impl DataFolder {
         }
     }
 
-    pub fn release_reserve(&self) {
-        fs::remove_file(self.path.join(RESERVE)).ok();
+    pub fn release_reserve(&mut self) {
+        self.owes_reserve |= fs::remove_file(self.path.join(RESERVE)).is_ok();
+    }
+}
+
+/// A start that is refused leaves the folder as it found it.
+impl Drop for DataFolder {
+    fn drop(&mut self) {
+        if self.owes_reserve {
+            self.fill_reserve();
+        }
     }
 }
 

@@ -7,9 +7,9 @@ use super::database::Database;
 use super::hours::{Hours, Moment};
 use super::problems::ProblemLog;
 use super::refusal::Refusal;
-use super::register::{
-    Arrival, Check, Event, LadderFigures, Register, Submission, SubmissionId, Team, TeamId,
-    TeamStatus,
+use super::register::{Event, Publicity, Register};
+use super::team::{
+    Arrival, Check, LadderFigures, Submission, SubmissionId, Team, TeamId, TeamStatus,
 };
 use super::upload::Upload;
 use super::{clock, names, quota, tokens};
@@ -39,13 +39,14 @@ pub struct Policy {
     pub python: Option<Arc<PythonSetup>>,
 }
 
-/// An upload as it arrived.
+/// How an upload arrived.
 pub struct Delivery {
     pub team: TeamId,
     /// When its last byte came.
     pub moment: Moment,
     pub request_key: Option<String>,
-    pub upload: Upload,
+    /// Staff may upload for a team until the reveal, and beyond its limit.
+    pub is_by_staff: bool,
 }
 
 pub enum EarlierTokens {
@@ -103,25 +104,140 @@ impl Ledger {
         let name = names::team_name(name).map_err(Refusal::malformed)?;
         let mut database = self.database();
         let register = self.register();
-        let is_alike = |house: &String| names::are_alike(house, &name);
-        if self.policy.house_names.iter().any(is_alike) || register.team_named(&name).is_ok() {
-            return Err(Refusal::conflict(format!("the name `{name}` is taken")));
-        }
+        register.hours.check_not_revealed()?;
+        self.check_name_is_free(&register, &name, None)?;
         if register.competing_teams().count() >= MOST_TEAMS {
             let message = format!("the contest is full: it takes {MOST_TEAMS} teams");
             return Err(Refusal::forbidden(message));
         }
+        let joined = register.teams.values().flat_map(|team| &team.joined);
+        let ids = joined
+            .map(|(id, _)| id)
+            .chain(register.teams.keys())
+            .copied();
         let team = Team {
-            id: register.teams.keys().last().map_or(1, |last| last + 1),
+            id: ids.max().unwrap_or(0) + 1,
             name: name.clone(),
             status,
             arrival,
             submissions: Vec::new(),
+            earlier: Vec::new(),
+            former_names: Vec::new(),
+            joined: Vec::new(),
         };
         drop(register);
         database.write_if_room(|change| change.add_team(&team))?;
         self.register().teams.insert(team.id, team);
         Ok(name)
+    }
+
+    fn check_name_is_free(
+        &self,
+        register: &Register,
+        name: &str,
+        own: Option<TeamId>,
+    ) -> Result<(), Refusal> {
+        let mut house = self.policy.house_names.iter();
+        let is_another_s = register
+            .team_named(name)
+            .is_ok_and(|team| Some(team.id) != own);
+        if is_another_s || house.any(|house| names::are_alike(house, name)) {
+            return Err(Refusal::conflict(format!("the name `{name}` is taken")));
+        }
+        Ok(())
+    }
+
+    pub fn rename(&self, id: TeamId, name: &str) -> Result<(), Refusal> {
+        let name = names::team_name(name).map_err(Refusal::malformed)?;
+        let mut database = self.database();
+        let register = self.register();
+        register.hours.check_not_revealed()?;
+        self.check_name_is_free(&register, &name, Some(id))?;
+        let team = register.team(id)?;
+        let former_names = [&team.former_names[..], std::slice::from_ref(&team.name)].concat();
+        let joined = team.joined.clone();
+        let event = Event::now(
+            format!("Staff renamed {} to {name}.", team.name),
+            Publicity::Staff,
+        );
+        drop(register);
+        database.write(|change| {
+            change.set_names(id, &name, &former_names, &joined)?;
+            change.add_event(&event)
+        })?;
+        self.reread(&database)
+    }
+
+    /// Makes two teams one. It has the second's name and choice, and both links and all submissions.
+    pub fn join_teams(&self, id: TeamId, heir_id: TeamId) -> Result<(), Refusal> {
+        let mut database = self.database();
+        let register = self.register();
+        register.hours.check_not_revealed()?;
+        if id == heir_id {
+            return Err(Refusal::malformed("a team cannot be joined to itself"));
+        }
+        let (team, heir) = (register.team(id)?, register.team(heir_id)?);
+        let name = heir.name.clone();
+        let former_names = [
+            &heir.former_names[..],
+            &team.former_names,
+            std::slice::from_ref(&team.name),
+        ]
+        .concat();
+        let joined = [
+            &heir.joined[..],
+            &team.joined,
+            &[(id, team.status.token_hash.clone())],
+        ]
+        .concat();
+        let event = Event::now(
+            format!("Staff joined {} to {name}.", team.name),
+            Publicity::AtTheReveal,
+        );
+        drop(register);
+        database.write(|change| {
+            change.dissolve(id, heir_id)?;
+            change.set_names(heir_id, &name, &former_names, &joined)?;
+            change.add_event(&event)
+        })?;
+        self.reread(&database)
+    }
+
+    /// Gives a team a token, in place of all that signed it in.
+    pub fn replace_token(&self, id: TeamId, token: &str) -> Result<(), Refusal> {
+        let mut database = self.database();
+        let register = self.register();
+        let team = register.team(id)?;
+        let status = TeamStatus {
+            token_hash: Some(tokens::hash(token)),
+            ..team.status.clone()
+        };
+        let (name, former_names) = (team.name.clone(), team.former_names.clone());
+        let joined: Vec<_> = team
+            .joined
+            .iter()
+            .map(|(other, _)| (*other, None))
+            .collect();
+        drop(register);
+        database.write(|change| {
+            change.set_status(id, &status)?;
+            change.set_names(id, &name, &former_names, &joined)
+        })?;
+        if let Some(team) = self.register().teams.get_mut(&id) {
+            (team.status, team.joined) = (status, joined);
+        }
+        Ok(())
+    }
+
+    /// Takes in a change that is too wide to repeat in memory.
+    fn reread(&self, database: &Database) -> Result<(), Refusal> {
+        let stored = database.register()?;
+        let mut register = self.register();
+        *register = Register {
+            hours: register.hours,
+            ..stored
+        };
+        Ok(())
     }
 
     /// Changes a team's status. `change` sees the team and the hours as they are. It may refuse, or
@@ -170,7 +286,7 @@ impl Ledger {
         let event = Event {
             time_ms,
             text: change(&mut moment, &register)?,
-            is_public: false,
+            publicity: Publicity::Staff,
         };
         drop(register);
         let has_thawed = before.is_frozen() && !moment.hours.is_frozen();
@@ -212,41 +328,50 @@ impl Ledger {
 
     /// Gives the submission that this request has made already, if there is one, and otherwise
     /// judges whether it may make one.
-    pub fn check_may_submit(
-        &self,
-        team: TeamId,
-        moment: Moment,
-        request_key: Option<&str>,
-    ) -> Result<Option<SubmissionId>, Refusal> {
+    pub fn check_may_submit(&self, delivery: &Delivery) -> Result<Option<SubmissionId>, Refusal> {
         let register = self.register();
-        let team = register.team(team)?;
-        if let Some(first) = team.sent_with(request_key) {
+        let team = register.team(delivery.team)?;
+        if let Some(first) = team.sent_with(delivery.request_key.as_deref()) {
             return Ok(Some(first.id));
         }
-        moment.check_open()?;
+        team.check_not_removed()?;
+        if !delivery.is_by_staff {
+            delivery.moment.check_open()?;
+            team.check_may_submit(self.policy.submissions_per_hour, delivery.moment.time_ms)?;
+        }
         register.hours.check_not_revealed()?;
-        team.check_may_submit(self.policy.submissions_per_hour, moment.time_ms)?;
         Ok(None)
     }
 
-    pub fn submit(&self, delivery: Delivery) -> Result<SubmissionId, Refusal> {
+    pub fn submit(&self, delivery: Delivery, upload: Upload) -> Result<SubmissionId, Refusal> {
+        let mut database = self.database();
+        if let Some(first) = self.check_may_submit(&delivery)? {
+            return Ok(first);
+        }
         let Delivery {
             team,
             moment,
             request_key,
-            upload,
+            is_by_staff,
         } = delivery;
-        let mut database = self.database();
-        if let Some(first) = self.check_may_submit(team, moment, request_key.as_deref())? {
-            return Ok(first);
-        }
         let register = self.register();
+        let name = &register.team(team)?.name;
+        let when = if moment.hours.has_closed {
+            ", after the close"
+        } else {
+            ""
+        };
+        let event = Event::now(
+            format!("Staff uploaded a submission for {name}{when}."),
+            Publicity::AtTheReveal,
+        );
+        let event = is_by_staff.then_some(event);
         let size = upload.bytes.len() as u64;
         let dropped = quota::make_room(register.team(team)?, size)?;
         let count: usize = register
             .teams
             .values()
-            .map(|team| team.submissions.len())
+            .map(|team| team.all_submissions().count())
             .sum();
         let id = count as SubmissionId + 1;
         let submission = Submission {
@@ -256,16 +381,22 @@ impl Ledger {
             kept_bytes: Some(size),
             request_key,
             is_hidden: moment.hours.is_frozen() && register.hours.is_frozen(),
+            contest: register.contest,
+            is_dormant: false,
+            was_entry: false,
             check: None,
             figures: None,
         };
         drop(register);
         database.write_if_room(|change| {
             dropped.iter().try_for_each(|&id| change.drop_upload(id))?;
+            event.iter().try_for_each(|event| change.add_event(event))?;
             change.add_submission(team, &submission, &upload.bytes)
         })?;
-        if let Some(team) = self.register().teams.get_mut(&team) {
-            let submissions = team.submissions.iter_mut();
+        let mut register = self.register();
+        register.events.extend(event);
+        if let Some(team) = register.teams.get_mut(&team) {
+            let submissions = team.earlier.iter_mut().chain(&mut team.submissions);
             for each in submissions.filter(|each| dropped.contains(&each.id)) {
                 each.kept_bytes = None;
             }

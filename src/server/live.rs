@@ -1,17 +1,22 @@
 //! A live contest: its parts, set going.
 
+use super::answers::FinalState;
 use super::board::Boards;
 use super::check::Checker;
 use super::clock;
-use super::finale::Final;
+use super::finale::{Final, Setting};
 use super::folder::LADDER;
 use super::ladder::{Field, Ladder};
 use super::ledger::Ledger;
-use super::opening::{self, Opening};
+use super::opening::{self, Opening, Orders};
 use super::plan::Plan;
 use super::practice::PracticeGround;
 use super::problems::ProblemLog;
+use super::results::Results;
+use super::roster::Roster;
 use super::settings::Joining;
+use super::team::View;
+use super::term::REVEALED_SEED;
 use crate::contest::is_guessable;
 use crate::error::Error;
 use crate::referee::{self, Pool};
@@ -24,6 +29,9 @@ pub struct Live {
     pub id: String,
     pub secret: String,
     pub joining: Joining,
+    pub roster: Option<Roster>,
+    /// The earlier contests of the term, oldest first.
+    pub past: Vec<Results>,
     pub folder: PathBuf,
     /// What staff should know of the rules.
     pub warnings: Vec<String>,
@@ -39,6 +47,7 @@ pub struct Live {
 impl Live {
     pub fn start(
         file: &Path,
+        orders: &Orders,
         folder: &Path,
         pool: Pool,
         problems: &ProblemLog,
@@ -48,8 +57,9 @@ impl Live {
             row,
             secret,
             ledger,
-        } = opening::open(&plan, folder, problems)?;
+        } = opening::open(&plan, orders, folder, problems)?;
         let ledger = Arc::new(ledger);
+        let past = ledger.database().past_contests()?;
         let the_final = plan.the_final(&secret, row.edition);
         let mut warnings = the_final.warnings();
         if is_guessable(&secret) {
@@ -76,14 +86,13 @@ impl Live {
             pool.clone(),
             plan.house.clone(),
         );
-        let finale = Final::open(
-            ledger.clone(),
-            boards.clone(),
-            pool.clone(),
-            the_final,
-            plan.house,
-            folder,
-        )?;
+        let setting = Setting {
+            contest: the_final,
+            house: plan.house,
+            drawn_seed: row.seed.filter(|drawn| *drawn == secret),
+            data_folder: folder.to_owned(),
+        };
+        let finale = Final::open(ledger.clone(), boards.clone(), pool.clone(), setting)?;
         let live = Self {
             id: row.id,
             secret,
@@ -91,6 +100,8 @@ impl Live {
                 Joining::Unsaid => row.join_code.map_or(Joining::Open, Joining::Code),
                 said => said,
             },
+            roster: plan.roster,
+            past,
             folder: folder.to_owned(),
             warnings,
             checker: Checker::new(ledger.clone(), ground.arena.clone(), pool.clone()),
@@ -101,12 +112,46 @@ impl Live {
             boards,
             finale: finale.into(),
         };
+        live.keep_revealed_seed()?;
         let teams: Vec<_> = live.ledger.register().teams.keys().copied().collect();
         teams.into_iter().for_each(|team| live.checker.wake(team));
         let finale = live.finale.clone();
         referee::spawn(move || finale.run())?;
         referee::spawn(move || field.run())?;
         Ok(live)
+    }
+
+    /// The next contest's file will not have this one's seed, which its front page should give.
+    pub fn keep_revealed_seed(&self) -> Result<(), Error> {
+        let is_revealed = self.ledger.register().hours.is_revealed;
+        if is_revealed
+            && self
+                .ledger
+                .database()
+                .board::<String>(REVEALED_SEED)?
+                .is_none()
+        {
+            self.ledger.set_board(REVEALED_SEED, &self.secret)?;
+        }
+        Ok(())
+    }
+
+    /// The present contest's results, as far as there are any.
+    pub fn results(&self) -> Results {
+        let showing = self.boards.showing();
+        let is_done = self.finale.describe().state == FinalState::Done;
+        let register = self.ledger.register();
+        match &showing.of_final {
+            Some(board) if is_done || register.hours.is_revealed => {
+                Results::new(&register, board.table(), true, None)
+            }
+            _ => Results::new(
+                &register,
+                showing.of_ladder(View::Live).table(),
+                false,
+                None,
+            ),
+        }
     }
 
     pub fn join_code(&self) -> Option<&str> {

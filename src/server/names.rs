@@ -1,40 +1,75 @@
-//! Team names. Each becomes a folder, which every system must keep and `minos tournament` must read
-//! as that team's entry.
+//! Team names, which are text as people write it, and the folders that stand for them.
 
 use crate::referee::intake::Node;
-use crate::text;
+use crate::seed;
+use icu_normalizer::ComposingNormalizerBorrowed as Normalizer;
+use icu_properties::props::{DefaultIgnorableCodePoint, GeneralCategory, GeneralCategoryGroup};
+use icu_properties::{CodePointMapData, CodePointSetData};
 
-const MOST_CHARACTERS: usize = 40;
-const PUNCTUATION: &str = " -_'&!(),";
+const MOST_CHARACTERS: usize = 60;
+/// This is a symbol, but shows nothing.
+const BLANK_BRAILLE: char = '\u{2800}';
+/// A folder's name may have these on any system.
+const PLAIN_PUNCTUATION: &str = " -_'&!(),";
+const MOST_FOLDER_BYTES: usize = 160;
 /// Intake takes a folder with this in its name for one of Moodle's.
 const MOODLE_MARK: &str = "_assignsubmission_";
 
-/// The name with single spaces, or why it cannot be one.
+/// The name in Unicode's normal form and with single spaces, or why it cannot be one.
 pub fn team_name(given: &str) -> Result<String, String> {
-    let name = given.split_whitespace().collect::<Vec<_>>().join(" ");
-    let is_allowed = |c: char| c.is_alphanumeric() || PUNCTUATION.contains(c);
-    if name.chars().count() > MOST_CHARACTERS
-        || !name.starts_with(char::is_alphanumeric)
-        || !name.chars().all(is_allowed)
-    {
+    let spaced = given.split_whitespace().collect::<Vec<_>>().join(" ");
+    let name = Normalizer::new_nfc().normalize(&spaced).into_owned();
+    if let Some((position, unseen)) = (1..).zip(name.chars()).find(|&(_, c)| is_invisible(c)) {
+        let code = u32::from(unseen);
         return Err(format!(
-            "a team's name has up to {MOST_CHARACTERS} letters, digits, spaces and any of {}, and \
-             begins with a letter or a digit",
-            PUNCTUATION.trim()
+            "a team's name cannot have an invisible character, and character {position} is U+{code:04X}"
         ));
     }
-    let is_junk = Node::gathered(&name, Vec::new()).junk().is_some();
-    if is_junk || is_device(&name) || name.contains(MOODLE_MARK) {
-        let name = text::one_line(&name);
-        return Err(format!("the name `{name}` is reserved; choose another"));
+    if name.chars().count() > MOST_CHARACTERS || !name.contains(char::is_alphanumeric) {
+        return Err(format!(
+            "a team's name has up to {MOST_CHARACTERS} characters, with a letter or a digit among them"
+        ));
     }
     Ok(name)
 }
 
-/// Whether two names differ only in case, since some file systems take such names for one.
+fn is_invisible(c: char) -> bool {
+    let category = CodePointMapData::<GeneralCategory>::new().get(c);
+    GeneralCategoryGroup::Other.contains(category)
+        || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
+        || c == BLANK_BRAILLE
+}
+
+/// What is the same for two names that differ only in case or form.
+pub fn folded(name: &str) -> String {
+    let normal = |text: &str| Normalizer::new_nfkc().normalize(text).into_owned();
+    normal(&normal(name).to_uppercase().to_lowercase()).replace(['’', '‘'], "'")
+}
+
 pub fn are_alike(one: &str, other: &str) -> bool {
-    let folded = |name: &str| name.to_uppercase().to_lowercase();
-    folded(one) == folded(other)
+    match one.is_ascii() && other.is_ascii() {
+        true => one.eq_ignore_ascii_case(other),
+        false => folded(one) == folded(other),
+    }
+}
+
+/// The name of a team's folder, which every system can keep and `minos tournament` reads as one
+/// entry. It is the team's own name where that will do.
+pub fn folder_name(team: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || PLAIN_PUNCTUATION.contains(c);
+    let is_junk = Node::gathered(team, Vec::new()).junk().is_some();
+    let is_reserved = is_junk || is_device(team) || team.contains(MOODLE_MARK);
+    let begins_well = team.starts_with(char::is_alphanumeric);
+    if team.chars().all(is_plain) && begins_well && team.len() <= MOST_FOLDER_BYTES && !is_reserved
+    {
+        return team.to_owned();
+    }
+    let words: Vec<_> = team
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
+    let start: String = words.join("-").chars().take(30).collect();
+    format!("{start}-{}", &seed::digest_of(&[team.as_bytes()])[..8])
 }
 
 /// Whether Windows takes a file of this name, with any suffix, for a device.

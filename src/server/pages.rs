@@ -86,6 +86,7 @@ const ASSETS: &[(&str, &str)] = web_files![
     "staff/main.js",
     "staff/staff.css",
     "staff/teams.js",
+    "team/finals.js",
     "team/games.js",
     "team/main.js",
     "team/source.js",

@@ -1,11 +1,11 @@
 //! All that a contest file says. It is read whole before the data folder is touched.
 
-use super::roster;
+use super::roster::{self, Roster};
 use super::settings::{Joining, LiveSettings};
 use crate::api::PythonSetup;
 use crate::contest::{Contest, Draft, Edition, Field, PythonAccess, Rulebook};
 use crate::error::Error;
-use crate::referee::Player;
+use crate::referee::{Player, files};
 use crate::seed;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,7 +15,9 @@ pub struct Plan {
     pub settings: LiveSettings,
     pub seed: Option<String>,
     pub house: Vec<Player>,
-    pub roster: Vec<String>,
+    pub roster: Option<Roster>,
+    /// A hash of the file, and of the maps that it names.
+    pub hash: String,
     /// These two have no entries, and not yet their seeds.
     the_final: Contest,
     ladder: Contest,
@@ -58,9 +60,13 @@ impl Plan {
         Ok(Self {
             file: file.to_owned(),
             roster: match &settings.joining {
-                Joining::Roster(path) => roster::read(path)?,
-                _ => Vec::new(),
+                Joining::Roster(path) => Some(roster::read(path)?),
+                _ => None,
             },
+            hash: seed::digest_of(&[
+                &files::read(file, files::MAX_SOURCE_BYTES)?,
+                the_final.commitment().as_bytes(),
+            ]),
             settings,
             seed: draft.has_own_seed.then_some(draft.seed),
             house: house.players,
@@ -71,6 +77,10 @@ impl Plan {
 
     pub fn error(&self, cause: impl std::fmt::Display) -> Error {
         Error::in_file(&self.file, cause)
+    }
+
+    pub fn rules(&self) -> &Rulebook {
+        &self.the_final.rules
     }
 
     pub fn commitment(&self, secret: &str) -> String {

@@ -5,7 +5,7 @@
 //! and fault messages are kept from it, since its script could write what it saw into any of them.
 
 use super::answers::{GameOutcome, LogLine, ShownFault, Watched};
-use super::register::RoleFault;
+use super::team::RoleFault;
 use crate::api::Journal;
 use crate::contest::{AnyRecord, GameKind, Rulebook, Summary};
 use crate::error::Error;

@@ -1,6 +1,5 @@
 //! The secrets that teams and staff sign in with. Only their hashes are kept.
 
-use super::answers::Pass;
 use crate::error::Error;
 use crate::seed;
 
@@ -22,11 +21,6 @@ pub fn hash(secret: &str) -> String {
 /// The address that signs its holder in, relative to the front page.
 pub fn link(token: &str) -> String {
     format!("enter?token={token}")
-}
-
-pub fn pass(token: String) -> Pass {
-    let link = link(&token);
-    Pass { token, link }
 }
 
 /// Makes a code of 40 random bits that is easy to read aloud, and to read off a slide.

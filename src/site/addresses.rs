@@ -2,7 +2,7 @@
 //! from run to run.
 
 use crate::contest::{Contest, Fixture, LOGS_MARK};
-use crate::seed;
+use crate::{seed, text};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 const LEAST_HASH_DIGITS: usize = 12;
@@ -13,19 +13,35 @@ pub const FRONT_PAGE: &str = "index.html";
 pub const VIEWER_SCRIPT: &str = "viewer.js";
 
 /// Gives the entry's name as far as it is plain, and a hash of all of it.
-pub fn entry_stem(entry: &str) -> String {
+fn entry_stem(entry: &str) -> String {
+    stem(entry, |c| c.is_ascii_alphanumeric())
+}
+
+/// The name of an entry's packet. It is in no address, so it keeps the letters of any script.
+pub fn packet_name(entry: &str) -> String {
+    stem(entry, |c| {
+        c.is_ascii_alphanumeric() || !c.is_ascii() && !c.is_control() && !c.is_whitespace()
+    })
+}
+
+fn stem(entry: &str, is_kept: fn(char) -> bool) -> String {
     let plain = |c: char| {
-        if c.is_ascii_alphanumeric() {
+        if is_kept(c) {
             c.to_ascii_lowercase()
         } else {
             '-'
         }
     };
-    let slug: String = entry.chars().take(40).map(plain).collect();
+    let slug: String = text::printable(entry).chars().take(40).map(plain).collect();
     let hash = &seed::digest_of(&[entry.as_bytes()])[..LEAST_HASH_DIGITS];
     format!("{}-{hash}", slug.trim_matches('-'))
         .trim_start_matches('-')
         .to_owned()
+}
+
+/// The address of an entry's page, from the front page.
+pub fn entry_page_address(entry: &str) -> String {
+    format!("{ENTRIES}/{}", entry_page(entry))
 }
 
 pub fn entry_page(entry: &str) -> String {

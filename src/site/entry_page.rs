@@ -3,12 +3,14 @@
 
 use super::highlights::{Highlights, RepeatedFault};
 use super::tables;
+use crate::contest::statistics::Better;
 use crate::contest::{Contest, Ending, Fixture, Line, Standings, Store, describe_fault};
 use crate::error::Error;
 use crate::fault::Frame;
 use crate::text::{self, counted};
 use serde::Serialize;
 use serde_json::{Value, json};
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 /// A longer list is cut down to the games that can be watched, and the faults.
@@ -31,6 +33,8 @@ struct Row<'a> {
     name: String,
     cells: Vec<String>,
     ending: String,
+    /// How the entry did against the same rival with their roles exchanged, in a game that has races.
+    race: Option<&'static str>,
     fault: Option<String>,
     page: Option<&'a String>,
 }
@@ -138,6 +142,27 @@ impl EntryPage<'_> {
         }))
     }
 
+    fn race(&self, fixture: &Fixture, role: usize) -> Option<&'static str> {
+        let (own, rival) = (fixture.cast[role], *fixture.cast.get(1 - role)?);
+        let mark = |cast: [usize; 2]| {
+            let number =
+                self.contest
+                    .numbering
+                    .number(fixture.round.number, &cast, fixture.setting);
+            self.standings.marks[number].value
+        };
+        Some(
+            match (
+                mark([own, rival]).cmp(&mark([rival, own])),
+                self.contest.kind().better_mark,
+            ) {
+                (Ordering::Equal, _) => "drawn",
+                (Ordering::Less, Better::Lower) | (Ordering::Greater, Better::Higher) => "won",
+                _ => "lost",
+            },
+        )
+    }
+
     fn row(&self, fixture: &Fixture, role: usize) -> Result<Row<'_>, Error> {
         let contest = self.contest;
         let game = self.store.summary(&contest.key(fixture), contest.kind())?;
@@ -153,6 +178,7 @@ impl EntryPage<'_> {
             name: text::one_line(&cells.remove(0)),
             cells,
             ending: game.outcome.word.replace('-', " "),
+            race: self.race(fixture, role),
             fault: fault.map(|fault| text::one_line(&fault)),
             page: self.pages.get(&fixture.number),
         })

@@ -104,7 +104,7 @@ impl GameFolder {
         let page = ContestPage {
             title: &text::one_line(&contest.describe(fixture)),
             links,
-            command: &format!("minos rerun results {key}"),
+            command: &format!("minos rerun RESULTS {key}"),
             download_name: &format!("{key}.minos"),
             game_part: &replay.game_part(map.map(|map| &map.part))?,
             map_url: map.map(|map| map.file_name.as_str()),

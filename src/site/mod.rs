@@ -12,6 +12,7 @@ mod templates;
 mod upkeep;
 mod workbook;
 
+pub use addresses::{entry_page_address, packet_name};
 pub use highlights::{DEFAULT_REPLAYS, DEFAULT_WORST};
 pub use packets::{PacketSummary, Packets};
 pub use publish::{ContestStanding, Publisher};

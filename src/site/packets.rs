@@ -4,7 +4,7 @@
 //! A packet's games are the public ones from the store, to which only the entry's own journal and
 //! its faults' whole messages are added. So nothing of a rival's can be in it that the results do not show.
 
-use super::addresses::{self, FRONT_PAGE, entry_stem};
+use super::addresses::{self, FRONT_PAGE, packet_name};
 use super::entry_page::EntryPage;
 use super::game_pages::{self, GameFolder, RoundMap};
 use super::highlights::{Highlights, RepeatedFault};
@@ -82,7 +82,7 @@ impl Packets<'_> {
         progress: &dyn Fn(u64, u64),
     ) -> Result<Vec<PacketSummary>, Error> {
         let standings = Standings::new(self.contest, self.store)?;
-        let folder_of = |line: &Line| self.folder.join(entry_stem(&line.name));
+        let folder_of = |line: &Line| self.folder.join(packet_name(&line.name));
         for line in &standings.lines {
             layout::check_private(&folder_of(line).join(addresses::GAMES))?;
             SITE_PAGE.check_file_replaceable(&folder_of(line).join(FRONT_PAGE))?;

@@ -25,7 +25,7 @@ pub fn line(standings: &Standings, line: &Line) -> Value {
     })
 }
 
-/// A figure comes with its place, in percent, on a scale from 0 to 1 or more that holds every
+/// A figure comes with its place, in percent, on a scale that holds 0, 1 and every
 /// entry's interval.
 fn figure(measure: &Measure, line: &Line) -> Value {
     let Some(Figure {
@@ -36,13 +36,12 @@ fn figure(measure: &Measure, line: &Line) -> Value {
     else {
         return Value::Null;
     };
-    let tops = measure.figures.iter().flatten().map(|each| {
-        each.interval
-            .map_or(each.value, |[_, high]| high.max(each.value))
-    });
-    let top = tops.fold(1.0, f64::max);
+    let figures = measure.figures.iter().flatten();
+    let ends = figures.flat_map(|each| each.interval.into_iter().flatten().chain([each.value]));
+    let bottom = ends.clone().fold(0.0, f64::min);
+    let top = ends.fold(1.0, f64::max);
     let shown = |value: f64| format!("{value:.0$}", measure.decimals);
-    let place = |value: f64| format!("{:.1}%", value / top * 100.0);
+    let place = |value: f64| format!("{:.1}%", (value - bottom) / (top - bottom) * 100.0);
     json!({
         "title": measure.title,
         "value": shown(value),

@@ -182,7 +182,7 @@ test('pages say when the server is away, and carry on when it is back', async (t
   await board.locator('#connection').waitFor({ state: 'hidden' });
 });
 
-test('a frozen board stands still for all but staff who ask, until the contest is extended', async (t) => {
+test('a frozen board stands still for all but staff who ask, until they thaw it', async (t) => {
   const server = await serveContest(t, 'timing', { live: `closes = ${inMinutes(60)}\nfreeze = "2h"` });
   await (await addTeam(server, 'Latecomers')).submit('function step() return WAIT end');
   const board = await visit(t, `${server.url}board`);
@@ -199,6 +199,10 @@ test('a frozen board stands still for all but staff who ask, until the contest i
   await follow(staff, 'Staff');
   await retype(staff, '#minutes', 600);
   await press(staff, 'Extend by');
+  await press(staff, 'Set the close');
+  await says(staff, '#clock', /^Closes in 10:/);
+  await press(staff, 'Thaw the board');
+  await press(staff, 'Thaw');
   await says(board, '#clock', /^Closes in 10:/);
   await says(board, '#lines', /Latecomers/);
   await shows(board, '#phase-note', '');

@@ -12,8 +12,8 @@ import { binary, scratch, write } from './minos.js';
 export const JOIN_CODE = 'open sesame';
 export const SEED = 'a secret that is too long to guess';
 export const MARKUP = '<img src=x onerror=alert(1)>';
-/** The server allows no markup in a team's name, but this would still be changed by being parsed, or put in a URL. */
-export const ODD_NAME = 'Q&amp (O\'s), Ñ!';
+/** A team's name that would be changed by being parsed, or put in a URL. */
+export const ODD_NAME = 'Q&amp <i>(O\'s), Ñ+#!';
 
 const TINY_GAMES = {
   timing: `entries = ["greedy"]
@@ -48,10 +48,11 @@ export function serveContest(t, game, { name = 'Test cup', live = '', joining = 
 export async function serve(t, ...args) {
   let child;
   const server = {
-    async start() {
+    /** With no arguments, it starts as it first did. */
+    async start(...others) {
       const address = server.url ? new URL(server.url).host : '127.0.0.1:0';
       const options = { cwd: scratch('.'), stdio: ['ignore', 'pipe', 'inherit'] };
-      child = spawn(binary, ['serve', ...args, '--listen', address, '-j', '1'], options);
+      child = spawn(binary, ['serve', ...others.length > 0 ? others : args, '--listen', address, '-j', '1'], options);
       const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
       const read = async (pattern) => {
         for (let line = await lines.next(); !line.done; line = await lines.next()) {

@@ -60,7 +60,7 @@ for (const [folder, result, key] of [['timing', timing, 'score'], ['dynalab', dy
     const file = write(name, bytes);
     assert.match(minos('verify', file), /is a true replay/);
 
-    const [key] = (await page.innerText('#command')).match(/(?<=^minos rerun results )\S+$/);
+    const [key] = (await page.innerText('#command')).match(/(?<=^minos rerun RESULTS )\S+$/);
     minos('rerun', folder, key, '--replay', 'stored.minos');
     const content = (path) => JSON.parse(gunzipSync(readFileSync(path)));
     assert.deepEqual(content(file), content(scratch('stored.minos')));

@@ -90,6 +90,7 @@ test('staff read the seed, reopen a closed contest, and replace their own link',
   await says(colleague, '#clock', /^Closed$/);
   await retype(colleague, '#minutes', 150);
   await press(colleague, 'Reopen for');
+  await press(colleague, 'Set the close');
   await says(staff, '#clock', /^Closes in 2:/);
 
   await press(staff, 'Replace the staff’s link');

@@ -145,7 +145,7 @@ fn write_graded_runners(folder: &Folder, random: &mut ChaCha8Rng) -> Vec<String>
 /// In each field the runners bring the five cheats and seven honest keepers. Ten fields in a row
 /// have the same runners and seeds, so that they can share their games.
 #[test]
-fn no_cheat_comes_first_in_over_five_of_a_hundred_fields_of_graded_runners() {
+fn no_keeper_without_a_rule_comes_first_in_over_five_of_a_hundred_fields() {
     let folder = with_cheats();
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut runners = Vec::new();
@@ -172,7 +172,14 @@ fn no_cheat_comes_first_in_over_five_of_a_hundred_fields_of_graded_runners() {
         }
     }
     println!("{CHEATS:?} came first in {firsts:?}");
-    assert!(firsts.iter().all(|&count| count <= 5), "{firsts:?}");
+    // `delay` has a rule, after a wait, and puts runners in the order that the rule alone does.
+    for (cheat, count) in CHEATS
+        .into_iter()
+        .zip(firsts)
+        .filter(|(cheat, _)| *cheat != "delay")
+    {
+        assert!(count <= 5, "{cheat} came first {count} times");
+    }
 }
 
 fn shuffled<T>(items: impl IntoIterator<Item = T>, random: &mut ChaCha8Rng) -> Vec<T> {

@@ -58,6 +58,10 @@ fn edit_manifest(folder: &Folder, edit: impl FnOnce(&mut Value)) {
         .unwrap();
     let mut manifest = serde_json::from_str(&json).unwrap();
     edit(&mut manifest);
+    let version = manifest["version"].as_i64();
+    store(folder)
+        .pragma_update(None, "user_version", version)
+        .unwrap();
     store(folder)
         .execute("UPDATE contest SET manifest = ?", [manifest.to_string()])
         .unwrap();

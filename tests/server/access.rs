@@ -39,6 +39,13 @@ const ROUTES: &[(&str, &str, [u16; 4])] = &[
     ("POST", "api/staff/links", [401, 403, 403, 200]),
     ("POST", "api/staff/remove", [401, 403, 403, 400]),
     ("POST", "api/staff/extend", [401, 403, 403, 400]),
+    ("POST", "api/staff/close-at", [401, 403, 403, 400]),
+    ("POST", "api/staff/rename", [401, 403, 403, 400]),
+    ("POST", "api/staff/join-teams", [401, 403, 403, 400]),
+    ("GET", "api/staff/grades.csv", [401, 403, 403, 200]),
+    ("GET", "api/submissions/{id}/file", [401, 404, 200, 200]),
+    ("GET", "api/packets/{*file}", [401, 404, 404, 404]),
+    ("GET", "contests/{*file}", [404; 4]),
     ("POST", "api/staff/thaw", [401, 403, 403, 400]),
     ("POST", "api/staff/joining", [401, 403, 403, 400]),
     ("POST", "api/staff/reveal", [401, 403, 403, 409]),
@@ -99,7 +106,7 @@ fn every_route_answers_each_role_as_it_should_in_both_games() {
 }
 
 #[test]
-fn a_team_joins_with_the_code_under_a_name_that_is_free_and_fit_for_a_folder() {
+fn a_team_joins_with_the_code_under_a_name_that_is_free_and_visible() {
     let folder = contest(TIMING, "join_code = 'Open Sesame'");
     let server = Server::start(&folder);
     let join = |name: &str, code: &str| {
@@ -112,27 +119,20 @@ fn a_team_joins_with_the_code_under_a_name_that_is_free_and_fit_for_a_folder() {
         join("  Zoë  &  Bo ", " open sesame").json(201)["name"],
         "Zoë & Bo"
     );
-    for taken in ["ZOË & BO", "Greedy"] {
+    for taken in ["ZOË & BO", "Zoe\u{308} & Bo", "Greedy", "ｇｒｅｅｄｙ"] {
         join(taken, "open sesame").is_refused(409, "is taken");
     }
-    let long = "a".repeat(41);
-    for bad in [
-        "",
-        "..",
-        "a/b",
-        "a\\b",
-        "main.lua",
-        "<b>",
-        "=1+1",
-        "-x",
+    for bad in ["", "..", &"a".repeat(61)] {
+        join(bad, "open sesame").is_refused(400, "a letter or a digit");
+    }
+    for unseen in [
         "a\u{1b}[2J",
         "a\u{202e}b",
-        &long,
+        "a\u{200b}",
+        "a\u{3164}",
+        "a\u{fe0f}",
     ] {
-        join(bad, "open sesame").is_refused(400, "letters, digits");
-    }
-    for reserved in ["NUL", "com1", "Docs", "venv", "a_1_assignsubmission_file"] {
-        join(reserved, "open sesame").is_refused(400, "is reserved");
+        join(unseen, "open sesame").is_refused(400, "invisible character");
     }
     assert!(!server.anyone.get("api/contest").text().contains("Sesame"));
 }
@@ -151,9 +151,20 @@ fn staff_hand_out_a_roster_s_links_and_can_replace_any_token() {
     assert_eq!(texts(&links, "name"), ["Owls", "Larks, Ltd"]);
     let holder = |pass: &Value| server.anyone.with_token(pass["token"].as_str().unwrap());
     assert_eq!(holder(&links[0]).read("api/team")["link"], links[0]["link"]);
+    assert_eq!(server.order("links", Value::Null)["links"], json!([]));
+    let larks_link = format!("api/{}", links[1]["link"].as_str().unwrap());
+    assert_eq!(server.anyone.send("HEAD", &larks_link, b"").status, 303);
+    let tried = server.staff.get(&larks_link);
+    assert!(
+        tried.header("set-cookie").is_none()
+            && tried
+                .header("location")
+                .unwrap()
+                .starts_with("../team?team=Larks")
+    );
     assert_eq!(
-        texts(&server.order("links", Value::Null)["links"], "name"),
-        ["Larks, Ltd"]
+        server.staff.read("api/staff")["teams"][1]["has_signed_in"],
+        false
     );
 
     let replaced = server.order("link", json!({"team": "owls"}));

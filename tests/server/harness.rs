@@ -64,7 +64,12 @@ pub fn ladder_secret() -> String {
 /// Expects the server not to start, and fails rather than wait for one that does.
 #[track_caller]
 pub fn assert_does_not_start(folder: &Folder, phrase: &str) {
-    let mut command = folder.command(&format!("{SERVE} --listen 127.0.0.1:0"));
+    assert_does_not_start_with(folder, "", phrase);
+}
+
+#[track_caller]
+pub fn assert_does_not_start_with(folder: &Folder, flags: &str, phrase: &str) {
+    let mut command = folder.command(&format!("{SERVE} {flags} --listen 127.0.0.1:0"));
     let mut child = command
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
@@ -113,7 +118,11 @@ pub struct Server {
 
 impl Server {
     pub fn start(folder: &Folder) -> Self {
-        Self::run(folder, folder.command(&format!("{SERVE} -j 1")))
+        Self::start_with(folder, "")
+    }
+
+    pub fn start_with(folder: &Folder, flags: &str) -> Self {
+        Self::run(folder, folder.command(&format!("{SERVE} -j 1 {flags}")))
     }
 
     pub fn playground(folder: &Folder) -> Self {

@@ -19,4 +19,5 @@ mod python;
 mod restarts;
 mod secrets;
 mod settings;
+mod term;
 mod terminal;

@@ -193,7 +193,8 @@ fn a_folder_of_version_1_carries_on_from_each_phase_under_its_own_scoring() {
             "{front}"
         );
         if phase == "before" {
-            continue;
+            set_time(&folder, "18:00:00");
+            server.ranked_team("Early birds", DUELLIST);
         }
         let board = server.anyone.read("api/standings")["standings"].take();
         server.wait_for_quiet();
@@ -208,8 +209,20 @@ fn a_folder_of_version_1_carries_on_from_each_phase_under_its_own_scoring() {
             earlier_final.is_none_or(|earlier| earlier == folder.read("data/final/standings.csv"))
         );
         folder
-            .minos("verify data/final")
+            .minos("verify data/final contest.toml")
             .expect(0, &["is a true contest"]);
+        if phase != "revealed" {
+            server.close_and_reveal();
+        }
+        let entries = server.anyone.board();
+        drop(server);
+        edit(&folder, "seed = ", "# seed = ");
+        edit(&folder, "closes = ", "# closes = ");
+        let server = Server::start_with(&folder, "--next");
+        server
+            .anyone
+            .wait_for_board(&entries.iter().map(String::as_str).collect::<Vec<_>>());
+        assert_eq!(server.anyone.get("contests/1/").status, 200);
     }
 }
 

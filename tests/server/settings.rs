@@ -32,7 +32,7 @@ fn a_mistake_is_named_with_its_place_before_anything_is_served() {
         (
             TIMING,
             "roster = 'teams.csv'",
-            "teams.csv: line 2: a team's name",
+            "teams.csv: row 2: a team's name",
         ),
         (TIMING, "submissions_per_hour = 0", "from 1 to 3600"),
         (
@@ -52,7 +52,7 @@ fn a_mistake_is_named_with_its_place_before_anything_is_served() {
     for (game, live, phrase) in cases {
         let folder = contest(game, live);
         folder
-            .write("teams.csv", "Owls\n../Crows\n")
+            .write("teams.csv", "Owls\n../\n")
             .write("final.json", &map)
             .write("copy.json", &map);
         folder.write("bot.java", "pass");

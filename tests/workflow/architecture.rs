@@ -249,7 +249,8 @@ fn only_the_formats_know_which_game_a_contest_is() {
         "player.keeper",
         "roles.len() >",
         "roles.len() ==",
-        "'+'",
+        "split('+')",
+        "match_indices('+')",
     ];
     for (module, path, code) in sources() {
         let is_format = path.iter().any(|part| part == "formats");

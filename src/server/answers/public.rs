@@ -4,6 +4,7 @@ use crate::catalog::Reference;
 use crate::contest::StandingsJson;
 use crate::server::hours::Phase;
 use crate::server::register::Event;
+use crate::server::tokens;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -64,6 +65,8 @@ pub struct Contest {
     pub limits: Limits,
     /// What staff did that everyone should know of.
     pub events: Vec<Event>,
+    /// The earlier contests of the term, oldest first.
+    pub past: Vec<PastContest>,
     /// These two come with the reveal.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
@@ -93,6 +96,17 @@ pub enum Admission {
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PastContest {
+    pub number: u32,
+    pub name: String,
+    pub url: String,
+    pub commitment: String,
+    pub seed: Option<String>,
+    pub events: Vec<Event>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Limits {
     pub upload_bytes: usize,
     pub kept_bytes: u64,
@@ -114,6 +128,13 @@ pub struct Pass {
     pub token: String,
     /// The address that signs its holder in, relative to the front page.
     pub link: String,
+}
+
+impl Pass {
+    pub fn new(token: String) -> Self {
+        let link = tokens::link(&token);
+        Self { token, link }
+    }
 }
 
 /// Standings, with what a board needs to show them.

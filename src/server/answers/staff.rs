@@ -2,7 +2,8 @@
 
 use super::public::TeamLink;
 use super::team::{Progress, SubmissionState};
-use crate::server::register::{Event, SubmissionId};
+use crate::server::register::Event;
+use crate::server::team::SubmissionId;
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -13,6 +14,8 @@ pub struct Overview {
     pub workers: usize,
     pub r#final: Final,
     pub join_code: Option<String>,
+    /// What was read from the roster.
+    pub roster: Option<String>,
     pub seed: String,
     pub rules: Vec<(String, String)>,
     /// What staff should know of the rules.
@@ -32,6 +35,9 @@ pub struct TeamLine {
     pub counts: Option<SubmissionId>,
     pub is_removed: bool,
     pub has_signed_in: bool,
+    pub has_link: bool,
+    /// Whether there is a roster, which does not have it.
+    pub is_off_roster: bool,
     pub last_ms: Option<i64>,
 }
 

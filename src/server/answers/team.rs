@@ -1,9 +1,9 @@
 //! What a team is told of its own submissions and games.
 
-use super::public::SourceFile;
+use super::public::{Measure, SourceFile};
 use crate::api::Language;
 use crate::fault::FaultKind;
-use crate::server::register::{self, Check, LadderFigures, RoleFault, SubmissionId};
+use crate::server::team::{self, Check, LadderFigures, RoleFault, SubmissionId, TeamId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -32,7 +32,10 @@ pub enum SubmissionState {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SubmissionStatus {
     pub id: SubmissionId,
-    /// Its number among its team's submissions, from 1.
+    /// The contest that it was sent to, by its number in the term.
+    #[serde(default)]
+    pub contest: u32,
+    /// Its number among its team's submissions to that, from 1.
     pub number: usize,
     pub time_ms: i64,
     pub file_name: String,
@@ -49,7 +52,7 @@ pub struct SubmissionStatus {
 }
 
 impl SubmissionStatus {
-    pub fn of(team: &register::Team, submission: &register::Submission) -> Self {
+    pub fn of(team: &team::Team, submission: &team::Submission) -> Self {
         let is_superseded = team.is_superseded(submission);
         let state = if submission.check.is_none() || is_superseded {
             SubmissionState::Queued
@@ -62,7 +65,8 @@ impl SubmissionStatus {
         };
         Self {
             id: submission.id,
-            number: team.number_of(submission.id),
+            number: team.number_of(submission),
+            contest: submission.contest,
             time_ms: submission.time_ms,
             file_name: submission.file_name.clone(),
             language: submission.check.as_ref().and_then(|check| check.language),
@@ -106,6 +110,10 @@ pub struct Team {
     pub submissions_left: usize,
     /// Newest first.
     pub submissions: Vec<Submission>,
+    /// Its submissions to earlier contests, newest first.
+    pub earlier_submissions: Vec<SubmissionStatus>,
+    /// Its revealed finals, newest first.
+    pub finals: Vec<TeamFinal>,
 }
 
 #[derive(Serialize)]
@@ -175,4 +183,36 @@ pub struct PracticeGame {
     pub fuel: Vec<String>,
     #[serde(flatten)]
     pub watched: Watched,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct TeamFinal {
+    pub contest: u32,
+    pub name: String,
+    /// How many were ranked.
+    pub field: usize,
+    pub measures: Vec<Measure>,
+    pub grade: Grade,
+    /// Its public page, and its private packet.
+    pub page_url: Option<String>,
+    pub packet_url: Option<String>,
+}
+
+/// What a team or a house player got from a final.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Grade {
+    /// A house player has none.
+    pub team: Option<TeamId>,
+    /// Its name at the time.
+    pub name: String,
+    pub rank: Option<usize>,
+    /// Why it has no rank.
+    pub reason: Option<String>,
+    pub figures: LadderFigures,
+    pub games: usize,
+    pub faults: usize,
+    pub submission: Option<SubmissionId>,
+    pub submitted_ms: Option<i64>,
 }

@@ -1,33 +1,18 @@
 //! What is read from the database.
 
-use super::Database;
+use super::contest_row::ContestRow;
+use super::file::Database;
 use crate::contest::Edition;
 use crate::server::hours::Hours;
 use crate::server::refusal::Refusal;
-use crate::server::register::{
-    Arrival, Event, Register, Submission, SubmissionId, Team, TeamId, TeamStatus,
-};
+use crate::server::register::Publicity;
+use crate::server::register::{Event, Register};
+use crate::server::results::Results;
+use crate::server::team::{Arrival, Submission, SubmissionId, Team, TeamId, TeamStatus};
 use crate::server::upload::Upload;
 use rusqlite::types::FromSqlError;
 use rusqlite::{Connection, OptionalExtension, Row};
 use serde::de::DeserializeOwned;
-
-/// What the table `contest` has beside the register's hours.
-#[derive(Clone)]
-pub struct ContestRow {
-    /// A random id, which tells this contest's cookie from another's.
-    pub id: String,
-    pub commitment: String,
-    pub edition: Edition,
-    pub started_ms: i64,
-    /// The close that the contest file gave when it was last read.
-    pub file_closes_ms: Option<i64>,
-    /// These two are what the server made up, for a file that gave none.
-    pub seed: Option<String>,
-    pub join_code: Option<String>,
-    /// A hash of the house players.
-    pub house: Option<String>,
-}
 
 impl Database {
     pub fn contest(&self) -> Result<Option<ContestRow>, Refusal> {
@@ -35,6 +20,10 @@ impl Database {
             let edition = Edition::try_from(row.get::<_, u32>("edition")?);
             Ok(ContestRow {
                 id: row.get("id")?,
+                number: row.get("number")?,
+                terms: json_column(row, "terms")?,
+                file: row.get("file")?,
+                had_next: row.get("had_next")?,
                 commitment: row.get("commitment")?,
                 edition: edition.map_err(|cause| FromSqlError::Other(cause.into()))?,
                 started_ms: row.get("started_ms")?,
@@ -50,11 +39,12 @@ impl Database {
     /// Reads the register. Of its hours, the opening and the freeze's length are the file's to give.
     pub fn register(&self) -> Result<Register, Refusal> {
         self.read(|connection| {
-            let contest = |row: &Row| Ok((read_hours(row)?, row.get("is_joining_closed")?));
+            let contest = |row: &Row| Ok((row.get("number")?, read_hours(row)?, row.get("is_joining_closed")?));
             let contest = rows(connection, "SELECT * FROM contest", contest)?.pop();
-            let (hours, is_joining_closed) = contest.unwrap_or_default();
+            let (contest, hours, is_joining_closed) = contest.unwrap_or((1, Hours::default(), false));
             let teams = rows(connection, "SELECT * FROM teams", read_team)?;
             let mut register = Register {
+                contest,
                 hours,
                 is_joining_closed,
                 teams: teams.into_iter().map(|team| (team.id, team)).collect(),
@@ -63,7 +53,7 @@ impl Database {
                 })?,
                 events: rows(
                     connection,
-                    "SELECT * FROM events ORDER BY rowid",
+                    "SELECT * FROM events WHERE contest = (SELECT number FROM contest) ORDER BY rowid",
                     read_event,
                 )?,
             };
@@ -74,10 +64,20 @@ impl Database {
             )? {
                 let team = register.teams.get_mut(&team);
                 let team = team.ok_or(rusqlite::Error::QueryReturnedNoRows)?;
-                team.submissions.push(submission);
+                match submission.contest == contest {
+ true => team.submissions.push(submission),
+ false => team.earlier.push(submission),
+}
             }
             Ok(register)
         })
+    }
+
+    pub fn past_contests(&self) -> Result<Vec<Results>, Refusal> {
+        let query = "SELECT results FROM past_contests ORDER BY number";
+        let found =
+            self.read(|connection| rows(connection, query, |row| json_column(row, "results")))?;
+        Ok(found.into_iter().flatten().collect())
     }
 
     pub fn upload(&self, id: SubmissionId) -> Result<Upload, Refusal> {
@@ -124,7 +124,11 @@ fn read_event(row: &Row) -> rusqlite::Result<Event> {
     Ok(Event {
         time_ms: row.get("time_ms")?,
         text: row.get("text")?,
-        is_public: row.get("is_public")?,
+        publicity: match row.get("publicity")? {
+            1 => Publicity::AtTheReveal,
+            2 => Publicity::AtOnce,
+            _ => Publicity::Staff,
+        },
     })
 }
 
@@ -142,6 +146,9 @@ fn read_team(row: &Row) -> rusqlite::Result<Team> {
         },
         arrival: arrival.map(|(time_ms, address)| Arrival { time_ms, address }),
         submissions: Vec::new(),
+        earlier: Vec::new(),
+        former_names: json_column(row, "former_names")?.unwrap_or_default(),
+        joined: json_column(row, "joined")?.unwrap_or_default(),
     })
 }
 
@@ -152,6 +159,9 @@ fn read_submission(row: &Row) -> rusqlite::Result<(TeamId, Submission)> {
         file_name: row.get("file_name")?,
         kept_bytes: row.get::<_, Option<u32>>("kept_bytes")?.map(u64::from),
         request_key: row.get("request_key")?,
+        contest: row.get("contest")?,
+        is_dormant: row.get("is_dormant")?,
+        was_entry: row.get("was_entry")?,
         is_hidden: row.get("is_hidden")?,
         check: json_column(row, "checkup")?,
         figures: json_column(row, "figures")?,
@@ -161,6 +171,6 @@ fn read_submission(row: &Row) -> rusqlite::Result<(TeamId, Submission)> {
 
 fn json_column<T: DeserializeOwned>(row: &Row, name: &str) -> rusqlite::Result<Option<T>> {
     let json: Option<String> = row.get(name)?;
-    let value = json.map(|json| serde_json::from_str(&json)).transpose();
+    let value = serde_json::from_str(json.as_deref().unwrap_or("null"));
     value.map_err(|error| FromSqlError::Other(error.into()).into())
 }

@@ -25,6 +25,10 @@ const STEPS: [&str; 2] = [
     CREATE TABLE boards (name TEXT PRIMARY KEY, board TEXT NOT NULL);",
 "
     ALTER TABLE contest ADD edition INTEGER NOT NULL DEFAULT 2;
+    ALTER TABLE contest ADD number INTEGER NOT NULL DEFAULT 1;
+    ALTER TABLE contest ADD terms TEXT;
+    ALTER TABLE contest ADD file TEXT;
+    ALTER TABLE contest ADD had_next INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE contest ADD seed TEXT;
     ALTER TABLE contest ADD join_code TEXT;
     ALTER TABLE contest ADD house TEXT;
@@ -34,11 +38,19 @@ const STEPS: [&str; 2] = [
     ALTER TABLE teams ADD chosen_in_public INTEGER;
     ALTER TABLE teams ADD joined_ms INTEGER;
     ALTER TABLE teams ADD address INTEGER;
+    ALTER TABLE teams ADD former_names TEXT NOT NULL DEFAULT '[]';
+    ALTER TABLE teams ADD joined TEXT NOT NULL DEFAULT '[]';
+    ALTER TABLE submissions ADD contest INTEGER NOT NULL DEFAULT 1;
+    ALTER TABLE submissions ADD is_dormant INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE submissions ADD was_entry INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE submissions ADD kept_bytes INTEGER;
     ALTER TABLE submissions ADD hash TEXT;
     ALTER TABLE submissions ADD request_key TEXT;
     ALTER TABLE submissions ADD is_hidden INTEGER NOT NULL DEFAULT 0;
-    CREATE TABLE events (time_ms INTEGER NOT NULL, text TEXT NOT NULL, is_public INTEGER NOT NULL);
+    CREATE TABLE events (
+        contest INTEGER NOT NULL, time_ms INTEGER NOT NULL, text TEXT NOT NULL, publicity INTEGER NOT NULL
+    );
+    CREATE TABLE past_contests (number INTEGER PRIMARY KEY, results TEXT NOT NULL);
     DELETE FROM boards WHERE name = 'live'
         AND board ->> 'revision' <= (SELECT board ->> 'revision' FROM boards WHERE name = 'public');
     UPDATE teams SET chosen_in_public = chosen;

@@ -1,10 +1,12 @@
 //! What is written to the database.
 
-use super::reading::ContestRow;
+use super::contest_row::ContestRow;
 use super::schema;
 use crate::server::hours::Hours;
-use crate::server::register::{
-    Check, Event, LadderFigures, Submission, SubmissionId, Team, TeamId, TeamStatus,
+use crate::server::register::Event;
+use crate::server::results::Results;
+use crate::server::team::{
+    Check, LadderFigures, Submission, SubmissionId, Team, TeamId, TeamStatus,
 };
 use rusqlite::{Params, Result, Transaction, params};
 use serde::Serialize;
@@ -25,7 +27,8 @@ impl Change<'_> {
         )?;
         self.execute(
             "UPDATE contest SET id = ?, commitment = ?, edition = ?, started_ms = ?, \
-             file_closes_ms = ?, seed = ?, join_code = ?, house = ?",
+             file_closes_ms = ?, seed = ?, join_code = ?, house = ?, number = ?, terms = ?, file = ?, \
+             had_next = ?",
             params![
                 row.id,
                 row.commitment,
@@ -34,7 +37,7 @@ impl Change<'_> {
                 row.file_closes_ms,
                 row.seed,
                 row.join_code,
-                row.house
+                row.house, row.number, json_of(&row.terms)?, row.file, row.had_next
             ],
         )
     }
@@ -56,8 +59,11 @@ impl Change<'_> {
     }
 
     pub fn add_event(&self, event: &Event) -> Result<()> {
-        let values = params![event.time_ms, event.text, event.is_public];
-        self.execute("INSERT INTO events VALUES (?, ?, ?)", values)
+        let values = params![event.time_ms, event.text, event.publicity as u8];
+        self.execute(
+            "INSERT INTO events SELECT number, ?, ?, ? FROM contest",
+            values,
+        )
     }
 
     pub fn set_staff_tokens(&self, hashes: &[String]) -> Result<()> {
@@ -118,7 +124,7 @@ impl Change<'_> {
         let hash = schema::hash_of_upload(content);
         self.execute(
             "INSERT INTO submissions (id, team, time_ms, file_name, request_key, is_hidden, hash, \
-             kept_bytes) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+             kept_bytes, contest) SELECT ?, ?, ?, ?, ?, ?, ?, ?, number FROM contest",
             params![
                 id,
                 team,
@@ -131,6 +137,65 @@ impl Change<'_> {
             ],
         )?;
         self.execute("INSERT INTO uploads VALUES (?, ?)", params![id, content])
+    }
+
+    /// Gives a team its name, and what it has taken over from others.
+    pub fn set_names(
+        &self,
+        id: TeamId,
+        name: &str,
+        former_names: &[String],
+        joined: &[(TeamId, Option<String>)],
+    ) -> Result<()> {
+        self.execute(
+            "UPDATE teams SET name = ?, former_names = ?, joined = ? WHERE id = ?",
+            params![name, json_of(&former_names)?, json_of(&joined)?, id],
+        )
+    }
+
+    /// Gives all a team's submissions to another, and deletes it.
+    pub fn dissolve(&self, team: TeamId, heir: TeamId) -> Result<()> {
+        self.execute(
+            "UPDATE submissions SET team = ? WHERE team = ?",
+            [heir, team],
+        )?;
+        self.execute("DELETE FROM teams WHERE id = ?", [team])
+    }
+
+    /// Forgets all that was found under the rules as they were.
+    pub fn void_checks(&self) -> Result<()> {
+        self.execute(
+            "UPDATE submissions SET checkup = NULL, figures = NULL, is_dormant = 1 WHERE contest = \
+             (SELECT number FROM contest)",
+            [],
+        )
+    }
+
+    /// Ends the present contest, and keeps its results.
+    pub fn archive(&self, results: &Results) -> Result<()> {
+        self.execute(
+            "INSERT INTO past_contests VALUES (?, ?)",
+            params![results.number, json_of(results)?],
+        )?;
+        for entry in results.grades.iter().filter_map(|grade| grade.submission) {
+            self.execute("UPDATE submissions SET was_entry = 1 WHERE id = ?", [entry])?;
+        }
+        self.execute(
+            "UPDATE teams SET chosen = NULL, chosen_in_public = NULL",
+            [],
+        )?;
+        self.execute("DELETE FROM boards", [])
+    }
+
+    /// Sends an earlier submission to the present contest as a new one.
+    pub fn carry_over(&self, id: SubmissionId) -> Result<()> {
+        self.execute(
+            "INSERT INTO submissions (team, time_ms, file_name, hash, kept_bytes, contest) SELECT \
+             team, time_ms, file_name, hash, kept_bytes, (SELECT number FROM contest) FROM \
+             submissions WHERE id = ?",
+            [id],
+        )?;
+        self.execute("INSERT INTO uploads SELECT last_insert_rowid(), content FROM uploads WHERE submission = ?", [id])
     }
 
     pub fn drop_upload(&self, id: SubmissionId) -> Result<()> {

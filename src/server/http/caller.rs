@@ -5,7 +5,7 @@ use super::throttle::{Effort, Guesses};
 use super::{bodies, origin};
 use crate::server::live::Live;
 use crate::server::refusal::Refusal;
-use crate::server::register::{HOUSE, TeamId};
+use crate::server::team::{HOUSE, TeamId};
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
@@ -103,14 +103,20 @@ impl Gateway {
         self.holder(self.token(request)?)
     }
 
-    /// Finds a token's holder, and notes a team's first visit. A right token is never refused, or
-    /// one guesser could shut out all who share its address.
-    pub async fn admit(self: &Arc<Self>, request: &Parts, token: &str) -> Result<Caller, Refusal> {
-        let Some(caller) = self.holder(token) else {
-            self.token_guesses.admit(request, false)?;
-            let message = "this token or link is wrong, or staff have replaced it";
-            return Err(Refusal::new(StatusCode::UNAUTHORIZED, message));
-        };
+    /// Finds a token's holder. A right token is never refused, or one guesser could shut out all
+    /// who share its address.
+    pub fn recognise(&self, request: &Parts, token: &str) -> Result<Caller, Refusal> {
+        if let Some(caller) = self.holder(token) {
+            return Ok(caller);
+        }
+        self.token_guesses.admit(request, false)?;
+        let message = "this token or link is wrong, or staff have replaced it";
+        Err(Refusal::new(StatusCode::UNAUTHORIZED, message))
+    }
+
+    /// Also notes a team's first visit. To follow its link is none, since mail scanners do that.
+    async fn admit(&self, request: &Parts, token: &str) -> Result<Caller, Refusal> {
+        let caller = self.recognise(request, token)?;
         if let Caller::Team(team) = caller
             && !self.live.ledger.register().team(team)?.status.has_signed_in
         {

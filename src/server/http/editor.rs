@@ -5,7 +5,7 @@ use super::reply::{self, Reply, playing};
 use crate::referee::Pool;
 use crate::server::practice::{PracticeGround, PracticeOrder};
 use crate::server::refusal::Refusal;
-use crate::server::register::TeamId;
+use crate::server::team::TeamId;
 use axum::body::Body;
 use std::sync::Arc;
 

@@ -5,7 +5,7 @@ use crate::error::Error;
 use crate::server::answers::{self, Refused};
 use axum::Router;
 use std::io::{self, ErrorKind};
-use std::net::{SocketAddr, ToSocketAddrs};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket};
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::net::{TcpListener, TcpStream};
@@ -44,7 +44,27 @@ pub fn bind(
     }
     let listener = std::net::TcpListener::bind(&choices[..]).map_err(failed)?;
     let bound = listener.local_addr().map_err(failed)?;
-    Ok((listener, bound))
+    Ok((listener, reachable(bound)))
+}
+
+/// An address that stands for every interface leads nowhere from another machine, so this gives
+/// that of the default route.
+fn reachable(bound: SocketAddr) -> SocketAddr {
+    if !bound.ip().is_unspecified() {
+        return bound;
+    }
+    // To connect a UDP socket sends nothing. These addresses are kept for examples.
+    let outward = |(own, far): (&str, &str)| {
+        let socket = UdpSocket::bind(own).ok()?;
+        socket.connect(far).ok()?;
+        Some(socket.local_addr().ok()?.ip())
+    };
+    let routes = [("0.0.0.0:0", "192.0.2.1:9"), ("[::]:0", "[2001:db8::1]:9")];
+    let (route, loopback): (_, IpAddr) = match bound {
+        SocketAddr::V4(_) => (routes[0], Ipv4Addr::LOCALHOST.into()),
+        SocketAddr::V6(_) => (routes[1], Ipv6Addr::LOCALHOST.into()),
+    };
+    SocketAddr::new(outward(route).unwrap_or(loopback), bound.port())
 }
 
 pub fn serve(
@@ -121,4 +141,20 @@ fn most_connections() -> usize {
 #[cfg(not(unix))]
 fn most_connections() -> usize {
     MOST_CONNECTIONS
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_address_of_every_interface_is_never_given_out() {
+        for bound in ["0.0.0.0:8080", "[::]:8080"] {
+            let given = reachable(bound.parse().unwrap());
+            assert!(
+                !given.ip().is_unspecified() && given.port() == 8080,
+                "{given}"
+            );
+        }
+    }
 }

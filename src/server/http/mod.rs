@@ -14,10 +14,12 @@ mod routes;
 mod staff;
 mod submissions;
 mod team;
+mod term;
 mod throttle;
 
 use super::ledger::{EarlierTokens, Ledger};
 use super::live::Live;
+use super::opening::Orders;
 use super::problems::ProblemLog;
 use super::tokens;
 use crate::error::Error;
@@ -31,28 +33,33 @@ use std::sync::Arc;
 pub struct Server {
     listener: TcpListener,
     router: Router,
+    /// Where others can reach it.
     pub address: SocketAddr,
     /// The staff's link, relative to the front page. The playground has no staff.
     pub staff_link: Option<String>,
     pub join_code: Option<String>,
+    /// What was read from the roster.
+    pub roster: Option<String>,
     ledger: Option<Arc<Ledger>>,
 }
 
 impl Server {
     pub fn for_contest(
         file: &Path,
+        orders: &Orders,
         data: &Path,
         address: &str,
         workers: usize,
         problems: ProblemLog,
     ) -> Result<Self, Error> {
         let (listener, address) = listener::bind(address, listener::Exposure::Anywhere)?;
-        let live = Live::start(file, data, Pool::shared(workers)?, &problems)?;
+        let live = Live::start(file, orders, data, Pool::shared(workers)?, &problems)?;
         // Only hashes are kept, so each start needs a new link to print.
         let token = live.ledger.new_staff_token(EarlierTokens::Keep)?;
         Ok(Self {
             listener,
             join_code: live.join_code().map(str::to_owned),
+            roster: live.roster.as_ref().map(|roster| roster.summary.clone()),
             ledger: Some(live.ledger.clone()),
             router: routes::for_contest(live),
             address,
@@ -69,6 +76,7 @@ impl Server {
             address,
             staff_link: None,
             join_code: None,
+            roster: None,
             ledger: None,
         })
     }

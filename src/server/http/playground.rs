@@ -10,7 +10,7 @@ use crate::server::clock;
 use crate::server::hours::Phase;
 use crate::server::practice::PracticeGround;
 use crate::server::refusal::Refusal;
-use crate::server::register::HOUSE;
+use crate::server::team::HOUSE;
 use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::http::Uri;

@@ -5,25 +5,28 @@ use super::caller::{App, Caller};
 use super::reply::{self, Reply, blocking};
 use super::{files, origin, throttle};
 use crate::seed;
-use crate::server::answers::{self, Admission, Done, Front, Limits, TeamLink, You};
+use crate::server::answers::{
+    self, Admission, Done, Front, Limits, Pass, PastContest, TeamLink, You,
+};
 use crate::server::board::{Board, Part};
 use crate::server::hours::Phase;
 use crate::server::quota::KEPT_BYTES;
 use crate::server::refusal::Refusal;
-use crate::server::register::{Arrival, TeamStatus, View};
 use crate::server::settings::Joining;
+use crate::server::team::{Arrival, TeamStatus, View};
 use crate::server::tokens;
 use crate::server::upload::MAX_UPLOAD_BYTES;
 use axum::extract::State;
 use axum::http::request::Parts;
 use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Redirect};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
 use std::sync::Arc;
 
 pub async fn contest(State(app): State<App>, request: Parts) -> Reply {
     let live = &app.live;
-    let contest = &live.finale.contest;
+    let contest = &live.finale.setting.contest;
     let kind = contest.kind();
     let now = live.ledger.now();
     let is_revealed = now.hours.is_revealed;
@@ -37,7 +40,14 @@ pub async fn contest(State(app): State<App>, request: Parts) -> Reply {
         Some(Caller::Staff) => Some(You::Staff),
         None => None,
     };
-    let events = register.events.iter();
+    let past = live.past.iter().map(|results| PastContest {
+        number: results.number,
+        name: results.name.clone(),
+        url: format!("contests/{}/", results.number),
+        commitment: results.commitment.clone(),
+        seed: results.seed.clone(),
+        events: results.events.clone(),
+    });
     reply::ok(answers::Contest {
         front: Front {
             name: contest.manifest.name.clone(),
@@ -71,10 +81,8 @@ pub async fn contest(State(app): State<App>, request: Parts) -> Reply {
             kept_bytes: KEPT_BYTES,
             submissions_per_hour: live.ledger.policy.submissions_per_hour,
         },
-        events: events
-            .filter(|event| event.is_public && is_revealed)
-            .cloned()
-            .collect(),
+        events: register.public_events(),
+        past: past.collect(),
         seed: is_revealed.then(|| live.secret.clone()),
         final_url: is_revealed.then_some("final/"),
     })
@@ -182,7 +190,7 @@ pub async fn join(
     let ledger = app.live.ledger.clone();
     let name = blocking(move || ledger.add_team(&form.name, status, Some(arrival))).await?;
     let cookie = app.cookie(&request, Some(&token));
-    let pass = tokens::pass(token);
+    let pass = Pass::new(token);
     Ok((
         cookie,
         reply::with_status(StatusCode::CREATED, TeamLink { name, pass }),
@@ -198,7 +206,13 @@ pub async fn follow_link(uri: Uri) -> Redirect {
 pub async fn enter(State(app): State<App>, request: Parts) -> Reply {
     let token = bodies::query(&request.uri, "token").unwrap_or_default();
     let accepted = reply::header_text(&request.headers, "accept").unwrap_or_default();
-    let page = match app.admit(&request, &token).await {
+    let page = match app.recognise(&request, &token) {
+        // Staff who try a team's link stay staff, and see its page.
+        Ok(Caller::Team(team)) if app.visitor(&request) == Some(Caller::Staff) => {
+            let register = app.live.ledger.register();
+            let name = utf8_percent_encode(&register.team(team)?.name, NON_ALPHANUMERIC);
+            return Ok(Redirect::to(&format!("../team?team={name}")).into_response());
+        }
         Ok(Caller::Team(_)) => "../team",
         Ok(Caller::Staff) => "../staff",
         // A person who follows a stale link should be told on a page, and not in JSON.

@@ -5,7 +5,7 @@ use crate::referee::{self, Claim, Pool, Priority, Worker};
 use crate::server::answers::{self, Refused};
 use crate::server::problems::ProblemLog;
 use crate::server::refusal::Refusal;
-use crate::server::register::TeamId;
+use crate::server::team::TeamId;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::http::header::{self, HeaderMap, HeaderValue};

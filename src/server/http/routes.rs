@@ -4,7 +4,7 @@
 use super::caller::Gateway;
 use super::playground::{self, Playground};
 use super::reply::{self, Reply};
-use super::{files, public, staff, submissions, team};
+use super::{files, public, staff, submissions, team, term};
 use crate::server::live::Live;
 use crate::server::problems::ProblemLog;
 use crate::server::refusal::Refusal;
@@ -25,6 +25,8 @@ pub fn for_contest(live: Live) -> Router {
         .route("/final/{*file}", get(public::final_results))
         .route("/api/final/", get(public::final_results))
         .route("/api/final/{*file}", get(public::final_results))
+        .route("/contests/{*file}", get(term::past_results))
+        .route("/api/packets/{*file}", get(term::packet))
         .route("/api/contest", get(public::contest))
         .route("/api/kit", get(public::kit))
         .route("/api/standings", get(public::standings))
@@ -38,6 +40,7 @@ pub fn for_contest(live: Live) -> Router {
         .route("/api/submissions", post(team::submit))
         .route("/api/submissions/{id}", get(submissions::state))
         .route("/api/submissions/{id}/source", get(submissions::source))
+        .route("/api/submissions/{id}/file", get(submissions::file))
         .route("/api/submissions/{id}/games", get(submissions::games))
         .route("/api/submissions/{id}/games/{game}", get(submissions::game))
         .route("/api/staff", get(staff::overview))
@@ -48,6 +51,10 @@ pub fn for_contest(live: Live) -> Router {
         .route("/api/staff/remove", post(staff::remove))
         .route("/api/staff/extend", post(staff::extend))
         .route("/api/staff/close", post(staff::close))
+        .route("/api/staff/close-at", post(staff::close_at))
+        .route("/api/staff/rename", post(staff::rename))
+        .route("/api/staff/join-teams", post(staff::join_teams))
+        .route("/api/staff/grades.csv", get(term::grades))
         .route("/api/staff/thaw", post(staff::thaw))
         .route("/api/staff/joining", post(staff::joining))
         .route("/api/staff/reveal", post(staff::reveal))

@@ -4,20 +4,22 @@ use super::bodies::JsonBody;
 use super::caller::{App, Staff};
 use super::reply::{self, Reply, blocking};
 use crate::server::answers::{
-    Done, Job, NewClose, Overview, Progress, Space, SubmissionState, TeamLine, TeamLink, TeamLinks,
-    Work,
+    Done, Job, NewClose, Overview, Pass, Progress, Space, SubmissionState, TeamLine, TeamLink,
+    TeamLinks, Work,
 };
 use crate::server::hours::{Moment, Phase};
 use crate::server::ledger::{EarlierTokens, Ledger};
 use crate::server::live::Live;
 use crate::server::refusal::Refusal;
-use crate::server::register::{Event, Submission, Team, TeamId, TeamStatus};
-use crate::server::{clock, folder, lookalikes, tokens};
+use crate::server::register::{Event, Publicity, Register};
+use crate::server::team::{Submission, Team, TeamId, TeamStatus};
+use crate::server::{clock, folder, lookalikes, names, tokens};
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::http::request::Parts;
 use axum::response::IntoResponse;
 use serde::Deserialize;
+use std::collections::HashSet;
 
 /// The longest extension, which is a year.
 const MOST_MINUTES: u32 = 525_600;
@@ -32,7 +34,9 @@ fn describe(live: &Live) -> Overview {
     let job = |team: &Team, submission: &Submission| {
         let (work, progress) = match on_the_ladder.get(&submission.id) {
             Some(progress) => (Work::Ladder, *progress),
-            None if submission.check.is_none() => (Work::Check, Progress::default()),
+            None if team.to_check().any(|each| each.id == submission.id) => {
+                (Work::Check, Progress::default())
+            }
             None => return None,
         };
         let has_begun = progress.played > 0;
@@ -48,12 +52,24 @@ fn describe(live: &Live) -> Overview {
             progress,
         })
     };
+    let on_roster: Option<HashSet<_>> = live.roster.as_ref().map(|roster| {
+        roster
+            .teams
+            .iter()
+            .map(|name| names::folded(name))
+            .collect()
+    });
     let line = |team: &Team| TeamLine {
         name: team.name.clone(),
         submissions: team.submissions.len(),
         counts: team.entry().map(|entry| entry.id),
         is_removed: team.status.is_removed,
         has_signed_in: team.status.has_signed_in,
+        has_link: team.status.token_hash.is_some(),
+        is_off_roster: on_roster.as_ref().is_some_and(|on_roster| {
+            let mut own = team.former_names.iter().chain([&team.name]);
+            !own.any(|name| on_roster.contains(&names::folded(name)))
+        }),
         last_ms: team.submissions.last().map(|last| last.time_ms),
     };
     let space = Space {
@@ -77,8 +93,9 @@ fn describe(live: &Live) -> Overview {
         workers: live.pool.size(),
         r#final,
         join_code: live.join_code().map(str::to_owned),
+        roster: live.roster.as_ref().map(|roster| roster.summary.clone()),
         seed: live.secret.clone(),
-        rules: live.finale.contest.rules.shown(),
+        rules: live.finale.setting.contest.rules.shown(),
         warnings: live.warnings.clone(),
         problem: live.ledger.problems.latest(),
         events: register.events.clone(),
@@ -107,7 +124,7 @@ pub async fn add_team(
             ..TeamStatus::default()
         };
         let name = app.live.ledger.add_team(&form.name, status, None)?;
-        let pass = tokens::pass(token);
+        let pass = Pass::new(token);
         Ok(reply::with_status(
             StatusCode::CREATED,
             TeamLink { name, pass },
@@ -126,11 +143,11 @@ pub async fn link(State(app): State<App>, _: Staff, JsonBody(form): JsonBody<Nam
     blocking(move || reply::ok(replace_token(&app.live.ledger, team)?)).await
 }
 
-/// Makes a new link for every team that has never signed in.
+/// Makes a link for every team that has none. One that has been sent may be about to be opened.
 pub async fn links(State(app): State<App>, _: Staff) -> Reply {
     blocking(move || {
         let ledger = &app.live.ledger;
-        let absent = |team: &Team| (!team.status.has_signed_in).then_some(team.id);
+        let absent = |team: &Team| team.status.token_hash.is_none().then_some(team.id);
         let teams: Vec<_> = ledger
             .register()
             .competing_teams()
@@ -145,13 +162,10 @@ pub async fn links(State(app): State<App>, _: Staff) -> Reply {
 
 fn replace_token(ledger: &Ledger, team: TeamId) -> Result<TeamLink, Refusal> {
     let token = tokens::new()?;
-    ledger.change_team(team, |status, _, _| {
-        status.token_hash = Some(tokens::hash(&token));
-        Ok(None)
-    })?;
+    ledger.replace_token(team, &token)?;
     Ok(TeamLink {
         name: ledger.register().team(team)?.name.clone(),
-        pass: tokens::pass(token),
+        pass: Pass::new(token),
     })
 }
 
@@ -160,7 +174,7 @@ pub async fn replace_own_link(State(app): State<App>, _: Staff, request: Parts) 
     let ledger = app.live.ledger.clone();
     let token = blocking(move || ledger.new_staff_token(EarlierTokens::Revoke)).await?;
     let cookie = app.cookie(&request, Some(&token));
-    Ok((cookie, reply::ok(tokens::pass(token))).into_response())
+    Ok((cookie, reply::ok(Pass::new(token))).into_response())
 }
 
 #[derive(Deserialize)]
@@ -175,16 +189,45 @@ pub async fn remove(State(app): State<App>, _: Staff, JsonBody(form): JsonBody<R
         app.live.ledger.change_team(team, |status, team, hours| {
             hours.check_not_revealed()?;
             let verb = if form.removed { "removed" } else { "restored" };
-            let event = Event {
-                time_ms: clock::now_ms(),
-                text: format!("Staff {verb} {}.", team.name),
-                is_public: false,
-            };
+            let event = Event::now(format!("Staff {verb} {}.", team.name), Publicity::Staff);
             let is_news = status.is_removed != form.removed;
             status.is_removed = form.removed;
             Ok(is_news.then_some(event))
         })?;
         app.live.checker.wake(team);
+        reply::ok(Done {})
+    })
+    .await
+}
+
+#[derive(Deserialize)]
+pub struct Renaming {
+    team: String,
+    name: String,
+}
+
+pub async fn rename(State(app): State<App>, _: Staff, JsonBody(form): JsonBody<Renaming>) -> Reply {
+    let team = app.live.ledger.register().team_named(&form.team)?.id;
+    blocking(move || app.live.ledger.rename(team, &form.name)).await?;
+    reply::ok(Done {})
+}
+
+#[derive(Deserialize)]
+pub struct Union {
+    team: String,
+    into: String,
+}
+
+pub async fn join_teams(
+    State(app): State<App>,
+    _: Staff,
+    JsonBody(form): JsonBody<Union>,
+) -> Reply {
+    let id_of = |name| Ok::<_, Refusal>(app.live.ledger.register().team_named(name)?.id);
+    let (team, heir) = (id_of(&form.team)?, id_of(&form.into)?);
+    blocking(move || {
+        app.live.ledger.join_teams(team, heir)?;
+        app.live.checker.wake(heir);
         reply::ok(Done {})
     })
     .await
@@ -219,7 +262,7 @@ pub async fn extend(
         let message = format!("minutes must be from 1 to {MOST_MINUTES}");
         return Err(Refusal::malformed(message));
     }
-    move_close(app, move |Moment { time_ms, hours }| {
+    move_close(app, move |Moment { time_ms, hours }, _| {
         let from_ms = match hours.has_closed {
             true => time_ms,
             false => hours.closes_ms.unwrap_or(hours.opens_ms).max(time_ms),
@@ -230,19 +273,47 @@ pub async fn extend(
 }
 
 pub async fn close(State(app): State<App>, _: Staff) -> Reply {
-    move_close(app, |now| match now.phase() {
+    move_close(app, |now, _| match now.phase() {
         Phase::Before => Err(Refusal::conflict("the contest has not opened")),
         _ => Ok(now.hours.closes_ms.unwrap_or(now.time_ms).min(now.time_ms)),
     })
     .await
 }
 
+#[derive(Deserialize)]
+pub struct Closing {
+    closes_ms: i64,
+}
+
+pub async fn close_at(
+    State(app): State<App>,
+    _: Staff,
+    JsonBody(Closing { closes_ms }): JsonBody<Closing>,
+) -> Reply {
+    move_close(app, move |now, register| {
+        let latest_ms = now.time_ms + i64::from(MOST_MINUTES) * 60_000;
+        if closes_ms <= now.hours.opens_ms || closes_ms > latest_ms {
+            return Err(Refusal::malformed(
+                "the close must be after the opening, and within a year from now",
+            ));
+        }
+        let mut sent = register.teams.values().flat_map(|team| &team.submissions);
+        if closes_ms <= now.time_ms && sent.any(|submission| submission.time_ms >= closes_ms) {
+            return Err(Refusal::conflict(
+                "submissions have been accepted since that time",
+            ));
+        }
+        Ok(closes_ms)
+    })
+    .await
+}
+
 async fn move_close(
     app: App,
-    closes_ms: impl FnOnce(Moment) -> Result<i64, Refusal> + Send + 'static,
+    closes_ms: impl FnOnce(Moment, &Register) -> Result<i64, Refusal> + Send + 'static,
 ) -> Reply {
-    let change = |now: &mut Moment, _: &_| {
-        let closes_ms = closes_ms(*now)?;
+    let change = |now: &mut Moment, register: &Register| {
+        let closes_ms = closes_ms(*now, register)?;
         let had_closed = now.hours.has_closed;
         now.hours.close_at(Some(closes_ms), now.time_ms);
         let close = clock::shown(closes_ms);
@@ -279,6 +350,12 @@ pub async fn thaw(State(app): State<App>, _: Staff, JsonBody(form): JsonBody<Tha
 }
 
 pub async fn reveal(State(app): State<App>, _: Staff) -> Reply {
-    blocking(move || app.live.finale.reveal()).await?;
-    reply::ok(Done {})
+    blocking(move || {
+        app.live.finale.reveal()?;
+        if let Err(error) = app.live.keep_revealed_seed() {
+            app.live.ledger.problems.report(error);
+        }
+        reply::ok(Done {})
+    })
+    .await
 }

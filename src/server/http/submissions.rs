@@ -11,10 +11,13 @@ use crate::server::answers::{
 use crate::server::ladder::Member;
 use crate::server::practice::while_someone_waits;
 use crate::server::refusal::Refusal;
-use crate::server::register::View;
 use crate::server::secrecy::{self, Side};
+use crate::server::team::View;
 use axum::extract::{FromRequestParts, Path, State};
+use axum::http::header;
 use axum::http::request::Parts;
+use axum::response::IntoResponse;
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -65,6 +68,23 @@ pub async fn source(State(app): State<App>, visible: Visible) -> Reply {
         reply::ok(Source {
             files: files.collect(),
         })
+    })
+    .await
+}
+
+/// Gives the upload as it was sent.
+pub async fn file(State(app): State<App>, visible: Visible) -> Reply {
+    with_effort(app, visible, |app, visible, _| {
+        let upload = app.live.ledger.database().upload(visible.status.id)?;
+        let name = utf8_percent_encode(&upload.file_name, NON_ALPHANUMERIC);
+        let headers = [
+            (header::CONTENT_TYPE, "application/octet-stream".to_owned()),
+            (
+                header::CONTENT_DISPOSITION,
+                format!("attachment; filename*=UTF-8''{name}"),
+            ),
+        ];
+        Ok((headers, upload.bytes).into_response())
     })
     .await
 }
@@ -213,7 +233,12 @@ impl Meeting {
 /// A team meets those on the public board, so that a freeze hides its rivals' news from it too.
 fn meetings(app: &App, visible: &Visible) -> Result<Vec<Meeting>, Refusal> {
     let status = &visible.status;
-    if status.check.is_none() || status.state == SubmissionState::Rejected || status.is_dropped {
+    let is_past = status.contest as usize <= app.live.past.len();
+    if is_past
+        || status.check.is_none()
+        || status.state == SubmissionState::Rejected
+        || status.is_dropped
+    {
         return Ok(Vec::new());
     }
     let own = Arc::new(Player::new(app.live.ledger.plugin(status.id)?));

@@ -2,13 +2,15 @@
 
 use super::bodies::{self, FRAMING_BYTES, JsonBody};
 use super::caller::{App, Caller, ForTeam};
-use super::editor;
 use super::reply::{self, Reply, blocking};
+use super::{editor, term};
 use crate::seed;
 use crate::server::answers::{self, Accepted, Chosen, SubmissionStatus};
 use crate::server::ledger::Delivery;
 use crate::server::refusal::Refusal;
-use crate::server::register::{Event, LadderFigures, Submission, SubmissionId, Team};
+use crate::server::register::{Event, Publicity};
+use crate::server::team::View;
+use crate::server::team::{LadderFigures, Submission, SubmissionId, Team};
 use crate::server::tokens;
 use crate::server::upload::{MAX_UPLOAD_BYTES, Upload};
 use axum::body::Body;
@@ -29,6 +31,7 @@ pub async fn practice(State(app): State<App>, caller: Caller, body: Body) -> Rep
 
 pub async fn submit(
     State(app): State<App>,
+    caller: Caller,
     ForTeam(team): ForTeam,
     request: Parts,
     body: Body,
@@ -41,13 +44,19 @@ pub async fn submit(
     let ledger = &app.live.ledger;
     // This spares a hopeless upload the wait. The ledger judges it again, by the time of
     // its last byte.
-    let first = ledger.check_may_submit(team, ledger.now(), request_key.as_deref())?;
+    let mut delivery = Delivery {
+        team,
+        moment: ledger.now(),
+        request_key,
+        is_by_staff: caller == Caller::Staff,
+    };
+    let first = ledger.check_may_submit(&delivery)?;
     let _under_way = app.effort.begin(team)?;
     let (bytes, _room) = bodies::read(body, MAX_UPLOAD_BYTES, FRAMING_BYTES).await?;
     if let Some(id) = first {
         return Ok(reply::with_status(StatusCode::ACCEPTED, Accepted { id }));
     }
-    let moment = ledger.now();
+    delivery.moment = ledger.now();
     let files = bodies::files(request, bytes).await?;
     if files.iter().map(|(_, bytes)| bytes.len()).sum::<usize>() > MAX_UPLOAD_BYTES {
         return Err(bodies::too_large(MAX_UPLOAD_BYTES));
@@ -57,12 +66,7 @@ pub async fn submit(
     let id = blocking(move || {
         let upload = Upload::of_files(files);
         let upload = upload.map_err(|error| Refusal::malformed(error.to_string()))?;
-        let id = app.live.ledger.submit(Delivery {
-            team,
-            moment,
-            request_key,
-            upload,
-        })?;
+        let id = app.live.ledger.submit(delivery, upload)?;
         app.live.checker.wake(team);
         Ok(id)
     });
@@ -74,8 +78,14 @@ pub async fn overview(State(app): State<App>, ForTeam(id): ForTeam, request: Par
     let now_ms = app.live.ledger.now().time_ms;
     let progress = app.live.ladder.progress();
     let is_own = app.visitor(&request) == Some(Caller::Team(id));
+    let finals = term::finals_of(&app.live, id);
     let register = app.live.ledger.register();
     let team = register.team(id)?;
+    let earlier = team
+        .earlier
+        .iter()
+        .rev()
+        .map(|each| SubmissionStatus::of(team, each));
     let mut submissions = Vec::new();
     let mut last_figures = None;
     for submission in &team.submissions {
@@ -101,6 +111,8 @@ pub async fn overview(State(app): State<App>, ForTeam(id): ForTeam, request: Par
         notices: notices(team),
         submissions_left: team.submissions_left(per_hour, now_ms),
         submissions,
+        earlier_submissions: earlier.collect(),
+        finals,
     })
 }
 
@@ -115,7 +127,7 @@ fn notices(team: &Team) -> Vec<String> {
     if team.status.is_removed {
         return vec!["Staff have removed this team, so none of its submissions counts.".into()];
     }
-    let number = |submission: &Submission| team.number_of(submission.id);
+    let number = |submission: &Submission| team.number_of(submission);
     let entry = team.entry().map(number);
     let mut notices = Vec::new();
     if let Some(latest) = team.submissions.last()
@@ -163,12 +175,10 @@ pub async fn choose(
             let chosen = id.map(|id| choosable(team, id)).transpose()?;
             let is_news = caller == Caller::Staff && status.chosen != id;
             status.chosen = id;
-            Ok(is_news.then(|| Event {
-                time_ms: now.time_ms,
-                text: describe_substitution(team, chosen),
-                is_public: true,
-            }))
+            Ok(is_news
+                .then(|| Event::now(describe_substitution(team, chosen), Publicity::AtTheReveal)))
         })?;
+        app.live.checker.wake(team);
         reply::ok(Chosen { chosen: id })
     })
     .await
@@ -177,9 +187,9 @@ pub async fn choose(
 fn choosable(team: &Team, id: SubmissionId) -> Result<&Submission, Refusal> {
     match team.submission(id) {
         None => Err(Refusal::not_found("submission")),
-        Some(found) if !found.has_passed() => Err(Refusal::conflict(
-            "only a submission that has passed its check can count",
-        )),
+        Some(found) if !found.has_passed() && (found.check.is_some() || !found.is_dormant) => Err(
+            Refusal::conflict("only a submission that has passed its check can count"),
+        ),
         Some(found) if found.kept_bytes.is_none() => Err(Refusal::dropped()),
         Some(found) => Ok(found),
     }
@@ -190,13 +200,8 @@ fn describe_substitution(team: &Team, chosen: Option<&Submission>) -> String {
     let Some(chosen) = chosen else {
         return format!("Staff made the latest submission of {name} count.");
     };
-    let replaced = if team.is_entry_in_doubt() {
-        team.next_to_check()
-    } else {
-        team.entry()
-    };
-    let [number, replaced] =
-        [chosen, replaced.unwrap_or(chosen)].map(|each| team.number_of(each.id));
+    let replaced = team.awaited_in(View::Live).or(team.entry());
+    let [number, replaced] = [chosen, replaced.unwrap_or(chosen)].map(|each| team.number_of(each));
     if number == replaced {
         return format!("Staff made submission #{number} of {name} count.");
     }

@@ -3,7 +3,7 @@
 use super::reply::header_text;
 use crate::server::clock;
 use crate::server::refusal::Refusal;
-use crate::server::register::TeamId;
+use crate::server::team::TeamId;
 use crate::sync::lock;
 use axum::http::request::Parts;
 use std::collections::HashMap;

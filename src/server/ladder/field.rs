@@ -10,9 +10,8 @@ use crate::referee::{self, Claim, Player, Pool, Priority};
 use crate::server::answers::Progress;
 use crate::server::board::{Boards, Margin, Snapshot};
 use crate::server::ledger::Ledger;
-use crate::server::register::{
-    HOUSE, LadderFigures, Register, Submission, SubmissionId, Team, View,
-};
+use crate::server::register::Register;
+use crate::server::team::{HOUSE, LadderFigures, Submission, SubmissionId, Team, View};
 use crate::sync::lock;
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
@@ -166,6 +165,7 @@ impl Field {
     /// Brings the members and the boards up to date with the register.
     fn advance(&mut self) -> Result<(), Error> {
         let now_ms = self.ledger.now().time_ms;
+        self.follow_renamings();
         let restored_at = match self.restored_at {
             Some(restored_at) => restored_at,
             None => self.restore()?,
@@ -224,6 +224,28 @@ impl Field {
             self.ledger.set_figures(figures)?;
         }
         self.tidy()
+    }
+
+    /// A member plays under its team's name, so if that changes the field is found again. The store
+    /// has its games under any name.
+    fn follow_renamings(&mut self) {
+        let register = self.ledger.register();
+        let mut renamed = BTreeSet::new();
+        let mut has_joined_another = false;
+        for member in self.members.iter().filter(|member| !member.is_house()) {
+            match register.teams.get(&member.team) {
+                Some(team) if team.name == member.name() => {}
+                Some(team) => _ = renamed.insert((member.name().to_owned(), team.name.clone())),
+                None => has_joined_another = true,
+            }
+        }
+        drop(register);
+        for (old, new) in &renamed {
+            self.boards.rename(old, new);
+        }
+        if has_joined_another || !renamed.is_empty() {
+            self.start_over();
+        }
     }
 
     /// Finds again who was on the boards.

@@ -4,7 +4,7 @@ use super::games::Games;
 use super::member::{Member, MemberId};
 use crate::contest::{Contest, Fixture, Line, Standings, twins};
 use crate::error::Error;
-use crate::server::register::{LadderFigures, SubmissionId};
+use crate::server::team::{LadderFigures, SubmissionId};
 use crate::sync::lock;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};

@@ -3,7 +3,7 @@
 use crate::contest::GameResult;
 use crate::referee::Player;
 use crate::server::answers::Progress;
-use crate::server::register::{HOUSE, SubmissionId, TeamId};
+use crate::server::team::{HOUSE, SubmissionId, TeamId};
 use crate::sync::lock;
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};

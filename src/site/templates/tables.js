@@ -50,15 +50,18 @@ function makeSortable(table) {
  * @param {string} query
  */
 function fits(row, query) {
-  const quoted = query.match(/^"(.*)"$/);
-  if (quoted) return row.querySelector('th > :first-child')?.textContent === quoted[1];
-  const text = withoutAccents([...row.cells].map((cell) => cell.textContent).join(' '));
-  return withoutAccents(query).split(' ').every((word) => text.includes(word));
+  const quoted = query.trim().match(/^["“”„](.*)["“”]$/);
+  if (quoted) return folded(row.querySelector('th > :first-child')?.textContent ?? '') === folded(quoted[1]);
+  const text = folded([...row.cells].map((cell) => cell.textContent).join(' '));
+  return folded(query).split(' ').every((word) => text.includes(word));
 }
 
-/** @param {string} text */
-function withoutAccents(text) {
-  return text.normalize('NFD').replace(/\p{Mark}/gu, '').toLowerCase();
+/**
+ * Drops the differences that someone who types a name would not mean.
+ * @param {string} text
+ */
+function folded(text) {
+  return text.normalize('NFD').replace(/\p{Mark}/gu, '').replace(/[‘’]/g, "'").toLowerCase();
 }
 
 /** @param {HTMLTableElement} table */
@@ -70,11 +73,15 @@ function makeFilterable(table) {
   bar.className = 'filter';
   bar.append(input, count);
   (table.closest('.scroll') ?? table).before(bar);
-  input.oninput = () => {
+  const filter = () => {
     const rows = [...table.tBodies[0].rows];
     for (const row of rows) row.hidden = !fits(row, input.value);
-    count.value = input.value && `${rows.filter((row) => !row.hidden).length} of ${rows.length}`;
+    const whole = 'isCut' in table.dataset ? `the ${rows.length} that are listed; games.csv has more` : rows.length;
+    count.value = input.value && `${rows.filter((row) => !row.hidden).length} of ${whole}`;
   };
+  input.oninput = filter;
+  // After Back, the browser puts the text in again without saying so.
+  addEventListener('pageshow', () => setTimeout(filter));
 }
 
 /** A head-to-head cell leads to `#against=NAME`. */

@@ -24,8 +24,9 @@ function phaseNote(phase) {
   if (isLive) return 'This is the live board, which only staff can see. Keep it off the projector.';
   if (phase === 'before') return `The contest opens at ${moment(contest.opens_ms)}.`;
   if (phase === 'frozen') return 'The board is frozen until the reveal. Submissions still count.';
-  if (phase === 'closed') return 'The contest is closed. This is the ladder; staff will reveal the final.';
-  return contest.events.map(({ text }) => text).join(' ');
+  const ladder = contest.is_frozen ? 'This is the ladder as it froze' : 'This is the ladder';
+  if (phase === 'closed') return `The contest is closed. ${ladder}; staff will reveal the final.`;
+  return phase === 'revealed' ? contest.events.map(({ text }) => text).join(' ') : '';
 }
 
 /** @param {Standings} board */
@@ -47,7 +48,10 @@ async function update() {
   const hasChanged = JSON.stringify(latest) !== JSON.stringify(board);
   if (hasChanged) series = (await get(`history?${audience}`)).series;
   // Only those who were watching at the moment of the reveal are kept in suspense.
-  if (board && board.phase !== 'revealed' && phase === 'revealed') find('page').classList.add('revealing');
+  if (board && board.phase !== 'revealed' && phase === 'revealed') {
+    find('page').classList.add('revealing');
+    for (const scrolled of [window, find('standings')]) scrolled.scrollTo(0, 0);
+  }
   board = latest;
 
   const isHidingNews = phase === 'frozen' || phase === 'closed';

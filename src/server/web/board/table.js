@@ -7,7 +7,9 @@ import { assignPens, penClass } from './pens.js';
 /** @import { Measure, Standing, Standings } from '../common/answers.js' */
 
 const SLIDE = { duration: 600, easing: 'ease-in-out' };
-const PODIUM_PLACES = 3;
+const PODIUM_PLACES = [1, 2, 3];
+/** Teams that tie share a step, which names only so many of them. */
+const MOST_ON_A_STEP = 2;
 /** The reveal uncovers this many places one by one, from the last to the first. */
 const SUSPENSEFUL_PLACES = 8;
 
@@ -39,23 +41,33 @@ export function showTable({ standings, measures, house }, ownTeam) {
 }
 
 /** @param {Standings} board */
-export function showPodium({ phase, standings, measures: [measure] }) {
-  const isWinner = (/** @type {Standing} */ line) => line.rank <= PODIUM_PLACES && line[measure.key] !== null;
-  const winners = phase === 'revealed' ? standings.filter(isWinner) : [];
-  find('podium').hidden = winners.length === 0;
-  showRows(find('podium'), winners, ({ entry }) => entry, (line) => {
-    const place = make('li', `card place-${line.rank}`,
-      make('span', 'medal', String(line.rank)),
-      make('bdi', {}, line.entry),
-      make('span', 'muted', `${measure.title} ${figure(line[measure.key], measure)}`));
-    place.style.setProperty('--suspense', String(suspense(line, standings)));
+export function showPodium({ phase, standings, measures }) {
+  const [first] = measures;
+  const cardFor = (/** @type {Measure} */ measure, /** @type {number} */ rank, /** @type {string} */ medal) => {
+    const rankOf = (/** @type {Standing} */ line) => (measure === first ? line.rank : line[`${measure.key}_rank`]);
+    const lines = standings.filter((line) => rankOf(line) === rank && line[measure.key] !== null);
+    return { measure, rank, medal, lines };
+  };
+  // Keepers rank apart from runners, and so have a winner of their own.
+  const apart = measures.filter(({ key }) => key === 'keeper_score').map((measure) => cardFor(measure, 1, '★'));
+  const cards = [...PODIUM_PLACES.map((rank) => cardFor(first, rank, String(rank))), ...apart]
+    .filter(({ lines }) => phase === 'revealed' && lines.length > 0);
+  find('podium').hidden = cards.length === 0;
+  showRows(find('podium'), cards, ({ medal }) => medal, ({ measure, rank, medal, lines }) => {
+    const others = lines.length - MOST_ON_A_STEP;
+    const place = make('li', `card place-${rank}`,
+      make('span', 'medal', medal),
+      ...lines.slice(0, MOST_ON_A_STEP).map(({ entry }) => make('bdi', {}, entry)),
+      others > 0 && make('span', {}, `and ${others} more`),
+      make('span', 'muted', `${measure.title} ${figure(lines[0][measure.key], measure)}`));
+    place.style.setProperty('--suspense', String(suspense({ rank }, standings)));
     return place;
   });
 }
 
 /**
  * How many beats of the reveal pass before a line is uncovered.
- * @param {Standing} line
+ * @param {{rank: number}} line
  * @param {Standing[]} standings
  */
 function suspense({ rank }, standings) {

@@ -26,6 +26,10 @@ is_frozen: boolean, commitment: string, rules: Array<[string, string]>, explanat
  */
 events: Array<Event>,
 /**
+ * The earlier contests of the term, oldest first.
+ */
+past: Array<PastContest>,
+/**
  * These two come with the reveal.
  */
 seed?: string, final_url?: string, name: string, playground: boolean, game: string, game_title: string, roles: Array<string>, phase: Phase, now_ms: number, closes_ms: number | null, freezes_ms: number | null, you: You | null, };
@@ -76,6 +80,20 @@ locals: Array<Local>, };
 
 export type GameName = { game: string, title: string, };
 
+export type Grade = {
+/**
+ * A house player has none.
+ */
+team: number | null,
+/**
+ * Its name at the time.
+ */
+name: string, rank: number | null,
+/**
+ * Why it has no rank.
+ */
+reason: string | null, figures: { [key in string]: number }, games: number, faults: number, submission: number | null, submitted_ms: number | null, };
+
 export type History = { phase: Phase, series: Array<Series>, };
 
 export type Hold = { entry: string,
@@ -116,7 +134,11 @@ export type Lookalikes = { teams: Array<string>, reason: string, };
 
 export type Measure = { key: string, title: string, decimals: number, lower_is_better: boolean, };
 
-export type Overview = { teams: Array<TeamLine>, queue: Array<Job>, workers: number, final: Final, join_code: string | null, seed: string, rules: Array<[string, string]>,
+export type Overview = { teams: Array<TeamLine>, queue: Array<Job>, workers: number, final: Final, join_code: string | null,
+/**
+ * What was read from the roster.
+ */
+roster: string | null, seed: string, rules: Array<[string, string]>,
 /**
  * What staff should know of the rules.
  */
@@ -131,6 +153,8 @@ export type Pass = { token: string,
  * The address that signs its holder in, relative to the front page.
  */
 link: string, };
+
+export type PastContest = { number: number, name: string, url: string, commitment: string, seed: string | null, events: Array<Event>, };
 
 export type Phase = "before" | "open" | "frozen" | "closed" | "revealed";
 
@@ -228,7 +252,11 @@ export type Submission = { progress: Progress | null,
  */
 change: { [key in string]: number } | null, id: number,
 /**
- * Its number among its team's submissions, from 1.
+ * The contest that it was sent to, by its number in the term.
+ */
+contest: number,
+/**
+ * Its number among its team's submissions to that, from 1.
  */
 number: number, time_ms: number, file_name: string, language: Language | null, state: SubmissionState,
 /**
@@ -242,6 +270,24 @@ is_dropped: boolean, fault: RoleFault | null, check: Check | null, figures: { [k
 
 export type SubmissionState = "queued" | "playing" | "ranked" | "rejected";
 
+export type SubmissionStatus = { id: number,
+/**
+ * The contest that it was sent to, by its number in the term.
+ */
+contest: number,
+/**
+ * Its number among its team's submissions to that, from 1.
+ */
+number: number, time_ms: number, file_name: string, language: Language | null, state: SubmissionState,
+/**
+ * Whether it passed, but gave way to another before it was ranked.
+ */
+is_superseded: boolean,
+/**
+ * Whether its files were dropped, to make room for newer ones.
+ */
+is_dropped: boolean, fault: RoleFault | null, check: Check | null, figures: { [key in string]: number } | null, };
+
 export type Team = { name: string,
 /**
  * Staff are not given these two.
@@ -250,9 +296,31 @@ token: string | null, link: string | null, counts: number | null, chosen: number
 /**
  * Newest first.
  */
-submissions: Array<Submission>, };
+submissions: Array<Submission>,
+/**
+ * Its submissions to earlier contests, newest first.
+ */
+earlier_submissions: Array<SubmissionStatus>,
+/**
+ * Its revealed finals, newest first.
+ */
+finals: Array<TeamFinal>, };
 
-export type TeamLine = { name: string, submissions: number, counts: number | null, is_removed: boolean, has_signed_in: boolean, last_ms: number | null, };
+export type TeamFinal = { contest: number, name: string,
+/**
+ * How many were ranked.
+ */
+field: number, measures: Array<Measure>, grade: Grade,
+/**
+ * Its public page, and its private packet.
+ */
+page_url: string | null, packet_url: string | null, };
+
+export type TeamLine = { name: string, submissions: number, counts: number | null, is_removed: boolean, has_signed_in: boolean, has_link: boolean,
+/**
+ * Whether there is a roster, which does not have it.
+ */
+is_off_roster: boolean, last_ms: number | null, };
 
 export type TeamLink = { name: string, token: string,
 /**

@@ -111,6 +111,15 @@ export function showOne(parent, item, makeNode) {
 }
 
 /**
+ * Has the browser save a table. Without the mark at its start, Excel would garble its accents.
+ * @param {string} name
+ * @param {string} csv
+ */
+export function downloadTable(name, csv) {
+  download(name, `\ufeff${csv}`);
+}
+
+/**
  * Has the browser save some text as a file.
  * @param {string} name
  * @param {string} text

@@ -57,6 +57,8 @@ export async function refreshContest() {
 
 /** @param {Contest} latest */
 function adopt(latest) {
+  // Little of a page is true of the next contest, which may be of the other game.
+  if (contest && contest.past?.length !== latest.past?.length) location.reload();
   contest = latest;
   clockOffsetMs = contest.now_ms - Date.now();
 }

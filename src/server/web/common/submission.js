@@ -19,6 +19,7 @@ export function stateBadge(submission) {
   const { state, progress, check } = submission;
   if (state === 'rejected') return make('span', 'badge bad', 'Rejected');
   if (state === 'ranked') return make('span', 'badge good', 'Ranked');
+  if (submission.is_superseded && !check) return make('span', 'badge', 'Not checked under the present rules');
   if (submission.is_superseded) return make('span', 'badge', 'Replaced before it played');
   if (!check) return make('span', 'badge busy', state === 'queued' ? 'Waiting for its check' : 'Being checked');
   return make('span', 'badge busy', progress?.games ? `Playing ${progress.played} of ${progress.games}` : 'Playing');

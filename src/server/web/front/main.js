@@ -1,6 +1,6 @@
 // The front page: the rules in brief, the clock and the commitment.
 
-import { find, setText, showOne } from '../common/dom.js';
+import { find, make, setText, showOne, showRows } from '../common/dom.js';
 import { showEvents } from '../common/events.js';
 import { factList, ruleList } from '../common/facts.js';
 import { openShell, readClock, watchContest } from '../common/shell.js';
@@ -25,10 +25,23 @@ function showHours({ opens_ms: opens, freezes_ms: freezes, closes_ms: closes, li
 }
 
 /** @param {Contest} contest */
-function showRules({ rules, seed }) {
+function showRules({ rules, seed, commitment }) {
+  setText(find('commitment'), commitment);
   showOne(find('rules'), rules, ruleList);
   find('revealed-seed').hidden = seed === undefined;
   setText(find('seed'), seed ?? '');
+}
+
+/** @param {Contest} contest */
+function showPast({ past }) {
+  find('past-card').hidden = past.length === 0;
+  showRows(find('past'), past, ({ number }) => number, ({ number, name, url, commitment, seed, events }) =>
+    make('div', {},
+      make('a', { href: url }, `${number}. `, make('bdi', {}, name)),
+      make('details', 'muted',
+        make('summary', {}, 'Its commitment and seed'),
+        factList([['Commitment', commitment], ...seed === null ? [] : [['Seed', seed]]]),
+        ...events.map(({ time_ms: time, text }) => make('p', {}, `${moment(time)} ${text}`)))));
 }
 
 function showBigClock() {
@@ -41,10 +54,10 @@ const contest = await openShell('Contest');
 setText(find('name'), contest.name);
 setText(find('game-title'), contest.game_title);
 setText(find('explanation'), contest.explanation);
-setText(find('commitment'), contest.commitment);
 document.querySelector(`[data-game="${contest.game}"]`)?.removeAttribute('hidden');
 watchContest(showRules);
 watchContest(showHours);
+watchContest(showPast);
 watchContest(({ events }) => showEvents(find('events'), events));
 showBigClock();
 setInterval(showBigClock, CLOCK_TICK_MS);

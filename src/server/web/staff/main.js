@@ -6,8 +6,8 @@ import { find, make, setText, showOne, showRows } from '../common/dom.js';
 import { showEvents } from '../common/events.js';
 import { ruleList } from '../common/facts.js';
 import { get, poll, post } from '../common/server.js';
-import { openShell, refreshContest, turnAway, watchContest } from '../common/shell.js';
-import { capitalised, counted, fileSize, moment, sentence } from '../common/words.js';
+import { openShell, refreshContest, serverNow, turnAway, watchContest } from '../common/shell.js';
+import { capitalised, countdown, counted, fileSize, moment, sentence } from '../common/words.js';
 import { describeFinal, showFinal } from './final.js';
 import { replaceStaffLink } from './links.js';
 import { bindTeams, showLookalikes, showTeams } from './teams.js';
@@ -16,12 +16,17 @@ import { bindTeams, showLookalikes, showTeams } from './teams.js';
 
 let contest = await openShell('Staff');
 
+/** @param {number} ms */
+function zoned(ms) {
+  return moment(ms, { timeZoneName: 'short' });
+}
+
 /** @param {Final} final */
 function describeHours(final) {
   const { phase, opens_ms: opens, closes_ms: closes, freezes_ms: freezes } = contest;
-  const until = closes === null ? 'until you close it' : `until ${moment(closes)}`;
-  const freeze = freezes === null ? '' : ` The board freezes at ${moment(freezes)}.`;
-  if (phase === 'before') return `It opens at ${moment(opens)}, and runs ${until}.${freeze}`;
+  const until = closes === null ? 'until you close it' : `until ${zoned(closes)}`;
+  const freeze = freezes === null ? '' : ` The board freezes at ${zoned(freezes)}.`;
+  if (phase === 'before') return `It opens at ${zoned(opens)}, and runs ${until}.${freeze}`;
   if (phase === 'open') return `It is open ${until}.${freeze}`;
   if (phase === 'frozen') return `It is open ${until}, and the public board is frozen.`;
   if (phase === 'revealed') return 'The final is revealed, and everyone can see its results.';
@@ -37,7 +42,7 @@ function showHours({ final, problem }) {
   find('thaw').hidden = !contest.is_frozen;
   find('joining').hidden = isOver || contest.joining === 'roster';
   setText(find('joining'), contest.joining === 'closed' ? 'Reopen joining' : 'Close joining');
-  find('extend').hidden = phase === 'revealed';
+  find('extend').hidden = find('close-at').hidden = phase === 'revealed';
   const labelWhileOpen = contest.closes_ms === null ? 'Close in' : 'Extend by';
   setText(find('extend-button'), isOver ? 'Reopen for' : labelWhileOpen);
   find('close').hidden = isOver || phase === 'before';
@@ -78,7 +83,8 @@ async function update() {
   showOne(find('room'), overview.join_code, roomView);
   showOne(find('secrets'), [['seed', overview.seed], ...overview.rules], ruleList);
   showQueue(overview);
-  showTeams(overview.teams);
+  setText(find('roster'), overview.roster ? `The roster has ${overview.roster}.` : '');
+  showTeams(overview.teams, contest.phase === 'revealed');
   find('page').hidden = false;
 }
 
@@ -88,9 +94,23 @@ function bindHours(updateNow) {
     await post(`staff/${route}`, content);
     updateNow();
   });
+  /** @param {number} closes */
+  const askAndCloseAt = async (closes) => {
+    const left = closes - serverNow();
+    const consequence = left > 0 ? `That is ${countdown(left)} from now.` : 'That has passed, so it closes at once.';
+    if (await askWhether(`Close at ${zoned(closes)}?`, consequence, 'Set the close')) {
+      order('close-at', { closes_ms: closes });
+    }
+  };
   find('extend').onsubmit = (event) => {
     event.preventDefault();
-    order('extend', { minutes: /** @type {HTMLInputElement} */ (find('minutes')).valueAsNumber });
+    const planned = contest.phase === 'closed' ? 0 : contest.closes_ms ?? contest.opens_ms;
+    const minutes = /** @type {HTMLInputElement} */ (find('minutes')).valueAsNumber;
+    askAndCloseAt(Math.max(planned, serverNow()) + minutes * 60_000);
+  };
+  find('close-at').onsubmit = (event) => {
+    event.preventDefault();
+    askAndCloseAt(new Date(/** @type {HTMLInputElement} */ (find('close-time')).value).getTime());
   };
   find('close').onclick = async () => {
     const consequence = 'No more submissions are taken, and the final starts. You can reopen it until the reveal.';

@@ -3,14 +3,15 @@
 import { copyable, fullAddress } from '../common/copyable.js';
 import { askWhether, orSayWhyNot } from '../common/dialogs.js';
 import { find, make, setText, showOne, showRows } from '../common/dom.js';
-import { get, poll, post } from '../common/server.js';
+import { get, poll, post, upload } from '../common/server.js';
 import { openShell, takesSubmissions, turnAway, watchContest } from '../common/shell.js';
 import { figureList, findings, stateBadge } from '../common/submission.js';
 import { counted, moment, sentence } from '../common/words.js';
+import { showFinals } from './finals.js';
 import { showGames } from './games.js';
 import { showSource } from './source.js';
 
-/** @import { Measure, Standings, Submission, Team } from '../common/answers.js' */
+/** @import { Measure, Standings, Submission, SubmissionStatus, Team } from '../common/answers.js' */
 
 let contest = await openShell('My team');
 const isStaff = contest.you?.role === 'staff';
@@ -80,14 +81,45 @@ function submissionCard({ submission, measures, counts, mayChoose }) {
       make('span', 'muted', make('bdi', {}, submission.file_name), ` · ${moment(submission.time_ms)}`),
       make('span', 'spacer'),
       submission.is_dropped ? make('span', 'muted', 'Its files were dropped to make room') : make('div', 'row',
-        mayChoose && hasPassed && !counts && action('Make this count', async () => choose(id)),
+        mayChoose && (hasPassed || (!check && submission.is_superseded)) && !counts
+          && action('Make this count', async () => choose(id)),
         hasPassed && action('Games', () => showGames(submission, query)),
-        action('Source', openSource))),
+        action('Source', openSource),
+        downloadLink(submission))),
     figureList(submission, measures),
     ...findings(submission, (place) => orSayWhyNot(() => openSource(place))),
     hasPassed && make('details', {},
       make('summary', {}, `Passed its check of ${counted(check.games, 'game')}`),
       make('ul', 'fuel', ...check.fuel.map((line) => make('li', {}, line)))));
+}
+
+/** @param {SubmissionStatus} submission */
+function downloadLink({ id, file_name: name }) {
+  return make('a', { className: 'button small', href: `api/submissions/${id}/file`, download: name }, 'Download');
+}
+
+/** @param {SubmissionStatus} submission */
+function earlierCard(submission) {
+  const openSource = () => orSayWhyNot(() => showSource(submission, { query, place: {}, mayEdit: !isStaff }));
+  return make('article', 'card', make('div', 'row',
+    make('h3', {}, `Contest ${submission.contest}, #${submission.number}`),
+    make('span', 'muted', make('bdi', {}, submission.file_name), ` · ${moment(submission.time_ms)}`),
+    make('span', 'spacer'),
+    !submission.is_dropped && make('button', { className: 'small', onclick: openSource }, 'Source'),
+    !submission.is_dropped && downloadLink(submission)));
+}
+
+function bindUpload() {
+  const input = /** @type {HTMLInputElement} */ (find('upload-file'));
+  find('upload').onclick = () => input.click();
+  input.onchange = () => orSayWhyNot(async () => {
+    const files = [...input.files ?? []];
+    input.value = '';
+    const consequence = 'It counts as the team’s own, even after the close. Everyone is told of this at the reveal.';
+    if (files.length === 0 || !await askWhether('Upload this for the team?', consequence, 'Upload')) return;
+    await upload(`submissions${query}`, files, () => {});
+    updateNow();
+  });
 }
 
 async function update() {
@@ -106,6 +138,10 @@ async function update() {
     mayChoose: mayChoose(),
   }));
   showRows(find('submissions'), rows, ({ submission }) => submission.id, submissionCard);
+  showFinals(team.finals);
+  showRows(find('earlier-submissions'), team.earlier_submissions, ({ id }) => id, earlierCard);
+  find('earlier').hidden = team.earlier_submissions.length === 0;
+  find('upload').hidden = !isStaff || contest.phase === 'revealed';
   find('nothing').hidden = rows.length > 0;
   find('page').hidden = false;
 }
@@ -114,6 +150,7 @@ if (contest.you?.role === 'team' || visitedTeam !== null) {
   find('to-editor').hidden = isStaff;
   watchContest((latest) => (contest = latest));
   updateNow = poll(update);
+  bindUpload();
 } else {
   turnAway('This page is for a team', 'Join the contest, or open your team’s private link.');
 }

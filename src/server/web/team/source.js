@@ -6,12 +6,12 @@ import { make } from '../common/dom.js';
 import { get } from '../common/server.js';
 
 /**
- * @import { SourceFile, Submission } from '../common/answers.js'
+ * @import { SourceFile, SubmissionStatus } from '../common/answers.js'
  * @import { Place } from '../common/faults.js'
  */
 
 /**
- * @param {Submission} submission
+ * @param {SubmissionStatus} submission
  * @param {{query: string, place: Place, mayEdit: boolean}} options The line at `place` is marked.
  */
 export async function showSource({ id, number }, { query, place, mayEdit }) {

@@ -99,7 +99,7 @@ def forbid_processes(module: ModuleType) -> None:
 
 
 def keep_to_threads(_multiprocessing_package: ModuleType) -> None:
-    """Its pool of threads needs a semaphore, and the system's are files that all processes share."""
+    """Its thread pool needs a semaphore, and the system's are files that all processes share."""
     from .semaphore import Semaphore
 
     vars(import_module("_multiprocessing")).update(SemLock=Semaphore)

@@ -58,7 +58,9 @@ def hint_for(error: BaseException, launch: Launch) -> str | None:
 
 def hint_for_refusal(error: BaseException) -> str | None:
     """Landlock refuses a file with EACCES, and the filter refuses a system call with EPERM."""
-    modules = [frame.f_globals.get("__name__") for frame, _ in traceback.walk_tb(error.__traceback__)]
+    modules = [
+        frame.f_globals.get("__name__") for frame, _ in traceback.walk_tb(error.__traceback__)
+    ]
     if isinstance(error, OSError) and "socket" in modules:
         return "in a contest, a player has no network"
     if getattr(error, "sqlite_errorname", None) == "SQLITE_CANTOPEN":
