@@ -105,13 +105,12 @@ test('staff see the queue and a final that failed', async (t) => {
   const staff = await visit(t, server.staffLink);
   await says(staff, '#queue-size', /Nothing is waiting · 1 worker/);
   // A real queue may drain before the page looks, so these states are put into the server's answer.
-  await staff.route('**/api/staff', async (route) => route.fulfill({
-    json: {
-      ...await (await route.fetch()).json(),
-      queue: [{ team: MARKUP, submission: 1, work: 'ladder', state: 'playing', played: 3, games: 8 }],
-      final: { state: 'failed', played: 0, games: 8, problem: 'the disk is full', url: null },
-    },
-  }));
+  await staff.route('**/api/staff', async (route) => {
+    const overview = await (await route.fetch()).json();
+    const queue = [{ team: MARKUP, submission: 1, work: 'ladder', state: 'playing', played: 3, games: 8 }];
+    const final = { ...overview.final, state: 'failed', problem: 'the disk is full' };
+    await route.fulfill({ json: { ...overview, queue, final } });
+  });
   await shows(staff, '#queue tr > *', MARKUP, 'Ladder', 'Playing', '3 of 8');
   await says(staff, '#final-problem', /^The disk is full\.$/);
   await staff.unrouteAll({ behavior: 'wait' });
