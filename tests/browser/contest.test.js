@@ -88,7 +88,8 @@ for (const [game, rule] of [['timing', /four doors/], ['dynalab', /walls move/]]
     await press(staff, 'Reveal');
     await shows(board, 'h1', 'Final results');
     await agreesWithServer(board, server, 3);
-    await shows(board, '#podium bdi', ...await board.locator('#lines bdi').allTextContents());
+    await shows(board, '#podium li:not(:has-text("★")) bdi', ...await board.locator('#lines bdi').allTextContents());
+    assert.equal(await board.locator('#podium li', { hasText: '★' }).count(), game === 'dynalab' ? 1 : 0);
 
     await follow(phone, 'Contest');
     await says(phone, '#seed', RegExp(SEED));
@@ -111,8 +112,8 @@ test('a refused joiner is told why, and a private link signs in a teammate', asy
   };
   await join('Fresh', 'a guess');
   await says(page, '#join-problem', /code/);
-  await join(MARKUP, JOIN_CODE);
-  await says(page, '#join-problem', /letters, digits/);
+  await join('?!', JOIN_CODE);
+  await says(page, '#join-problem', /a letter or a digit/);
   await join('Taken', JOIN_CODE);
   await says(page, '#join-problem', /taken/i);
   await join('Fresh', JOIN_CODE);

@@ -87,7 +87,7 @@ for (const [name, startProxy] of Object.entries(PROXIES)) {
     const page = await visit(t, `${site}?${new URLSearchParams({ code: JOIN_CODE })}`, { ignoreHTTPSErrors: true });
     await page.fill('#team-name', 'Owls');
     await press(page, 'Join');
-    const link = await page.getByLabel('Private link').inputValue();
+    const link = await page.getByLabel('Private link', { exact: true }).inputValue();
     await page.getByRole('link', { name: 'Open the editor' }).click();
     await press(page, 'Submit');
     await says(page, '#receipt', /Ranked/);

@@ -71,6 +71,6 @@ test('a term of two contests keeps its teams and their links, and both finals ve
   await team.goto(server.url);
   await team.getByRole('link', { name: '1. Week 1' }).click();
   await says(team, '#standings', /St\. Mary/);
-  minos('verify', `${data}/contests/1`, scratch('week-1.toml'));
-  minos('verify', `${data}/final`, secondWeek);
+  assert.match(minos('verify', `${data}/contests/1`, scratch('week-1.toml')), /is a true contest/);
+  assert.match(minos('verify', `${data}/final`, secondWeek), /is a true contest/);
 });

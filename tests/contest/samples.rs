@@ -51,10 +51,17 @@ fn results_of_version_1_verify_and_give_the_same_tables_again() {
 
 /// Between them, these have a void map, a Python entry, a fault's variables and restarts.
 #[test]
-fn results_of_version_2_verify_and_give_the_same_tables_again() {
-    for game in ["timing", "dynalab", "python"] {
-        let folder = copy_of(&format!("tests/formats/contest-{game}-v2"));
-        let verified = folder.json("verify results --seed 'a sample of version 2, and no secret'");
+fn results_of_versions_2_and_3_verify_and_give_the_same_tables_again() {
+    for (game, version) in [
+        ("timing", 2),
+        ("dynalab", 2),
+        ("python", 2),
+        ("timing", 3),
+        ("dynalab", 3),
+    ] {
+        let folder = copy_of(&format!("tests/formats/contest-{game}-v{version}"));
+        let seed = format!("a sample of version {version}, and no secret");
+        let verified = folder.json(&format!("verify results --seed '{seed}'"));
         assert_eq!(verified["valid"], true, "{verified}");
         assert_eq!(
             folder.json("tournament contest.toml --commit")["commitment"],

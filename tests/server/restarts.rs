@@ -168,6 +168,23 @@ fn the_sample_of_version_1_carries_on_and_a_newer_version_is_refused() {
 }
 
 #[test]
+fn the_sample_of_version_2_keeps_both_of_its_contests() {
+    let folder = Folder::new();
+    copy_into(&folder, &repo("tests/formats/server-v2"), ".");
+    let server = Server::start(&folder);
+    assert_eq!(server.anyone.read("api/contest")["phase"], "revealed");
+    assert_eq!(server.anyone.board(), ["naive+switch", "St. Mary"]);
+    let teams = server.staff.read("api/staff")["teams"].take();
+    assert_eq!(texts(&teams, "name"), ["St. Mary", "हिन्दी टीम"]);
+    for command in [
+        "verify data/contests/1 week-1.toml",
+        "verify data/final contest.toml",
+    ] {
+        folder.minos(command).expect(0, &["is a true contest"]);
+    }
+}
+
+#[test]
 fn a_folder_of_version_1_carries_on_from_each_phase_under_its_own_scoring() {
     let samples = repo("tests/formats/server-phases-v1");
     for (phase, time) in [
