@@ -1,0 +1,2 @@
+def step() -> int:
+    return 2

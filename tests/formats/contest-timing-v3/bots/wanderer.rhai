@@ -1,0 +1,1 @@
+fn step() { random(4) }
