@@ -172,13 +172,12 @@ test('pages say when the server is away, and carry on when it is back', async (t
   await server.stop();
   await says(board, '#connection', /not answering/);
   await shows(board, '#lines bdi', 'greedy');
-  await press(page, 'Submit');
-  await says(page, '#receipt', /Not submitted.*not answering/);
   await press(page, 'Run');
   await says(page, '#result', /not answering/);
+  await press(page, 'Submit');
+  await says(page, '#receipt', /trying again/);
 
   await server.start();
-  await press(page, 'Submit');
   await agreesWithServer(board, server, 2);
   await board.locator('#connection').waitFor({ state: 'hidden' });
 });
