@@ -88,7 +88,9 @@ for (const [game, rule] of [['timing', /four doors/], ['dynalab', /walls move/]]
     await press(staff, 'Reveal');
     await shows(board, 'h1', 'Final results');
     await agreesWithServer(board, server, 3);
-    await shows(board, '#podium li:not(:has-text("★")) bdi', ...await board.locator('#lines bdi').allTextContents());
+    const { standings } = await (await fetch(`${server.url}api/standings`)).json();
+    const namedOnStep = (place) => standings.filter(({ rank }) => rank === place).slice(0, 2).map(({ entry }) => entry);
+    await shows(board, '#podium li:not(:has-text("★")) bdi', ...[1, 2, 3].flatMap(namedOnStep));
     assert.equal(await board.locator('#podium li', { hasText: '★' }).count(), game === 'dynalab' ? 1 : 0);
 
     await follow(phone, 'Contest');
