@@ -173,7 +173,7 @@ fn the_sample_of_version_2_keeps_both_of_its_contests() {
     copy_into(&folder, &repo("tests/formats/server-v2"), ".");
     let server = Server::start(&folder);
     assert_eq!(server.anyone.read("api/contest")["phase"], "revealed");
-    assert_eq!(server.anyone.board(), ["naive+switch", "St. Mary"]);
+    assert_eq!(server.anyone.board(), ["St. Mary", "naive+switch"]);
     let teams = server.staff.read("api/staff")["teams"].take();
     assert_eq!(texts(&teams, "name"), ["St. Mary", "हिन्दी टीम"]);
     for command in [

@@ -122,10 +122,11 @@ fn a_main_file_brings_the_modules_beside_it() {
 #[test]
 fn several_candidates_are_listed_and_none_is_said() {
     let several = read(&[
-        ("walker.lua", ""),
-        ("old/main.lua", ""),
+        ("walker.lua", WALKER),
+        ("pick.lua", MODULE),
+        ("old/main.lua", WALKER),
         ("old/heap.lua", ""),
-        ("b.rhai", ""),
+        ("b.rhai", "fn step() { WAIT }"),
     ]);
     assert!(
         several
