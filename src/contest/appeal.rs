@@ -228,8 +228,8 @@ impl Appeal {
         };
         let defined = roles_of(given, self.kind());
         let sole_role = |fits: &dyn Fn(usize) -> bool| {
-            let roles: Vec<_> = self.roles().filter(|&role| fits(role)).collect();
-            (roles.len() == 1).then_some(roles)
+            let fitting: Vec<_> = self.roles().filter(|&role| fits(role)).collect();
+            (fitting.len() == 1).then_some(fitting)
         };
         if given.is_pair() || self.roles().all(has_hash) {
             return Ok(sole_role(&is_entry).unwrap_or_else(|| self.roles().collect()));
