@@ -88,7 +88,7 @@ impl Process {
         let last_moment = self.time.saturating_add(time_left);
         let is_late = |time| time > last_moment || limits.fuel_for(time) - fuel_before > fuel_left;
         let answer = self.send(message).and_then(|()| self.receive(&is_late));
-        self.time = self.link.time_used();
+        let time_before = std::mem::replace(&mut self.time, self.link.time_used());
         let fuel = limits.fuel_for(self.time) - fuel_before;
         let answer = answer.and_then(|message| self.check_limits(self.time).map(|()| message));
         let (fault, place) = match answer {
@@ -96,7 +96,8 @@ impl Process {
             Err(Silence::Gone) => (self.post_mortem(), Vec::new()),
             Err(Silence::BrokeALimit(fault)) => (fault, self.interrupt()),
             Err(Silence::OutOfTime) => {
-                let fault = self.out_of_time(self.link.time_asleep() - asleep_before);
+                let asleep = self.link.time_asleep() - asleep_before;
+                let fault = self.out_of_time(self.time.saturating_sub(time_before), asleep);
                 (fault, self.interrupt())
             }
         };
@@ -211,14 +212,14 @@ impl Process {
         }
     }
 
-    fn out_of_time(&self, asleep: Duration) -> Box<Fault> {
+    fn out_of_time(&self, taken: Duration, asleep: Duration) -> Box<Fault> {
         let mut hint = format!(
             "Python pays {} fuel for each second that it takes",
             self.setup.limits.fuel_per_second
         );
-        if asleep >= Duration::from_millis(100) {
+        if asleep > taken / 2 {
             hint += &format!(
-                ", and it was asleep or blocked for {:.1} s",
+                ", and it was asleep or blocked for {:.2} s",
                 asleep.as_secs_f64()
             );
         }
