@@ -1,6 +1,8 @@
-//! Builds Lua with the meter edited into it. No copy of Lua is kept here: its sources come from the
-//! `lua-src` crate.
+//! Builds Lua with the meter edited into it, and bundles the editor. No copy of either is kept here:
+//! Lua's sources come from the `lua-src` crate, and CodeMirror's from npm.
 
+#[path = "src/server/web/vendor/bundling.rs"]
+mod bundling;
 #[path = "src/runtime/lua/vm/edits.rs"]
 #[rustfmt::skip]
 mod edits;
@@ -14,11 +16,42 @@ const VM_FOLDER: &str = "src/runtime/lua/vm";
 /// The same pin as in `Cargo.toml`, which is what makes Cargo download the crate.
 const LUA_SRC_VERSION: &str = "551.1.1";
 const LUA_FOLDER: &str = "lua-5.5.1";
+/// With this set, a build fails rather than do without CodeMirror.
+const REQUIRE_EDITOR: &str = "MINOS_REQUIRE_EDITOR";
 
 fn main() -> Result<(), Box<dyn Error>> {
-    println!("cargo:rerun-if-changed={VM_FOLDER}");
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let pristine = find_lua_src(&out)?.join(LUA_FOLDER);
+    if env::var_os("CARGO_FEATURE_SERVER").is_some() {
+        bundle_editor(&out)?;
+    }
+    build_lua(&out)
+}
+
+/// Writes `codemirror.js`. If npm cannot make it, it is a module that exports nothing.
+fn bundle_editor(out: &Path) -> Result<(), Box<dyn Error>> {
+    println!("cargo:rerun-if-env-changed={REQUIRE_EDITOR}");
+    for input in bundling::INPUTS {
+        println!("cargo:rerun-if-changed={}/{input}", bundling::FOLDER);
+    }
+    let script = match bundling::make(&out.join("npm")) {
+        Ok(script) => script,
+        Err(cause) if env::var_os(REQUIRE_EDITOR).is_some() => {
+            return Err(format!("cannot bundle the editor: {cause}").into());
+        }
+        Err(cause) => {
+            println!(
+                "cargo:warning=cannot bundle the editor ({cause}), so pages will have a plain text \
+                 area; once npm works, build again with {REQUIRE_EDITOR}=1"
+            );
+            "export {};\n".to_owned()
+        }
+    };
+    Ok(fs::write(out.join("codemirror.js"), script)?)
+}
+
+fn build_lua(out: &Path) -> Result<(), Box<dyn Error>> {
+    println!("cargo:rerun-if-changed={VM_FOLDER}");
+    let pristine = find_lua_src(out)?.join(LUA_FOLDER);
     // The benchmark builds unedited Lua from here.
     println!("cargo:rustc-env=MINOS_PRISTINE_LUA={}", pristine.display());
 

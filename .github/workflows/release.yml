@@ -53,6 +53,7 @@ jobs:
           rust-toolchain: ${{ env.RUST_VERSION }}
           # On Linux it builds in a container with an old C library, so that the binary runs widely.
           manylinux: "2_28"
+          before-script-linux: dnf module install -y nodejs:20
 
       - name: Install the wheel, and step both environments
         run: |

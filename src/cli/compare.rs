@@ -41,12 +41,12 @@ pub struct TestFlags {
     #[arg(
         long,
         value_name = "N",
-        default_value_t = 200,
+        default_value_t = compare::DEFAULT_PAIRS,
         value_parser = clap::value_parser!(u32).range(1..=100_000)
     )]
     pairs: u32,
     /// The chance of calling two equally good strategies different
-    #[arg(long, value_name = "P", default_value_t = 0.05, value_parser = small_chance)]
+    #[arg(long, value_name = "P", default_value_t = compare::DEFAULT_ALPHA, value_parser = small_chance)]
     alpha: f64,
 }
 
@@ -72,6 +72,7 @@ impl TestFlags {
             candidates,
             seed,
             most: self.pairs,
+            is_out_of_time: &|| false,
         };
         Ok(compare::compare(
             &series,

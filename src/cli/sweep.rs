@@ -63,6 +63,7 @@ pub fn run(args: Args) -> Result<Status> {
 
     let bar = terminal::progress(args.games.into(), "games");
     let series = Series {
+        is_out_of_time: &|| false,
         arena: &arena,
         candidates: &candidates,
         seed: &args.practice.seed,

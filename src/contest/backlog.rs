@@ -28,7 +28,7 @@ pub struct Backlog {
 
 /// What a store has for one game.
 enum Need {
-    Nothing,
+    Nothing(Box<Summary>),
     Playing,
     /// It is damaged, for this cause, and so needs playing too.
     Mending(String),
@@ -60,13 +60,19 @@ impl Backlog {
         Ok(backlog)
     }
 
-    /// [`Self::new`] for a few games, which are not worth a thread.
-    pub fn of_few(contest: &Contest, store: &Store) -> Result<Self, Error> {
+    /// [`Self::new`] for a few games, which are not worth a thread. It also gives the summaries of
+    /// those that are stored.
+    pub fn of_few(contest: &Contest, store: &Store) -> Result<(Self, Vec<Summary>), Error> {
         let mut backlog = Self::empty(contest);
+        let mut summaries = Vec::new();
         for fixture in contest.all_fixtures() {
-            backlog.note(fixture.number, need_of(contest, &[store], &fixture, false)?);
+            let need = need_of(contest, &[store], &fixture, false)?;
+            if let Need::Nothing(summary) = &need {
+                summaries.push(Summary::clone(summary));
+            }
+            backlog.note(fixture.number, need);
         }
-        Ok(backlog)
+        Ok((backlog, summaries))
     }
 
     fn empty(contest: &Contest) -> Self {
@@ -77,7 +83,7 @@ impl Backlog {
     }
 
     fn note(&mut self, number: usize, need: Need) {
-        if let Need::Nothing = need {
+        if let Need::Nothing(_) = need {
             self.stored += 1;
             return;
         }
@@ -185,7 +191,7 @@ fn need_of(
                 Need::Playing
             }
             Lookup::Found(game) if quotes_source(contest, fixture, &game.summary) => Need::Playing,
-            Lookup::Found(_) => Need::Nothing,
+            Lookup::Found(game) => Need::Nothing(game.summary.into()),
         });
     }
     Ok(Need::Playing)

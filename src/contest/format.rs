@@ -7,7 +7,7 @@
 
 use super::conditions::Conditions;
 use super::edition::Edition;
-use super::measures::{Ranking, Sheet};
+use super::measures::{Ranking, Sheet, Working};
 use super::sparring::{Sparring, SparringOptions};
 use super::statistics::Better;
 use super::summary::{NamedEnding, Spending, Summary};
@@ -152,6 +152,11 @@ pub trait Format: Presentation + Send + Sync {
 
     /// Works out every entry's figures.
     fn rank(&self, sheet: &Sheet) -> Ranking;
+
+    /// How an entry's figures come about, where its own games do not show that.
+    fn workings(&self, _sheet: &Sheet, _entry: usize) -> Vec<Working> {
+        Vec::new()
+    }
 
     /// Whether staff have dropped this round from the standings.
     fn is_void(&self, _round: usize) -> bool {

@@ -1,9 +1,11 @@
 //! What a format is given to rank a contest, and what it gives back.
 
 use super::edition::Edition;
+use super::manifest::Manifest;
 use super::numbering::Numbering;
 use super::statistics::{Better, Figure};
 use super::summary::Ending;
+use serde::Serialize;
 
 /// The result of every game of a contest.
 pub struct Sheet<'a> {
@@ -18,7 +20,23 @@ pub struct Sheet<'a> {
     pub unmet: &'a [Vec<usize>],
 }
 
-impl Sheet<'_> {
+impl<'a> Sheet<'a> {
+    pub fn new(
+        manifest: &'a Manifest,
+        numbering: Numbering,
+        marks: &'a [Mark],
+        unmet: &'a [Vec<usize>],
+    ) -> Self {
+        let names = manifest.entries.iter().map(|entry| entry.name.as_str());
+        Self {
+            edition: manifest.edition,
+            numbering,
+            names: names.collect(),
+            marks,
+            unmet,
+        }
+    }
+
     pub fn have_met(&self, one: usize, other: usize) -> bool {
         one != other && self.unmet[one].binary_search(&other).is_err()
     }
@@ -48,6 +66,10 @@ pub struct Ranking {
 pub struct Measure {
     pub key: &'static str,
     pub title: &'static str,
+    /// What it is, in a sentence for its entrant.
+    pub meaning: &'static str,
+    /// Whether there is a prize for it. The others only inform.
+    pub decides: bool,
     pub decimals: usize,
     pub better: Better,
     /// The edition that brought it. Its columns follow those of earlier editions.
@@ -70,4 +92,15 @@ pub struct Grid {
     pub rows: Vec<Vec<Option<f64>>>,
     /// The wins, draws and losses behind each cell, in a grid that sets entries against each other.
     pub races: Option<Vec<Vec<[u32; 3]>>>,
+}
+
+/// A table that shows an entrant how one of its figures comes about.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Working {
+    /// The key of that measure.
+    pub measure: &'static str,
+    pub caption: &'static str,
+    pub headings: &'static [&'static str],
+    pub rows: Vec<Vec<String>>,
 }

@@ -6,6 +6,7 @@ use super::summary::Summary;
 use crate::api::{Params, Plugin};
 use crate::error::Error;
 use crate::referee::{Player, Pool};
+use serde::{Deserialize, Serialize};
 
 /// A strategy on trial, or a rival.
 #[derive(Clone)]
@@ -41,7 +42,8 @@ impl Candidate {
 }
 
 /// What the candidates of one trial have in common.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Trial {
     pub seed: String,
     /// The map, or the rival.

@@ -2,11 +2,11 @@
 
 use super::edition::Edition;
 use super::format::GameKind;
-use super::measures::{Grid, Mark, Measure, Ranking, Sheet};
+use super::measures::{Grid, Mark, Measure, Ranking, Sheet, Working};
 use super::schedule::{Contest, Fixture};
 use super::statistics::{self, Figure};
 use super::store::Store;
-use super::summary::Ending;
+use super::summary::{Ending, Summary};
 use crate::error::Error;
 use crate::fault::{Fault, FaultKind};
 use crate::text::{self, counted};
@@ -19,6 +19,7 @@ pub struct Standings {
     pub not_repeatable: Vec<usize>,
     /// Each game's result, by its number.
     pub marks: Vec<Mark>,
+    unmet: Vec<Vec<usize>>,
     /// Whether every game has its result.
     pub is_complete: bool,
 }
@@ -69,9 +70,7 @@ pub struct GameResult {
 }
 
 impl GameResult {
-    /// The result of a game that the store has, and that is sound.
-    pub fn stored(contest: &Contest, store: &Store, fixture: &Fixture) -> Result<Self, Error> {
-        let summary = store.summary(&contest.key(fixture), contest.kind())?;
+    pub fn new(contest: &Contest, summary: Summary) -> Self {
         let mark = Mark {
             value: contest.rules.format.mark(&summary),
             ending: summary.outcome.ending,
@@ -82,7 +81,7 @@ impl GameResult {
             ..fault
         };
         let fault = summary.fault.map(without_stack).map(Box::new);
-        Ok(Self { mark, fault })
+        Self { mark, fault }
     }
 
     fn blame(&self) -> Option<(usize, &Fault)> {
@@ -102,15 +101,16 @@ const NO_MARK: Mark = Mark {
 impl Standings {
     /// Ranks a contest. The store must have every game, and each must be sound.
     pub fn new(contest: &Contest, store: &Store) -> Result<Self, Error> {
-        Self::so_far(contest, &|fixture| {
-            GameResult::stored(contest, store, fixture).map(Some)
+        Self::so_far(contest, &mut |fixture| {
+            let summary = store.summary(&contest.key(fixture), contest.kind())?;
+            Ok(Some(GameResult::new(contest, summary)))
         })
     }
 
     /// Ranks a contest in which some pairs of rivals have none of their results yet.
     pub fn so_far(
         contest: &Contest,
-        result_of: &dyn Fn(&Fixture) -> Result<Option<GameResult>, Error>,
+        result_of: &mut dyn FnMut(&Fixture) -> Result<Option<GameResult>, Error>,
     ) -> Result<Self, Error> {
         let format = &contest.rules.format;
         let mut tallies = vec![GameCounts::default(); contest.numbering.entries];
@@ -135,26 +135,31 @@ impl Standings {
                 }
             }
         }
-        let ranking = format.rank(&Sheet {
-            edition: contest.manifest.edition,
-            numbering: contest.numbering,
-            names: contest
-                .manifest
-                .entries
-                .iter()
-                .map(|entry| entry.name.as_str())
-                .collect(),
-            marks: &marks,
-            unmet: &unmet,
-        });
+        let ranking = format.rank(&Sheet::new(
+            &contest.manifest,
+            contest.numbering,
+            &marks,
+            &unmet,
+        ));
         let lines = ranked_lines(contest, &ranking.measures[0], tallies);
         Ok(Self {
             lines,
             ranking,
             not_repeatable,
             marks,
+            unmet,
             is_complete,
         })
+    }
+
+    pub fn workings(&self, contest: &Contest, entry: usize) -> Vec<Working> {
+        let sheet = Sheet::new(
+            &contest.manifest,
+            contest.numbering,
+            &self.marks,
+            &self.unmet,
+        );
+        contest.rules.format.workings(&sheet, entry)
     }
 
     /// The names of the entries that are timed and not counted.

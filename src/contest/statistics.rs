@@ -49,9 +49,8 @@ pub fn figures(rounds: usize, better: Better, measure: impl Fn(&[u32]) -> Vec<f6
         }
     }
     let figure = |(&value, mut sample): (&f64, Vec<f64>)| {
-        sample.sort_by(f64::total_cmp);
-        let interval =
-            (rounds > 1).then(|| [sample[TAIL], sample[RESAMPLES - 1 - TAIL]].map(rounded));
+        let nth = |place| rounded(*sample.select_nth_unstable_by(place, f64::total_cmp).1);
+        let interval = (rounds > 1).then(|| [TAIL, RESAMPLES - 1 - TAIL].map(nth));
         let is_ahead = |&&other: &&f64| match better {
             Better::Higher => other > value,
             Better::Lower => other < value,

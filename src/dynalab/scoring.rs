@@ -212,19 +212,39 @@ impl<'a> Scorer<'a> {
         }
     }
 
-    /// Rates each keeper's rivals by their placing in the other labyrinths, on all the seeds.
-    fn score_keepers(&mut self) {
+    /// The runners that a keeper is judged by, each with its placing in the other labyrinths, on
+    /// all the seeds.
+    pub fn rated_visitors(&self, keeper: usize) -> Vec<(usize, f64)> {
+        if self.hosts.binary_search(&keeper).is_err() {
+            return Vec::new();
+        }
         let wins = halved_sums(&self.half_wins, &self.even_weights());
+        let rating = |runner: usize| {
+            let wins_here = f64::from(self.half_wins_in[runner * self.players + keeper]) / 2.0;
+            match self.comparisons[runner] - (self.visitors[keeper] - 1) {
+                0 => 0.5,
+                elsewhere => (wins[runner] - wins_here) / (elsewhere * self.rounds) as f64,
+            }
+        };
+        let runners = met(self.unmet, &self.yardsticks, keeper);
+        runners.map(|runner| (runner, rating(runner))).collect()
+    }
+
+    /// A runner's placing in one labyrinth that it has met, if it is measured there.
+    pub fn placing_in(&self, runner: usize, keeper: usize) -> Option<f64> {
+        let is_measured = self.is_yardstick(runner) && self.hosts.binary_search(&keeper).is_ok();
+        let others = self.visitors[keeper].saturating_sub(1);
+        let wins = f64::from(self.half_wins_in[runner * self.players + keeper]) / 2.0;
+        (is_measured && others > 0).then(|| wins / (others * self.rounds) as f64)
+    }
+
+    pub fn sorting_score(&self, round: usize, keeper: usize) -> f64 {
+        self.sorting_scores[round * self.players + keeper]
+    }
+
+    fn score_keepers(&mut self) {
         for &keeper in &self.hosts {
-            let rating = |runner: usize| {
-                let wins_here = f64::from(self.half_wins_in[runner * self.players + keeper]) / 2.0;
-                match self.comparisons[runner] - (self.visitors[keeper] - 1) {
-                    0 => 0.5,
-                    elsewhere => (wins[runner] - wins_here) / (elsewhere * self.rounds) as f64,
-                }
-            };
-            let runners = met(self.unmet, &self.yardsticks, keeper);
-            let rated: Vec<_> = runners.map(|runner| (runner, rating(runner))).collect();
+            let rated = self.rated_visitors(keeper);
             for round in 0..self.rounds {
                 let solver = |&(runner, rating)| Solver {
                     rating,

@@ -7,6 +7,8 @@ use crate::error::Error;
 use crate::referee::Pool;
 use std::cmp::Ordering;
 
+pub const DEFAULT_PAIRS: u32 = 200;
+pub const DEFAULT_ALPHA: f64 = 0.05;
 const MOST_REGRESSIONS: usize = 3;
 
 /// The position of each version, in whatever has one thing for each.
@@ -86,7 +88,7 @@ pub fn compare(
     } else {
         None
     };
-    let is_exact = whole.is_some();
+    let is_exact = whole.is_some() && !(series.is_out_of_time)();
     match whole {
         Some(all) => all.into_iter().for_each(|pair| _ = take(pair)),
         None => series.sample(&mut repeats, pool, &mut take)?,

@@ -14,6 +14,7 @@ const STAKES: [f64; 5] = [0.1, 0.3, 0.6, 0.85, 0.97];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Verdict {
     Better,
     Worse,

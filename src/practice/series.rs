@@ -28,6 +28,8 @@ pub struct Series<'a> {
     pub seed: &'a str,
     /// The most trials that count.
     pub most: u32,
+    /// No trial begins once this is true.
+    pub is_out_of_time: &'a (dyn Fn() -> bool + Sync),
 }
 
 impl Series<'_> {
@@ -97,6 +99,7 @@ impl Series<'_> {
         };
         let mut early = BTreeMap::new();
         let mut next = 0;
+        let trials = trials.take_while(|_| !(self.is_out_of_time)());
         pool.map(trials.enumerate(), play, |batch| {
             early.extend(batch);
             while let Some(played) = early.remove(&next) {

@@ -4,6 +4,7 @@ use super::beacon::{self, Inspection, JobHeader, Page, WorkerMessage};
 use super::code_cache::CompileJob;
 use super::confinement;
 use super::games::{DesignJob, Job, LabyrinthGame, TimingGame, deep_thread};
+use super::syntax::SyntaxJob;
 use super::testing::TestJob;
 use super::watchdog::{Clock, Watchdog};
 use super::worker_cache::WorkerCache;
@@ -129,6 +130,7 @@ fn play_all(parent: &Rc<Parent>) -> io::Result<()> {
             LabyrinthGame::TAG => perform::<LabyrinthGame>(monitor, job, cache),
             DesignJob::TAG => perform::<DesignJob>(monitor, job, cache),
             CompileJob::TAG => perform::<CompileJob>(monitor, job, cache),
+            SyntaxJob::TAG => perform::<SyntaxJob>(monitor, job, cache),
             TestJob::TAG => perform::<TestJob>(monitor, job, cache),
             tag => Err(io::Error::other(format!("unknown job {tag}"))),
         }?;

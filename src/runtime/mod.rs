@@ -54,6 +54,15 @@ pub fn compile<R: Role>(
     }
 }
 
+/// The first syntax error in the main file of a Lua or Rhai plugin.
+pub fn syntax_error(plugin: &Plugin) -> Option<Box<Fault>> {
+    match plugin.language() {
+        Language::Lua => lua::syntax_error(plugin),
+        Language::Rhai => rhai::syntax_error(plugin),
+        _ => None,
+    }
+}
+
 /// This thread's one value of type `T`, such as a role's bindings in a language.
 fn per_thread<T: Any>(make: impl FnOnce() -> T) -> Rc<T> {
     thread_local!(static MADE: RefCell<HashMap<TypeId, Rc<dyn Any>>> = RefCell::default());

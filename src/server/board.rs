@@ -43,6 +43,8 @@ impl Snapshot {
         let measures = standings.ranking.measures.iter().map(|measure| Measure {
             key: measure.key.to_owned(),
             title: measure.title.to_owned(),
+            meaning: measure.meaning.to_owned(),
+            decides: measure.decides,
             decimals: measure.decimals,
             lower_is_better: measure.better == Better::Lower,
         });

@@ -3,13 +3,14 @@
 //! Holding the database is the right to make a change. The register is held only for a moment, so
 //! no reader waits for the disk. Whoever needs both takes the database first.
 
+use super::answers::DraftVersion;
 use super::database::Database;
 use super::hours::{Hours, Moment};
 use super::problems::ProblemLog;
 use super::refusal::Refusal;
 use super::register::{Event, Publicity, Register};
 use super::team::{
-    Arrival, Check, LadderFigures, Submission, SubmissionId, Team, TeamId, TeamStatus,
+    Arrival, Check, LadderScore, Submission, SubmissionId, Team, TeamId, TeamStatus,
 };
 use super::upload::Upload;
 use super::{clock, names, quota, tokens};
@@ -354,6 +355,7 @@ impl Ledger {
             request_key,
             is_by_staff,
         } = delivery;
+        let draft_bytes = DraftVersion::bytes_of(&database.draft_versions(team)?);
         let register = self.register();
         let name = &register.team(team)?.name;
         let when = if moment.hours.has_closed {
@@ -367,7 +369,7 @@ impl Ledger {
         );
         let event = is_by_staff.then_some(event);
         let size = upload.bytes.len() as u64;
-        let dropped = quota::make_room(register.team(team)?, size)?;
+        let dropped = quota::make_room(register.team(team)?, size + draft_bytes)?;
         let count: usize = register
             .teams
             .values()
@@ -386,6 +388,8 @@ impl Ledger {
             was_entry: false,
             check: None,
             figures: None,
+            field: None,
+            is_to_score_again: false,
         };
         drop(register);
         database.write_if_room(|change| {
@@ -395,11 +399,8 @@ impl Ledger {
         })?;
         let mut register = self.register();
         register.events.extend(event);
+        register.note_dropped(team, &dropped);
         if let Some(team) = register.teams.get_mut(&team) {
-            let submissions = team.earlier.iter_mut().chain(&mut team.submissions);
-            for each in submissions.filter(|each| dropped.contains(&each.id)) {
-                each.kept_bytes = None;
-            }
             team.submissions.push(submission);
         }
         Ok(id)
@@ -421,15 +422,17 @@ impl Ledger {
         Ok(())
     }
 
-    pub fn set_figures(&self, mut all: HashMap<SubmissionId, LadderFigures>) -> Result<(), Error> {
+    pub fn set_scores(&self, mut all: HashMap<SubmissionId, LadderScore>) -> Result<(), Error> {
         let mut database = self.database();
         database.write_if_room(|change| {
             all.iter()
-                .try_for_each(|(&id, figures)| change.set_figures(id, figures))
+                .try_for_each(|(&id, score)| change.set_figures(id, &score.figures))
         })?;
         for submission in self.register().submissions_mut() {
-            if let Some(figures) = all.remove(&submission.id) {
+            if let Some(LadderScore { figures, field }) = all.remove(&submission.id) {
                 submission.figures = Some(figures);
+                submission.field = field;
+                submission.is_to_score_again = false;
             }
         }
         Ok(())

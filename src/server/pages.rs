@@ -12,15 +12,17 @@ use crate::viewer;
 pub struct Asset {
     pub content_type: &'static str,
     pub body: &'static str,
-    /// Its Content-Security-Policy.
-    pub policy: &'static str,
 }
 
 /// Only our own files may run, and no other site may frame a page to borrow its buttons.
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' \
+pub const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' \
     data:; connect-src 'self'; frame-src 'self'; frame-ancestors 'self'; base-uri 'none'; \
     form-action 'none'";
 
+/// CodeMirror writes its own styles. A page has this where it gives the nonce that allows them.
+pub const NONCE: &str = "{nonce}";
+
+const CODEMIRROR: &str = include_str!(concat!(env!("OUT_DIR"), "/codemirror.js"));
 const SHELL: &str = include_str!("web/shell.html");
 
 /// Each file's name in `web/`, and its text.
@@ -47,8 +49,13 @@ const ASSETS: &[(&str, &str)] = web_files![
     "board/pens.js",
     "board/projector.js",
     "board/table.js",
-    "common/colouring.css",
-    "common/colouring.js",
+    "code/area.js",
+    "code/code.css",
+    "code/completions.js",
+    "code/faults.js",
+    "code/languages.js",
+    "code/plain.js",
+    "code/rich.js",
     "common/common.css",
     "common/copyable.js",
     "common/dialogs.js",
@@ -58,22 +65,23 @@ const ASSETS: &[(&str, &str)] = web_files![
     "common/facts.js",
     "common/faults.js",
     "common/replay.js",
+    "common/rules.js",
     "common/server.js",
     "common/shell.js",
     "common/storage.js",
     "common/submission.js",
     "common/theme.js",
     "common/words.js",
-    "editor/code-area.js",
-    "editor/completions.js",
+    "editor/compare.js",
+    "editor/differences.js",
     "editor/editor.css",
-    "editor/edits.js",
     "editor/file-menu.js",
     "editor/history.js",
     "editor/main.js",
-    "editor/painter.js",
+    "editor/notices.js",
     "editor/practice.js",
     "editor/reference.js",
+    "editor/saving.js",
     "editor/submit.js",
     "editor/workspace.js",
     "front/front.css",
@@ -91,6 +99,7 @@ const ASSETS: &[(&str, &str)] = web_files![
     "team/main.js",
     "team/source.js",
     "team/team.css",
+    "team/workings.js",
 ];
 
 static BODIES: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
@@ -106,7 +115,11 @@ static BODIES: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
         .iter()
         .map(|(name, text)| (format!("assets/{name}"), (*text).to_owned()));
     let viewer = ("assets/viewer.js".to_owned(), viewer::script());
-    pages.chain(assets).chain([viewer]).collect()
+    let vendor = (
+        "assets/vendor/codemirror.js".to_owned(),
+        CODEMIRROR.to_owned(),
+    );
+    pages.chain(assets).chain([viewer, vendor]).collect()
 });
 
 /// The page or asset at `path`, which has no leading slash.
@@ -118,9 +131,5 @@ pub fn find(path: &str) -> Option<Asset> {
         Some((_, "svg")) => "image/svg+xml",
         _ => "text/html; charset=utf-8",
     };
-    Some(Asset {
-        content_type,
-        body,
-        policy: POLICY,
-    })
+    Some(Asset { content_type, body })
 }

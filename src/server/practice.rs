@@ -1,9 +1,10 @@
 //! The editor's Run: one game of the entrant's choosing, which is stored nowhere.
 
-use super::answers::{self, Choice, DropDown, Kit, SourceFile, Watched};
+use super::answers::{Choice, DropDown, Kit, PracticeGame, SourceFile, Watched};
 use super::check::{fuel_line, unreadable};
 use super::refusal::Refusal;
 use super::secrecy::{self, Side};
+use super::team::SubmissionId;
 use super::upload::Upload;
 use crate::api::{Language, PythonSetup};
 use crate::contest::{AnyRecord, GameKind, Rulebook, Summary, Trial};
@@ -31,6 +32,7 @@ pub struct PracticeGround {
     python: Option<Arc<PythonSetup>>,
 }
 
+#[derive(Clone)]
 enum Opponent {
     /// The map or the built-in with this number in the arena.
     InArena(usize),
@@ -43,6 +45,10 @@ enum Opponent {
 pub struct PracticeOrder {
     pub game: Option<String>,
     files: Vec<SourceFile>,
+    /// A submission of the team's, to play in place of the files.
+    pub submission: Option<SubmissionId>,
+    /// One of a comparison's trials, in place of the seed and of every choice but the role.
+    trial: Option<Trial>,
     #[serde(default)]
     choices: BTreeMap<String, String>,
     /// The seed, as text or a number.
@@ -134,72 +140,113 @@ impl PracticeGround {
     }
 
     pub fn kit(&self) -> Kit {
-        let starter = |&(language, text): &(Language, &str)| {
-            let main = language.main_file();
-            let file = SourceFile {
-                name: main.to_owned(),
-                text: text.to_owned(),
-            };
-            (main.trim_start_matches("main."), vec![file])
-        };
+        let mut starters = BTreeMap::new();
+        for &(language, text) in self.kind().starters {
+            if language != Language::Python || self.python.is_some() {
+                let suffix = language.main_file().trim_start_matches("main.");
+                starters.insert(suffix, vec![SourceFile::main(language, text)]);
+            }
+        }
         let lists = self.choices().into_iter();
         Kit {
-            starters: self.kind().starters.iter().map(starter).collect(),
+            starters,
+            rules: self.arena.rules.announced(),
             reference: (self.kind().catalog)().to_json(),
             choices: lists.filter(|list| list.options.len() > 1).collect(),
         }
     }
 
+    pub fn read_player(&self, files: Vec<SourceFile>, name: &str) -> Result<Player, Error> {
+        self.player_of(&Upload::of_draft(files)?, name)
+    }
+
+    fn player_of(&self, upload: &Upload, name: &str) -> Result<Player, Error> {
+        let mut plugin = upload.plugin(name, self.python.as_ref())?;
+        if !upload.is_zip() {
+            plugin.origin.clone_from(&upload.file_name);
+        }
+        Ok(Player::new(plugin))
+    }
+
+    /// The trial that an order asks for, with its opponent and that one's name.
+    fn trial_of(&self, order: &PracticeOrder) -> Result<(Trial, String, Opponent), Refusal> {
+        let sparring = &self.arena.sparring;
+        if let Some(trial) = order.trial.clone() {
+            if trial.opponent >= sparring.opponent_count()
+                || trial.setting >= self.arena.rules.format.setting_count()
+            {
+                return Err(Refusal::not_found("trial"));
+            }
+            let (name, opponent) = (
+                sparring.opponent_name(trial.opponent),
+                Opponent::InArena(trial.opponent),
+            );
+            return Ok((trial, name, opponent));
+        }
+        let [opponents, _, settings] = self.choices();
+        let (name, opponent) = self.opponents[order.chosen(&opponents)?].clone();
+        let trial = Trial {
+            seed: seed_text(&order.seed),
+            opponent: match opponent {
+                Opponent::InArena(number) => number,
+                _ => 0,
+            },
+            setting: order.chosen(&settings)?,
+        };
+        Ok((trial, name, opponent))
+    }
+
+    /// Plays the order's files, or else this upload.
     pub fn play(
         &self,
         order: PracticeOrder,
+        upload: Option<Upload>,
         worker: &mut Worker,
-    ) -> Result<answers::PracticeGame, Refusal> {
-        let [opponent, role, setting] = self.choices().map(|list| order.chosen(&list));
-        let (name, opponent) = &self.opponents[opponent?];
-        let role = role?;
-        let trial = Trial {
-            seed: match order.seed {
-                Value::Null => "0".to_owned(),
-                Value::String(text) => text,
-                other => other.to_string(),
-            },
-            opponent: match opponent {
-                Opponent::InArena(number) => *number,
-                _ => 0,
-            },
-            setting: setting?,
+    ) -> Result<PracticeGame, Refusal> {
+        let (trial, name, opponent) = self.trial_of(&order)?;
+        let [_, roles, _] = self.choices();
+        let role = order.chosen(&roles)?;
+        let own = match upload {
+            Some(upload) => self.player_of(&upload, OWN_NAME),
+            None => self.read_player(order.files, OWN_NAME),
         };
-        let own = match read_player(order.files, self.python.as_ref()) {
+        let own = match own {
             Ok(own) => own,
-            Err(error) => {
-                return Ok(answers::PracticeGame {
-                    summary: "These files are not a strategy.".to_owned(),
-                    faults: vec![unreadable(&error)],
-                    fuel: Vec::new(),
-                    watched: Watched::default(),
-                });
-            }
+            Err(error) => return Ok(not_a_strategy(&error)),
         };
         let cast = &self.arena.sparring.games(&trial, &own)[role];
-        let place = |(other, role_name): (usize, &str)| match opponent {
+        let place = |(other, role_name): (usize, &str)| match &opponent {
             Opponent::Oneself => (renamed(&own, &format!("your {role_name}")), Side::Own),
             _ if other == role => (own.clone(), Side::Own),
             Opponent::House(player) => ((**player).clone(), Side::House),
             Opponent::InArena(_) => {
                 let rival = Player::new(cast.plugins[other].clone());
-                (renamed(&rival, name), Side::House)
+                (renamed(&rival, &name), Side::House)
             }
         };
         let role_names = self.kind().roles.iter().map(|role| role.name);
-        let (players, sides) = role_names.enumerate().map(place).unzip();
-        let game = PracticeGame {
-            trial,
-            players,
-            sides,
-        };
-        let record = while_someone_waits(worker, |worker| game.play(&self.arena, worker))?;
-        Ok(game.answer(&self.arena.rules, record)?)
+        let (players, sides): (Vec<_>, Vec<_>) = role_names.enumerate().map(place).unzip();
+        let rules = &self.arena.rules;
+        let stage = rules
+            .format
+            .clone()
+            .stage(self.arena.sparring.round(&trial), &trial.seed);
+        let plugins: Vec<_> = (0..players.len())
+            .map(|role| players[role].plugin_in(role))
+            .collect();
+        let record = while_someone_waits(worker, |worker| {
+            stage.play(trial.setting, &rules.conditions, &plugins, worker)
+        })?;
+        Ok(report(rules, record, &players, &sides)?)
+    }
+}
+
+/// A seed may be sent as text or as a number.
+pub fn seed_text(seed: &Value) -> String {
+    match seed {
+        Value::Null => "0".to_owned(),
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
     }
 }
 
@@ -215,14 +262,13 @@ pub fn while_someone_waits<T>(
     })
 }
 
-fn read_player(files: Vec<SourceFile>, python: Option<&Arc<PythonSetup>>) -> Result<Player, Error> {
-    let files = files.into_iter().map(|file| (file.name, file.text.into()));
-    let upload = Upload::of_files(files.collect())?;
-    let mut plugin = upload.plugin(OWN_NAME, python)?;
-    if !upload.is_zip() {
-        plugin.origin = upload.file_name;
+pub fn not_a_strategy(error: &Error) -> PracticeGame {
+    PracticeGame {
+        summary: "These files are not a strategy.".to_owned(),
+        faults: vec![unreadable(error)],
+        fuel: Vec::new(),
+        watched: Watched::default(),
     }
-    Ok(Player::new(plugin))
 }
 
 fn renamed(player: &Player, name: &str) -> Player {
@@ -232,69 +278,49 @@ fn renamed(player: &Player, name: &str) -> Player {
     }
 }
 
-struct PracticeGame {
-    trial: Trial,
-    /// The player in each role.
-    players: Vec<Player>,
-    sides: Vec<Side>,
+/// What the editor shows of a game. `players` and `sides` are by role.
+pub fn report(
+    rules: &Rulebook,
+    record: Box<dyn AnyRecord>,
+    players: &[Player],
+    sides: &[Side],
+) -> Result<PracticeGame, Error> {
+    let kind = rules.kind();
+    let summary = record.summary();
+    let own_roles = (0..sides.len()).filter(|&role| sides[role] == Side::Own);
+    let usage = own_roles.map(|role| Usage::of(kind.roles[role].name, &record.spending(role)));
+    let fuel: Vec<_> = usage
+        .map(|usage| fuel_line(&usage, &rules.conditions.budgets))
+        .collect();
+    Ok(PracticeGame {
+        summary: describe(rules, &summary, sides),
+        faults: Vec::from_iter(secrecy::own_fault(kind, &summary, sides)),
+        fuel,
+        watched: secrecy::watched(rules, record, players, sides)?,
+    })
 }
 
-impl PracticeGame {
-    fn play(&self, arena: &Arena, worker: &mut Worker) -> Result<Box<dyn AnyRecord>, Error> {
-        let round = arena.sparring.round(&self.trial);
-        let stage = arena.rules.format.clone().stage(round, &self.trial.seed);
-        let players = self.players.iter().enumerate();
-        let plugins: Vec<_> = players.map(|(role, each)| each.plugin_in(role)).collect();
-        stage.play(
-            self.trial.setting,
-            &arena.rules.conditions,
-            &plugins,
-            worker,
-        )
-    }
-
-    fn answer(
-        &self,
-        rules: &Rulebook,
-        record: Box<dyn AnyRecord>,
-    ) -> Result<answers::PracticeGame, Error> {
-        let kind = rules.kind();
-        let summary = record.summary();
-        let own_roles = (0..self.sides.len()).filter(|&role| self.sides[role] == Side::Own);
-        let usage = own_roles.map(|role| Usage::of(kind.roles[role].name, &record.spending(role)));
-        let fuel: Vec<_> = usage
-            .map(|usage| fuel_line(&usage, &rules.conditions.budgets))
-            .collect();
-        Ok(answers::PracticeGame {
-            summary: self.describe(rules, &summary),
-            faults: Vec::from_iter(secrecy::own_fault(kind, &summary, &self.sides)),
-            fuel,
-            watched: secrecy::watched(rules, record, &self.players, &self.sides)?,
-        })
-    }
-
-    fn describe(&self, rules: &Rulebook, summary: &Summary) -> String {
-        let who = |role: usize| {
-            let whose = match self.sides[role] {
-                Side::Own => "Your",
-                _ => "The rival's",
-            };
-            format!("{whose} {}", rules.kind().roles[role].name)
+fn describe(rules: &Rulebook, summary: &Summary, sides: &[Side]) -> String {
+    let who = |role: usize| {
+        let whose = match sides[role] {
+            Side::Own => "Your",
+            _ => "The rival's",
         };
-        let ending = match summary.blame() {
-            Some((role, fault)) if fault.turn == 0 => {
-                format!("{} faulted before the game", who(role))
-            }
-            Some((role, fault)) => format!("{} faulted on turn {}", who(role), fault.turn),
-            None if summary.arrived() => format!("{} arrived on turn {}", who(0), summary.turns),
-            None => {
-                let turns = counted(summary.turns, "turn");
-                format!("{} did not arrive in {turns}", who(0))
-            }
-        };
-        match summary.par.zip(rules.format.score(summary)) {
-            Some((par, score)) => format!("{ending}. Par is {par}, so the score is {score:.3}."),
-            None => format!("{ending}."),
+        format!("{whose} {}", rules.kind().roles[role].name)
+    };
+    let ending = match summary.blame() {
+        Some((role, fault)) if fault.turn == 0 => {
+            format!("{} faulted before the game", who(role))
         }
+        Some((role, fault)) => format!("{} faulted on turn {}", who(role), fault.turn),
+        None if summary.arrived() => format!("{} arrived on turn {}", who(0), summary.turns),
+        None => {
+            let turns = counted(summary.turns, "turn");
+            format!("{} did not arrive in {turns}", who(0))
+        }
+    };
+    match summary.par.zip(rules.format.score(summary)) {
+        Some((par, score)) => format!("{ending}. Par is {par}, so the score is {score:.3}."),
+        None => format!("{ending}."),
     }
 }

@@ -48,7 +48,10 @@ impl Refusal {
     /// Refuses a request for now. `limit` is a sentence that states the limit.
     pub fn too_often(limit: &str, wait: Duration) -> Self {
         let wait = Duration::from_secs(wait.as_secs_f64().ceil().max(1.0) as u64);
-        let message = format!("{limit}; try again in {} s", wait.as_secs());
+        let message = match wait.as_secs() {
+            seconds @ ..120 => format!("{limit}; try again in {seconds} s"),
+            seconds => format!("{limit}; try again in {} minutes", seconds.div_ceil(60)),
+        };
         Self {
             retry_after: Some(wait),
             ..Self::new(StatusCode::TOO_MANY_REQUESTS, message)

@@ -103,6 +103,15 @@ impl Register {
             .flat_map(|team| &mut team.submissions)
     }
 
+    pub fn note_dropped(&mut self, team: TeamId, uploads: &[SubmissionId]) {
+        if let Some(team) = self.teams.get_mut(&team) {
+            let submissions = team.earlier.iter_mut().chain(&mut team.submissions);
+            for each in submissions.filter(|each| uploads.contains(&each.id)) {
+                each.kept_bytes = None;
+            }
+        }
+    }
+
     /// Makes public all that was sent or chosen since the freeze.
     pub fn thaw(&mut self) {
         self.submissions_mut()

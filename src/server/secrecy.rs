@@ -38,10 +38,11 @@ pub fn own_fault(kind: &GameKind, summary: &Summary, sides: &[Side]) -> Option<R
     })
 }
 
-/// How a game ended, for a list of games.
+/// How a game ended, for the list of the games of `own`.
 pub fn outcome(
     kind: &GameKind,
     summary: &Summary,
+    own: &Player,
     sides: &[Side],
     is_revealed: bool,
 ) -> GameOutcome {
@@ -53,8 +54,14 @@ pub fn outcome(
             can_watch: true,
         };
     }
+    // A script can make up the name of a file, and so could spell out what it saw.
+    let is_real = |file: &String| {
+        own.plugins()
+            .any(|plugin| plugin.sources().contains_key(file))
+    };
     let bare = |RoleFault { fault, .. }| ShownFault::Bare {
         kind: fault.kind,
+        file: fault.file.filter(is_real),
         line: fault.line,
     };
     GameOutcome {

@@ -10,8 +10,16 @@ use std::time::Duration;
 
 pub type TeamId = u32;
 pub type SubmissionId = u32;
-/// A submission's value of each measure, by the measure's key.
+/// A submission's value of each measure, by the measure's key. On the ladder it also has `rank`,
+/// `faults`, and a rank for each measure.
 pub type LadderFigures = BTreeMap<String, f64>;
+
+/// What a submission got on the ladder.
+pub struct LadderScore {
+    pub figures: LadderFigures,
+    /// A hash of the rivals that it met. There is none while some games are still to be played.
+    pub field: Option<u64>,
+}
 
 /// Stands for the team, in work that is no team's.
 pub const HOUSE: TeamId = 0;
@@ -71,6 +79,10 @@ pub struct Submission {
     pub check: Option<Check>,
     /// Its figures, as they last stood on the ladder.
     pub figures: Option<LadderFigures>,
+    /// The field that those are from. This and the next are not stored.
+    pub field: Option<u64>,
+    /// Whether its team has asked for its figures in the present field.
+    pub is_to_score_again: bool,
 }
 
 /// What came of a submission's check.
@@ -184,9 +196,39 @@ impl Team {
     pub fn on_the_ladder(&self) -> impl Iterator<Item = &Submission> {
         let newest = self.entry().and(self.latest_passed());
         let unscored = newest.filter(|newest| newest.figures.is_none());
-        [self.entry_in(View::Public), self.entry(), unscored]
-            .into_iter()
-            .flatten()
+        let asked_for = self.entry().and(self.submissions.iter().find(|each| {
+            each.is_to_score_again && Some(each.id) != self.entry().map(|entry| entry.id)
+        }));
+        [
+            self.entry_in(View::Public),
+            self.entry(),
+            unscored,
+            asked_for,
+        ]
+        .into_iter()
+        .flatten()
+    }
+
+    /// Asks for a submission to be scored beside the entry, in place of any that was waiting.
+    pub fn score_again(&mut self, id: SubmissionId) -> Result<(), Refusal> {
+        let (Some(entry), Some(submission)) = (self.entry(), self.submission(id)) else {
+            return Err(Refusal::conflict(
+                "there is no entry of this contest to set it beside",
+            ));
+        };
+        if submission.kept_bytes.is_none() {
+            return Err(Refusal::dropped());
+        }
+        if !submission.has_passed() {
+            return Err(Refusal::conflict(
+                "only a submission that has passed its check is scored",
+            ));
+        }
+        let wanted = [entry.id, id];
+        for each in &mut self.submissions {
+            each.is_to_score_again = wanted.contains(&each.id);
+        }
+        Ok(())
     }
 
     /// The submissions that are still to be checked: those that could count, and then the newest.
@@ -258,6 +300,10 @@ impl Submission {
     pub fn has_passed(&self) -> bool {
         let check = self.check.as_ref();
         check.is_some_and(|check| check.faults.is_empty())
+    }
+
+    pub fn awaits_figures(&self) -> bool {
+        self.figures.is_none() || self.is_to_score_again
     }
 
     pub fn can_be_checked(&self) -> bool {

@@ -1,14 +1,18 @@
 //! What a team sends: one file, which is a script, a module or a zip.
 
+use super::answers::{Source, SourceFile};
 use crate::api::{Language, Plugin, PythonSetup};
 use crate::error::Error;
-use crate::referee::intake::Node;
+use crate::referee::intake::{self, Junk, Node};
 use crate::text;
+use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
 use std::sync::Arc;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 pub const MAX_UPLOAD_BYTES: usize = 8 << 20;
+/// The most that the editor may send at once.
+pub const MAX_DRAFT_BYTES: usize = 2 << 20;
 /// The server holds every team's entry in memory.
 const MAX_UNPACKED_BYTES: usize = 16 << 20;
 const MAX_NAME_BYTES: usize = 200;
@@ -44,6 +48,12 @@ impl Upload {
         })
     }
 
+    /// What Submit would send of the editor's files.
+    pub fn of_draft(files: Vec<SourceFile>) -> Result<Self, Error> {
+        let files = files.into_iter().map(|file| (file.name, file.text.into()));
+        Self::of_files(files.collect())
+    }
+
     /// All of a plugin, and nothing that lay beside it.
     pub fn of_plugin(plugin: &Plugin) -> Result<Self, Error> {
         let files = plugin
@@ -73,6 +83,57 @@ impl Upload {
         plugin.id.name = name.to_owned();
         plugin.origin = plugin.language().main_file().to_owned();
         Ok(plugin)
+    }
+
+    /// Its files as the editor shows them: the strategy, with whatever other text lay in its folder.
+    pub fn source(&self, python: Option<&Arc<PythonSetup>>) -> Source {
+        let Ok(plugin) = self.plugin("", python) else {
+            return Source::default();
+        };
+        let mut files: BTreeMap<_, _> = self
+            .files_beside_main(plugin.language())
+            .unwrap_or_default();
+        files.extend(
+            plugin
+                .files()
+                .map(|(path, bytes)| (path.to_owned(), bytes.to_vec())),
+        );
+        let mut source = Source {
+            can_be_edited: plugin.language() != Language::Wasm,
+            ..Source::default()
+        };
+        for (name, bytes) in files {
+            if intake::is_text(&bytes) {
+                let text = text::decode_lines(&bytes);
+                source.files.push(SourceFile { name, text });
+            } else {
+                source.binary.push(name);
+            }
+        }
+        source
+    }
+
+    /// The files of a zip that has the main file at its top, as the editor's own have. A strategy
+    /// leaves out those that it does not read.
+    fn files_beside_main(&self, language: Language) -> Result<BTreeMap<String, Vec<u8>>, Error> {
+        let folder = Node::in_memory(&self.file_name, &self.bytes).opened()?;
+        let mut files = BTreeMap::new();
+        let mut room = MAX_DRAFT_BYTES as u64;
+        if folder
+            .children()?
+            .iter()
+            .any(|node| node.name == language.main_file())
+        {
+            folder.walk(|node| {
+                let is_wanted = node.junk().is_none_or(|junk| junk == Junk::Document);
+                if is_wanted && node.is_file() && node.size() <= room {
+                    room -= node.size();
+                    files.insert(node.path_from(&folder.path), node.read(node.size())?);
+                }
+                Ok(is_wanted)
+            })?;
+        }
+        Ok(files)
     }
 
     fn check_inner_zips(&self) -> Result<(), Error> {

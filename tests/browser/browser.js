@@ -17,8 +17,8 @@ const PROGRAMS = {
   firefox: ['firefox-esr', 'firefox'],
 };
 
-/** Only a test that fails waits this long, so it can suit the slowest machine. */
-const PATIENCE_MS = 180_000;
+/** Only a test that fails waits this long, so it can suit the slowest machine. Set PATIENCE to see one fail sooner. */
+const PATIENCE_MS = Number(process.env.PATIENCE ?? 180_000);
 
 export const browserName = process.env.TEST_BROWSER ?? 'chromium';
 

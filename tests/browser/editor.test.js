@@ -1,10 +1,10 @@
 // The editor, in the playground.
 
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
 import { downloadOf, eventually } from './browser.js';
+import { assertCode, codeIn, fromMenu, newFile, setCode, starter } from './editor.js';
 import { MARKUP, press, says, serve, shows, useVisitors, viewerIn } from './live.js';
 
 const visit = useVisitors();
@@ -13,28 +13,6 @@ async function openPlayground(t, options) {
   const page = await visit(t, (await serve(t)).url, options);
   await page.locator('#code').waitFor();
   return page;
-}
-
-function starter(path) {
-  return readFileSync(new URL(`../../scripts/kits/${path}`, import.meta.url), 'utf8');
-}
-
-/** Both the text and the coloured lines under it must be right. */
-async function assertCode(page, text) {
-  await shows(page, '#lines .line', ...text.split('\n'));
-  assert.equal(await page.inputValue('#code'), text);
-}
-
-async function newFile(page, name) {
-  await press(page, 'New file');
-  await page.getByLabel('File name').fill(name);
-  await press(page, 'Create');
-  await page.locator('dialog').waitFor({ state: 'detached' });
-}
-
-async function fromMenu(page, label) {
-  await press(page, 'File ▾');
-  await press(page, label);
 }
 
 for (const game of ['timing', 'dynalab']) {
@@ -57,7 +35,7 @@ for (const game of ['timing', 'dynalab']) {
 
 test('the entrant chooses the practice game, and reads what it printed', async (t) => {
   const page = await openPlayground(t);
-  await page.fill('#code', `print("${MARKUP}", random(1000000))\nprint(radius())\nfunction step() error("stop") end`);
+  await setCode(page, `print("${MARKUP}", random(1000000))\nprint(radius())\nfunction step() error("stop") end`);
   const printed = async () => {
     await press(page, 'Run');
     await page.locator('#summary').waitFor();
@@ -89,12 +67,12 @@ for (const [language, { main, module }] of Object.entries(MODULES)) {
     const page = await openPlayground(t);
     await page.selectOption('#language', language);
     await newFile(page, 'lib/paths');
-    await page.fill('#code', module);
+    await setCode(page, module);
     await press(page, `main.${language}`);
-    await page.fill('#code', main);
+    await setCode(page, main);
     await press(page, 'Run');
 
-    await shows(page, '#lines .faulty', module.split('\n')[2]);
+    await says(page, '#code .faulty', /^\s*(error|throw)/);
     await shows(page, '#files [aria-pressed="true"]', `lib/paths.${language}`);
     assert.ok((await page.innerText('#result .fault pre')).includes(MARKUP));
     await press(page.locator('.stack'), `main.${language}, line 3`);
@@ -109,41 +87,76 @@ for (const [language, { main, module }] of Object.entries(MODULES)) {
 
 test('typing indents, undo and redo follow each file, and Escape lets Tab leave', async (t) => {
   const page = await openPlayground(t);
-  await page.fill('#code', '');
-  await page.keyboard.type('if a then\nb = 1\nend\n');
-  const typed = 'if a then\n  b = 1\nend\n';
+  await setCode(page, '');
+  await page.keyboard.type('if a then\nb = f(1)\nend\n');
+  const typed = 'if a then\n  b = f(1)\nend\n';
   await assertCode(page, typed);
-  await shows(page, '#lines .keyword', 'if', 'then', 'end');
+  await shows(page, '#code .keyword', 'if', 'then', 'end');
   await page.keyboard.press('Control+a');
   await page.keyboard.press('Tab');
-  await assertCode(page, '  if a then\n    b = 1\n  end\n');
-  await page.keyboard.press('Shift+Tab');
-  await assertCode(page, typed);
+  const indented = '  if a then\n    b = f(1)\n  end\n';
+  await assertCode(page, indented);
 
   await newFile(page, 'other');
-  await page.fill('#code', 'elsewhere');
+  await setCode(page, 'elsewhere');
   await press(page, 'main.lua');
-  for (let step = 0; step < 4; step++) await page.keyboard.press('Control+z');
-  await assertCode(page, 'if a then\n  b = 1\n  ');
-  for (let step = 0; step < 2; step++) await page.keyboard.press('Control+Shift+z');
+  await page.keyboard.press('Control+z');
   await assertCode(page, typed);
+  await fromMenu(page, 'Redo');
+  await assertCode(page, indented);
 
+  await page.keyboard.press('Escape');
   await page.keyboard.press('Escape');
   await page.keyboard.press('Tab');
   assert.equal(await page.locator('#code:focus').count(), 0);
-  await assertCode(page, typed);
+  await assertCode(page, indented);
   await press(page, 'other.lua');
   await assertCode(page, 'elsewhere');
 });
 
-test('the caret stays in view, and under wrapped lines a click lands on the letter that it shows', async (t) => {
+test('a file of 2,000 lines is paged through, searched, edited and run', async (t) => {
   const page = await openPlayground(t);
-  await page.fill('#code', `${`f("${'x'.repeat(150)}", g(1), -2)\t-- ${'wraps, '.repeat(30)}\n`.repeat(50)}return`);
-  await page.keyboard.type(' ');
-  const word = await page.locator('#lines .keyword').boundingBox();
-  await page.mouse.click(word.x + word.width / 2, word.y + word.height / 2);
-  await page.keyboard.type('|');
-  assert.ok((await page.inputValue('#code')).endsWith('\nret|urn '));
+  const lines = Array.from({ length: 1999 }, (_, line) => `table_${line} = { old(${line}) }`);
+  await setCode(page, ['function new() end function step() return WAIT end', ...lines].join('\n'));
+  await page.keyboard.press('Control+Home');
+  await page.keyboard.press('PageDown');
+  await eventually(async () => assert.ok(Number(await page.innerText('.cm-activeLineGutter')) > 15));
+  await page.keyboard.press('Control+f');
+  await page.keyboard.type('old');
+  await page.locator('[name="replace"].cm-textfield').pressSequentially('new');
+  await press(page, 'replace all');
+  await press(page, 'close');
+  await page.keyboard.press('Control+End');
+  await shows(page, '.cm-matchingBracket', '{', '}');
+  await page.keyboard.type(' error("last")');
+  assert.equal((await codeIn(page)).match(/new\(/g).length, 2000);
+  await page.keyboard.press('Control+Home');
+  await page.keyboard.press('Control+Enter');
+  await says(page, '#result .fault', /line 2000/);
+  await says(page, '#code .faulty', /^table_1998 = { new\(1998\) } error/);
+});
+
+test('a syntax error is shown while it is typed, and goes when it is mended', async (t) => {
+  const page = await openPlayground(t);
+  await setCode(page, 'local a = 1\nif a != 2 then end');
+  await shows(page, '.cm-lintRange-error', 'if a != 2 then end');
+  await page.keyboard.press('F8');
+  await says(page, '.syntax-error', /write `~=`/);
+  await setCode(page, 'local a = 1\nif a ~= 2 then end');
+  await shows(page, '.cm-lintRange-error');
+});
+
+test('Ctrl+Enter runs from inside the replay, and another game starts with a clean page', async (t) => {
+  const page = await openPlayground(t);
+  await setCode(page, 'function step() error("stop") end');
+  await press(page, 'Run');
+  await (await viewerIn(page)).locator('h1').click();
+  await Promise.all([page.waitForResponse('**/api/practice'), page.keyboard.press('Control+Enter')]);
+  await page.selectOption('#game', 'dynalab');
+  await says(page, '#game-pane', /Press Run/);
+  await shows(page, '#result .fault');
+  await press(page, 'Rules');
+  await says(page, '#rules-pane', /Points come from races[^]*The overdraft is[^]*Max turns/);
 });
 
 test('the API is searched, completed and explained at the caret', async (t) => {
@@ -153,32 +166,34 @@ test('the API is searched, completed and explained at the caret', async (t) => {
   await page.fill('#search', MARKUP);
   await shows(page, '#reference', `Nothing matches “${MARKUP}”.`);
 
-  await page.fill('#code', '');
-  await page.keyboard.type('-- can_m');
-  await shows(page, '#completions li');
-  await page.keyboard.type('\ncan_m');
-  await shows(page, '#completions li', 'can_move(dir)');
+  await setCode(page, '');
+  await page.keyboard.type('-- can_m\ncan_mo');
+  await shows(page, '.cm-tooltip-autocomplete li', 'can_move(dir)');
   await page.keyboard.press('Tab');
   await says(page, '#caret-help', /^can_move\(dir\) Whether/);
-  await page.keyboard.type('UP) tur\n');
+  await page.keyboard.type('UP');
+  await page.keyboard.press('End');
+  await page.keyboard.type(' tur');
+  await says(page, '.cm-tooltip-autocomplete', /turn/);
+  await page.keyboard.press('Enter');
   await assertCode(page, '-- can_m\ncan_move(UP) tur\n');
 });
 
 test('a draft outlasts a reload, for each game and language, and a second tab follows it', async (t) => {
   const page = await openPlayground(t);
-  await page.fill('#code', '-- Timing');
+  await setCode(page, '-- Timing');
   await page.selectOption('#game', 'dynalab');
   await assertCode(page, starter('lua/dynalab.lua'));
   await page.selectOption('#language', 'rhai');
   await newFile(page, 'notes');
-  await page.fill('#code', '// Notes');
+  await setCode(page, '// Notes');
   await page.reload();
   await assertCode(page, '// Notes');
   await shows(page, '#files button', 'main.rhai', 'notes.rhai');
 
   const secondTab = await page.context().newPage();
   await secondTab.goto(page.url());
-  await secondTab.fill('#code', '// Newer');
+  await setCode(secondTab, '// Newer');
   await assertCode(page, '// Newer');
   await page.selectOption('#game', 'timing');
   await assertCode(page, '-- Timing');
@@ -191,7 +206,7 @@ test('a browser that will not keep the draft is owned up to', async (t) => {
       throw new DOMException('full', 'QuotaExceededError');
     };
   });
-  await page.fill('#code', '-- Mine');
+  await setCode(page, '-- Mine');
   await says(page, '#saved', /will not keep your draft/);
 });
 
@@ -209,26 +224,37 @@ test('files are named, renamed, deleted, opened, saved and started again', async
   await page.getByLabel('File name').fill('second.lua');
   await press(page, 'Rename');
   await shows(page, '#files button', 'main.lua', 'second.lua');
-  await fromMenu(page, 'Delete…');
-  await press(page, 'Delete');
+  await fromMenu(page, 'Rename…');
+  await page.getByLabel('File name').fill('Second');
+  await press(page, 'Rename');
+  await shows(page, '#files button', 'main.lua', 'Second.lua');
+  await fromMenu(page, 'Delete');
   await shows(page, '#files button', 'main.lua');
+  await press(page, 'Undo');
+  await shows(page, '#files button', 'main.lua', 'Second.lua');
+
+  await newFile(page, 'data/moves.txt');
+  await setCode(page, 'from the file');
+  await press(page, 'main.lua');
+  await setCode(page, 'error(read_data("data/moves.txt"))');
+  await press(page, 'Run');
+  await says(page, '#result .fault', /from the file/);
 
   const mine = 'function step()\n  return WAIT\nend';
-  const buffer = Buffer.from(mine.replaceAll('\n', '\r\n'));
+  const buffer = Buffer.from(`\ufeff${mine.replaceAll('\n', '\r\n')}`, 'utf16le');
   await page.setInputFiles('#opened-files', { name: 'mine.lua', mimeType: 'text/plain', buffer });
   await press(page, 'Replace');
   await assertCode(page, mine);
   const saved = await downloadOf(page, () => fromMenu(page, 'Save to this computer'));
   assert.equal(saved.bytes.toString(), mine);
 
-  await fromMenu(page, 'Start again from the example…');
-  await press(page, 'Start again');
+  await fromMenu(page, 'Start again from the example');
   await assertCode(page, starter('lua/timing.lua'));
 });
 
 test('the page has the viewer’s colours in both themes, and the viewer follows its choice', async (t) => {
   const page = await openPlayground(t, { colorScheme: 'dark' });
-  await page.fill('#code', 'function step() error("stop") end');
+  await setCode(page, 'function step() error("stop") end');
   await press(page, 'Run');
   const viewer = await viewerIn(page);
   const palette = (scope) => scope.locator('body').evaluate((body) => {

@@ -32,11 +32,12 @@ const TINY_GAMES = {
 let contests = 0;
 
 /** Serves a tiny contest until the test ends. `live` holds more lines of its `[live]` table. */
-export function serveContest(t, game, { name = 'Test cup', live = '', joining = `join_code = "${JOIN_CODE}"` } = {}) {
+export function serveContest(t, game, options = {}) {
+  const { name = 'Test cup', live = '', joining = `join_code = "${JOIN_CODE}"`, maxTurns = 300 } = options;
   const file = write(`contest-${++contests}.toml`, `name = ${JSON.stringify(name)}
     game = "${game}"
     seed = "${SEED}"
-    ${TINY_GAMES[game]}
+    ${TINY_GAMES[game].replace('max_turns = 300', `max_turns = ${maxTurns}`)}
     [live]
     practice_rounds = 2
     ${joining}
@@ -72,14 +73,24 @@ export async function serve(t, ...args) {
   return server;
 }
 
-/** Puts a reverse proxy before a server, and gives the address of the server under the proxy's sub-path. */
-export async function behindProxy(t, server) {
+/**
+ * Puts a reverse proxy before a server, and gives the address of the server under the proxy's sub-path.
+ * `mischief` sees each request, as in `POST api/draft`. It may give `'stall'`, `'refuse'`, `'lose the answer'`, or a
+ * script to answer with.
+ */
+export async function behindProxy(t, server, mischief = () => null) {
   const prefix = '/course/maze/';
   const proxy = createServer((incoming, outgoing) => {
     if (!incoming.url.startsWith(prefix)) return outgoing.writeHead(404).end();
     const { method, headers } = incoming;
-    const onward = request(server.url + incoming.url.slice(prefix.length), { method, headers }, (answer) => {
-      answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers));
+    const path = incoming.url.slice(prefix.length);
+    const fate = mischief(`${method} ${path}`);
+    if (fate === 'stall') return;
+    if (fate === 'refuse') return outgoing.writeHead(502).end();
+    if (fate?.script) return outgoing.writeHead(200, { 'Content-Type': 'text/javascript' }).end(fate.script);
+    const onward = request(server.url + path, { method, headers }, (answer) => {
+      if (fate === 'lose the answer') outgoing.writeHead(502).end();
+      else answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers));
     });
     incoming.pipe(onward.on('error', () => outgoing.destroy()));
   });
@@ -108,6 +119,7 @@ export async function addTeam(server, name) {
   const headers = { Authorization: `Bearer ${token}` };
   return {
     link: `${server.url}enter?token=${token}`,
+    read: (path) => call(path, { headers }),
     /** Waits until it is ranked or rejected. */
     async submit(text, fileName = 'main.lua') {
       const body = new FormData();

@@ -5,6 +5,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
 import { browserName } from './browser.js';
+import { assertCode, setCode } from './editor.js';
 import { addTeam, MARKUP, press, says, serveContest, shows, useVisitors, viewerIn } from './live.js';
 
 const visit = useVisitors();
@@ -37,19 +38,19 @@ test('a broken submission marks its line and costs nothing, and one too many is 
   await press(page, 'New file');
   await page.getByLabel('File name').fill('lib/moves');
   await press(page, 'Create');
-  await says(page, '#lines', /require\("lib\.moves"\)/);
-  await page.fill('#code', IDLE);
+  await says(page, '#code', /require\("lib\.moves"\)/);
+  await setCode(page, IDLE);
   await press(page, 'main.lua');
-  await page.fill('#code', 'require("lib.moves")');
+  await setCode(page, 'require("lib.moves")');
   await press(page, 'Submit');
   await says(page, '#receipt', /#1\s+Ranked[^]*now your entry[^]*0\.000/);
 
   await press(page, 'lib/moves.lua');
-  await page.fill('#code', BROKEN);
+  await setCode(page, BROKEN);
   await press(page, 'main.lua');
   await press(page, 'Submit');
   await says(page, '#receipt', /#2\s+Rejected[^]*Your entry is still #1/);
-  await shows(page, '#lines .faulty', BROKEN.split('\n')[1]);
+  await says(page, '#code .faulty', /^\s*error/);
   await press(page, 'Submit');
   await says(page, '#receipt', /^Not submitted\..*\b2\b.*hour/);
 });
@@ -84,7 +85,7 @@ test('a team compares its submissions, reads their faults and logs, and chooses 
   await team.submit(BROKEN);
   await shows(page, 'article .badge', 'Rejected', 'Ranked', 'Counts', 'Ranked');
   const score = await page.innerText(`${card(1)} .figures b`);
-  await shows(page, `${card(2)} .change.worse`, `−${score}`);
+  await shows(page, `${card(1)} .change.better`, `+${score}`);
   await says(page, card(2), /img src=x/);
   await page.click(`${card(1)} summary`);
   await says(page, `${card(1)} .fuel`, /\d/);
@@ -108,6 +109,52 @@ test('a team compares its submissions, reads their faults and logs, and chooses 
   await page.locator(`${card(3)} .fault button`).first().click();
   await shows(page, '.source .faulty', BROKEN.split('\n')[1]);
   await page.getByRole('link', { name: 'Open it in the editor' }).click();
-  await press(page, 'Open it');
-  await shows(page, '#lines .line', ...BROKEN.split('\n'));
+  await press(page, 'Go back to this version');
+  await assertCode(page, BROKEN);
+});
+
+test('Compare leads to the worst regression, and a ladder game is tried with the draft', async (t) => {
+  const page = await openEditor(t);
+  await press(page, 'Submit');
+  await says(page, '#receipt', /Ranked[^]*It is \d\w\w on the board/);
+  await press(page, 'Compare');
+  await says(page, '#comparison', /^No difference/);
+  await setCode(page, IDLE);
+  await press(page, 'Compare');
+  await says(page, '#comparison', /^The draft is worse[^]*Worst regressions/);
+  await page.getByRole('button', { name: 'Watch the draft' }).first().click();
+  await viewerIn(page);
+  await says(page, '#summary', /did not arrive/);
+  await page.getByRole('button', { name: 'Watch #1' }).first().click();
+  await says(page, '#summary', /^Your entry played this.*arrived/);
+
+  await page.getByRole('link', { name: 'My team' }).first().click();
+  await press(page, 'Games');
+  await page.getByRole('link', { name: 'Try the draft' }).first().click();
+  await says(page, '#pinned', /^Ladder: /);
+  await shows(page, '#result .log dd', 'idling');
+  await says(page, '#comparison', /^The draft is worse/);
+  await page.focus('#code');
+  await page.keyboard.press('Control+z');
+  await page.keyboard.press('Control+z');
+  await assertCode(page, example('kits/lua/timing.lua').toString());
+});
+
+test('an entry that faults on the ladder is not shown as all well', async (t) => {
+  const page = await openEditor(t, { maxTurns: 1200 });
+  await setCode(page, 'function step() assert(turn() < 1100) return WAIT end');
+  await press(page, 'Submit');
+  await says(page, '#receipt', /Ranked, with faults[^]*faulted in 2 ladder games/);
+});
+
+test('a Dynalab team sees the figures that decide first, and traces each', async (t) => {
+  const server = await serveContest(t, 'dynalab');
+  const script = example('kits/lua/dynalab.lua').toString();
+  await (await addTeam(server, 'Rooks')).submit(`${script}-- Rooks`);
+  const team = await addTeam(server, 'Owls');
+  await team.submit(script);
+  const page = await visit(t, team.link);
+  await says(page, '#summary', /Runner's placing\s+[\d.]+\d\w\w\s+The share[^]*Keeper's score\s+[-\d.]+\d\w\w/);
+  await press(page, 'Trace these figures');
+  await says(page, '.workings', /Labyrinth of[^]*Rooks[^]*Its placing elsewhere/);
 });

@@ -30,7 +30,7 @@ fn a_link_signs_in_by_relative_redirects_and_a_cookie_with_no_path() {
     let browser = server.anyone.with("Cookie", &format!("other=1; {cookie}"));
     assert_eq!(
         browser.read("api/contest")["you"],
-        json!({"role": "team", "name": "Owls"})
+        json!({"role": "team", "name": "Owls", "id": 1})
     );
     let signed_out = browser.post("api/sign-out", json!({}));
     assert!(

@@ -32,10 +32,9 @@ fn the_latest_submission_that_passed_counts_unless_the_team_chooses_another() {
     let idle = team.submit(IDLER);
     team.wait_until(idle, "ranked");
     assert_eq!(score(), 0.0);
-    assert_eq!(
-        team.read("api/team")["submissions"][0]["change"]["score"],
-        -good_score
-    );
+    let submissions = team.read("api/team")["submissions"].take();
+    assert_eq!(submissions[0]["change"], Value::Null);
+    assert_eq!(submissions[2]["change"]["score"], good_score);
     let history = find(
         &server.anyone.read("api/history")["series"],
         "entry",

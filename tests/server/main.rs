@@ -7,6 +7,8 @@ mod access;
 mod agreement;
 mod browsers;
 mod chance;
+mod drafts;
+mod editor;
 mod fairness;
 mod finals;
 mod harness;

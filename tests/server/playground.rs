@@ -9,7 +9,7 @@ fn every_starter_plays_under_every_choice_of_either_game() {
     let folder = Folder::new();
     let server = Server::playground(&folder);
     let me = &server.anyone;
-    assert_eq!(me.get("").body, me.get("editor").body);
+    assert!(me.get("").text().contains("data-page=\"editor\""));
     let games = texts(&me.read("api/contest")["games"], "game");
     assert_eq!(games, ["timing", "dynalab"]);
     for game in games {

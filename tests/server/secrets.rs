@@ -98,7 +98,7 @@ fn telltale(mark: &str, own_wall: u32, rival_wall: u32) -> String {
 }
 
 #[test]
-fn a_team_learns_only_the_time_and_a_fault_s_kind_and_line_in_a_rival_s_labyrinth() {
+fn a_team_learns_only_the_time_and_a_fault_s_kind_and_place_in_a_rival_s_labyrinth() {
     let folder = contest(DYNALAB, "");
     let server = Server::start(&folder);
     let (crows, crows_id) = server.ranked_team("Crows", &telltale("crow", 5, 6));
@@ -116,7 +116,7 @@ fn a_team_learns_only_the_time_and_a_fault_s_kind_and_line_in_a_rival_s_labyrint
     let away = game("Owls in Crows's");
     let expected = json!({
         "number": away["number"], "role": "runner", "title": away["title"], "time": away["time"],
-        "ending": "hidden", "fault": {"kind": "error", "line": 3}, "can_watch": false,
+        "ending": "hidden", "fault": {"kind": "error", "file": "main.lua", "line": 3}, "can_watch": false,
     });
     assert!(away == expected && away["time"].is_number(), "{away}");
     owls.get(&address("Owls in Crows's"))

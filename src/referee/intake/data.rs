@@ -118,6 +118,6 @@ fn quoted_texts(plugin: &Plugin) -> HashSet<&str> {
 }
 
 /// Decoding would spoil any other file.
-fn is_text(bytes: &[u8]) -> bool {
+pub fn is_text(bytes: &[u8]) -> bool {
     !text::decode(bytes).contains(|c: char| c.is_ascii_control() && !c.is_ascii_whitespace())
 }

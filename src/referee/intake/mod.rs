@@ -14,6 +14,7 @@ mod script;
 mod search;
 mod strategy;
 
+pub use data::is_text;
 pub use junk::Junk;
 pub use node::Node;
 pub use search::{count_candidates, is_metered_strategy_folder, is_strategy_folder, main_file};

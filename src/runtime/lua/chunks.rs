@@ -49,12 +49,7 @@ pub unsafe fn push_file<'a, R: Role>(state: *mut lua_State, file: &str) -> &'a s
             host.charge(((source.len() - free_bytes) / SOURCE_BYTES_PER_FUEL) as u64)?;
             Ok(source)
         });
-        // The stock interpreter skips a `#!` line too.
-        let source = if source.starts_with('#') {
-            source.trim_start_matches(|c| c != '\n')
-        } else {
-            source
-        };
+        let source = without_shebang(source);
         let is_sound = compile(state, &format!("@{file}"), source);
         if !is_sound {
             with_host::<R, _>(state, |_, sandbox| {
@@ -64,6 +59,15 @@ pub unsafe fn push_file<'a, R: Role>(state: *mut lua_State, file: &str) -> &'a s
             });
             ffi::lua_error(state);
         }
+        source
+    }
+}
+
+/// The stock interpreter skips a `#!` line too.
+pub fn without_shebang(source: &str) -> &str {
+    if source.starts_with('#') {
+        source.trim_start_matches(|c| c != '\n')
+    } else {
         source
     }
 }

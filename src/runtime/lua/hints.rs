@@ -57,6 +57,14 @@ const ABSENT: &[(&[&str], &str)] = &[
 const BITS: &str =
     "Lua 5.5 has operators for bits: `a & b`, `a | b`, `a ~ b`, `~a`, `a << n` and `a >> n`";
 
+const FOREIGN_OPERATORS: [(&str, &str); 5] = [
+    ("!=", "~="),
+    ("!", "not"),
+    ("&&", "and"),
+    ("||", "or"),
+    ("++", "x = x + 1"),
+];
+
 /// Adds a hint, unless the fault has one or there is none to give. `host_names` are those of
 /// the role's API.
 pub fn add(mut fault: Box<Fault>, host_names: &[&'static str], plugin: &Plugin) -> Box<Fault> {
@@ -73,6 +81,7 @@ pub fn add(mut fault: Box<Fault>, host_names: &[&'static str], plugin: &Plugin) 
             )
         });
     } else if fault.kind == FaultKind::Load {
+        fault.hint = foreign_operator(&fault, plugin);
         lookalikes::point_at(&mut fault, plugin, "--");
     } else if let Some(name) = quoted_after("module '").filter(|_| message.ends_with("' not found"))
     {
@@ -93,6 +102,20 @@ pub fn add(mut fault: Box<Fault>, host_names: &[&'static str], plugin: &Plugin) 
         });
     }
     fault
+}
+
+/// What to write for an operator of another language, if a syntax error is at one.
+fn foreign_operator(fault: &Fault, plugin: &Plugin) -> Option<String> {
+    let source = plugin.sources().get(fault.file.as_ref()?)?;
+    let line = source.lines().nth(fault.line?.checked_sub(1)? as usize)?;
+    let (_, token) = fault.message.strip_suffix('\'')?.rsplit_once("near '")?;
+    let has = |operator: &str| operator.starts_with(token) && line.contains(operator);
+    if let Some((operator, remedy)) = FOREIGN_OPERATORS.iter().find(|(operator, _)| has(operator)) {
+        return Some(format!("Lua has no `{operator}`; write `{remedy}`"));
+    }
+    let is_assignment =
+        ["+", "-", "*", "/", "//", "%", ".."].contains(&token) && has(&format!("{token}="));
+    is_assignment.then(|| format!("Lua has no `{token}=`; write `x = x {token} y`"))
 }
 
 fn remedy(is_meant: impl Fn(&str) -> bool) -> Option<String> {

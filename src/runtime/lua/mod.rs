@@ -21,6 +21,7 @@ use crate::api::{Agent, EntryPoint, Evaluation, Host, Plugin, Program, Role, Val
 use crate::fault::{Fallible, Fault, FaultKind};
 use binder::Bindings;
 use meter::{Heap, Sandbox, meter};
+use mlua::chunk::ChunkMode;
 use mlua::ffi::{self, lua_State};
 use mlua::{Lua, LuaOptions, StdLib};
 use std::cell::RefCell;
@@ -44,6 +45,19 @@ pub fn compile<R: Role>(plugin: &Plugin) -> Box<dyn Program<R>> {
         plugin: plugin.clone(),
         bindings: per_thread(Bindings::new),
     })
+}
+
+pub fn syntax_error(plugin: &Plugin) -> Option<Box<Fault>> {
+    meter().open();
+    let lua = Lua::new_with(StdLib::NONE, LuaOptions::default()).ok()?;
+    let source = chunks::without_shebang(plugin.main_source());
+    let chunk = lua.load(source).set_name("@main.lua");
+    let message = match chunk.set_mode(ChunkMode::Text).into_function().err()? {
+        mlua::Error::SyntaxError { message, .. } => message,
+        other => other.to_string(),
+    };
+    let fault = trace::fault_from(FaultKind::Load, &message, plugin);
+    Some(hints::add(fault, &[], plugin))
 }
 
 /// Lua is compiled by each instance, on its own fuel.

@@ -53,6 +53,10 @@ pub fn leaked_bytes() -> u64 {
     LEAKED_BYTES.get()
 }
 
+pub fn syntax_error(plugin: &Plugin) -> Option<Box<Fault>> {
+    unit::Unit::afresh(plugin, unit::MAIN).err()
+}
+
 pub fn compile<R: Role>(plugin: &Plugin, monitor: &dyn Monitor) -> Fallible<Box<dyn Program<R>>> {
     if !heap::allocator_is_installed() {
         let message =

@@ -117,7 +117,20 @@ fn describe<R>(error: &EvalAltResult, bindings: &Bindings<R>, plugin: &Plugin) -
                 .with_hint("if the recursion does end, use a loop and an array as its stack")
         }
         EvalAltResult::ErrorModuleNotFound(name, _) => {
-            Fault::error(error.to_string()).with_hint(modules::hint_for_missing(plugin, name, "/"))
+            // Rhai says the same of `name::f()` when the file is there and was never imported.
+            let files = plugin
+                .scripts()
+                .filter_map(|(file, _)| file.strip_suffix(".rhai"));
+            let is_named = |path: &&str| path.rsplit('/').next() == Some(name);
+            let is_imported = plugin.mentions(&format!("import \"{name}\""));
+            let hint = match files
+                .filter(is_named)
+                .find(|path| path == name || !is_imported)
+            {
+                Some(path) => format!("add `import \"{path}\" as {name};` at the top of the file"),
+                None => modules::hint_for_missing(plugin, name, "/"),
+            };
+            Fault::error(error.to_string()).with_hint(hint)
         }
         _ => Fault::error(error.to_string()),
     }

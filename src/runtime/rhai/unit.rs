@@ -42,16 +42,20 @@ impl Unit {
         let missing = || Fault::new(FaultKind::Load, "there is no main file");
         let source = plugin.sources().get(file).ok_or_else(missing)?;
         let compiled = Compiled::get(&format!("{}{file}", plugin.hash()), || {
-            let unit = Self::compile(strict_engine(), file, without_shebang(source))
-                .map(Rc::new)
-                .map_err(|mut fault| {
-                    lookalikes::point_at(&mut fault, plugin, "//");
-                    fault
-                });
+            let unit = Self::afresh(plugin, file).map(Rc::new);
             let tokens = unit.as_ref().map_or(0, |unit| unit.tokens as usize);
             (unit, source.len() + (tokens + 10) * BYTES_PER_TOKEN)
         });
         Result::clone(&compiled)
+    }
+
+    /// Compiles a file without the cache.
+    pub fn afresh(plugin: &Plugin, file: &str) -> Fallible<Self> {
+        let source = plugin.sources().get(file).map_or("", String::as_str);
+        Self::compile(strict_engine(), file, without_shebang(source)).map_err(|mut fault| {
+            lookalikes::point_at(&mut fault, plugin, "//");
+            fault
+        })
     }
 
     pub fn compile(mut engine: Engine, file: &str, source: &str) -> Fallible<Self> {

@@ -2,12 +2,14 @@
 //!
 //! The pages' types, `web/common/answers.d.ts`, are made from these.
 
+mod editor;
 mod public;
 mod staff;
 mod team;
 #[cfg(test)]
 mod typescript;
 
+pub use editor::*;
 pub use public::*;
 pub use staff::*;
 pub use team::*;

@@ -1,12 +1,11 @@
 //! What anyone may be told.
 
-use crate::catalog::Reference;
 use crate::contest::StandingsJson;
 use crate::server::hours::Phase;
 use crate::server::register::Event;
+use crate::server::team::TeamId;
 use crate::server::tokens;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 
 /// The answer of a route that has only to say that it is done.
 #[derive(Serialize)]
@@ -80,7 +79,7 @@ pub struct Contest {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "role", rename_all = "lowercase")]
 pub enum You {
-    Team { name: String },
+    Team { name: String, id: TeamId },
     Staff,
 }
 
@@ -152,6 +151,11 @@ pub struct Table {
 pub struct Measure {
     pub key: String,
     pub title: String,
+    #[serde(default)]
+    pub meaning: String,
+    /// Whether there is a prize for it.
+    #[serde(default)]
+    pub decides: bool,
     pub decimals: usize,
     pub lower_is_better: bool,
 }
@@ -178,37 +182,4 @@ pub struct Series {
     pub entry: String,
     /// The time and the value at each change of the first measure.
     pub points: Vec<(i64, f64)>,
-}
-
-/// All that the editor needs to know of a game.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Kit {
-    /// By the suffix of their language.
-    pub starters: BTreeMap<&'static str, Vec<SourceFile>>,
-    pub reference: Reference,
-    pub choices: Vec<DropDown>,
-}
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct SourceFile {
-    pub name: String,
-    pub text: String,
-}
-
-/// One of the editor's lists of choices.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct DropDown {
-    pub key: &'static str,
-    pub title: String,
-    pub options: Vec<Choice>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Choice {
-    pub value: String,
-    pub title: String,
 }

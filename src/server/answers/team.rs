@@ -1,7 +1,8 @@
 //! What a team is told of its own submissions and games.
 
-use super::public::{Measure, SourceFile};
+use super::public::Measure;
 use crate::api::Language;
+use crate::contest::Working;
 use crate::fault::FaultKind;
 use crate::server::team::{self, Check, LadderFigures, RoleFault, SubmissionId, TeamId};
 use serde::{Deserialize, Serialize};
@@ -86,8 +87,9 @@ pub struct Submission {
     #[serde(flatten)]
     pub status: SubmissionStatus,
     pub progress: Option<Progress>,
-    /// How much each figure has moved since the submission before.
+    /// Its figures less the entry's, if both are from the present field.
     pub change: Option<LadderFigures>,
+    pub is_being_scored: bool,
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
@@ -118,8 +120,8 @@ pub struct Team {
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Source {
-    pub files: Vec<SourceFile>,
+pub struct Workings {
+    pub workings: Vec<Working>,
 }
 
 #[derive(Serialize)]
@@ -155,6 +157,7 @@ pub enum ShownFault {
     /// This is all that a team is told of its fault in a rival's labyrinth.
     Bare {
         kind: FaultKind,
+        file: Option<String>,
         line: Option<u32>,
     },
 }
@@ -173,16 +176,6 @@ pub struct LogLine {
     pub role: &'static str,
     pub turn: u32,
     pub text: String,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct PracticeGame {
-    pub summary: String,
-    pub faults: Vec<RoleFault>,
-    pub fuel: Vec<String>,
-    #[serde(flatten)]
-    pub watched: Watched,
 }
 
 #[derive(Serialize)]

@@ -56,6 +56,15 @@ fn the_pages_types_are_fresh() {
         PracticeGame,
         Pass,
     )>::visit_generics(&mut all);
+    <(
+        Draft,
+        DraftSaved,
+        DraftVersions,
+        TeamNews,
+        Syntax,
+        Comparison,
+        Workings,
+    )>::visit_generics(&mut all);
     let mut text = HEADING.to_owned();
     for declaration in all.by_name.values() {
         let lines: Vec<_> = declaration.lines().map(str::trim_end).collect();

@@ -2,6 +2,7 @@
 //! function returns.
 
 mod contest_row;
+mod drafts;
 mod file;
 mod reading;
 mod schema;

@@ -65,9 +65,9 @@ impl Database {
                 let team = register.teams.get_mut(&team);
                 let team = team.ok_or(rusqlite::Error::QueryReturnedNoRows)?;
                 match submission.contest == contest {
- true => team.submissions.push(submission),
- false => team.earlier.push(submission),
-}
+                    true => team.submissions.push(submission),
+                    false => team.earlier.push(submission),
+                }
             }
             Ok(register)
         })
@@ -165,11 +165,16 @@ fn read_submission(row: &Row) -> rusqlite::Result<(TeamId, Submission)> {
         is_hidden: row.get("is_hidden")?,
         check: json_column(row, "checkup")?,
         figures: json_column(row, "figures")?,
+        field: None,
+        is_to_score_again: false,
     };
     Ok((row.get("team")?, submission))
 }
 
-fn json_column<T: DeserializeOwned>(row: &Row, name: &str) -> rusqlite::Result<Option<T>> {
+pub(super) fn json_column<T: DeserializeOwned>(
+    row: &Row,
+    name: &str,
+) -> rusqlite::Result<Option<T>> {
     let json: Option<String> = row.get(name)?;
     let value = serde_json::from_str(json.as_deref().unwrap_or("null"));
     value.map_err(|error| FromSqlError::Other(error.into()).into())

@@ -50,6 +50,12 @@ const STEPS: [&str; 2] = [
     CREATE TABLE events (
         contest INTEGER NOT NULL, time_ms INTEGER NOT NULL, text TEXT NOT NULL, publicity INTEGER NOT NULL
     );
+    CREATE TABLE drafts (
+        id INTEGER PRIMARY KEY, team INTEGER NOT NULL REFERENCES teams, revision INTEGER, editor TEXT,
+        game TEXT NOT NULL, began_ms INTEGER NOT NULL, time_ms INTEGER NOT NULL, bytes INTEGER NOT NULL,
+        names TEXT NOT NULL, files TEXT NOT NULL
+    );
+    CREATE INDEX drafts_by_team ON drafts (team);
     CREATE TABLE past_contests (number INTEGER PRIMARY KEY, results TEXT NOT NULL);
     DELETE FROM boards WHERE name = 'live'
         AND board ->> 'revision' <= (SELECT board ->> 'revision' FROM boards WHERE name = 'public');

@@ -15,7 +15,7 @@ use serde::Serialize;
 pub struct Change<'a>(pub(super) &'a Transaction<'a>);
 
 impl Change<'_> {
-    fn execute(&self, query: &str, values: impl Params) -> Result<()> {
+    pub(super) fn execute(&self, query: &str, values: impl Params) -> Result<()> {
         self.0.prepare_cached(query)?.execute(values).map(drop)
     }
 
@@ -37,7 +37,11 @@ impl Change<'_> {
                 row.file_closes_ms,
                 row.seed,
                 row.join_code,
-                row.house, row.number, json_of(&row.terms)?, row.file, row.had_next
+                row.house,
+                row.number,
+                json_of(&row.terms)?,
+                row.file,
+                row.had_next
             ],
         )
     }
@@ -153,8 +157,15 @@ impl Change<'_> {
         )
     }
 
-    /// Gives all a team's submissions to another, and deletes it.
+    /// Gives all a team's submissions and drafts to another, and deletes it. The heir's own draft
+    /// stays the present one, if it has any.
     pub fn dissolve(&self, team: TeamId, heir: TeamId) -> Result<()> {
+        self.execute(
+            "UPDATE drafts SET revision = NULL WHERE team = ? \
+             AND EXISTS (SELECT * FROM drafts WHERE team = ? AND revision IS NOT NULL)",
+            [team, heir],
+        )?;
+        self.execute("UPDATE drafts SET team = ? WHERE team = ?", [heir, team])?;
         self.execute(
             "UPDATE submissions SET team = ? WHERE team = ?",
             [heir, team],
@@ -225,7 +236,7 @@ impl Change<'_> {
     }
 }
 
-fn json_of(value: &impl Serialize) -> Result<String> {
+pub(super) fn json_of(value: &impl Serialize) -> Result<String> {
     serde_json::to_string(value)
         .map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))
 }

@@ -1,7 +1,7 @@
 //! Who makes a request: a team, staff or anyone.
 
 use super::reply::{blocking, header_text};
-use super::throttle::{Effort, Guesses};
+use super::throttle::{Effort, Guesses, Rate};
 use super::{bodies, origin};
 use crate::server::live::Live;
 use crate::server::refusal::Refusal;
@@ -22,6 +22,8 @@ pub struct Gateway {
     pub code_guesses: Guesses,
     token_guesses: Guesses,
     pub effort: Effort,
+    /// The limit on what the editor sends while someone types.
+    pub typing: Rate<TeamId>,
     /// The cookie's name. Browsers send a cookie to every port of a host, so each contest has a
     /// name of its own.
     cookie_name: String,
@@ -49,6 +51,7 @@ impl Gateway {
             code_guesses: Guesses::new("wrong join codes"),
             token_guesses: Guesses::new("wrong tokens"),
             effort: Effort::new(),
+            typing: Rate::new(600, "drafts and checks of syntax"),
             cookie_name: format!("minos_{}", live.id),
             live,
         })
@@ -114,6 +117,20 @@ impl Gateway {
         Err(Refusal::new(StatusCode::UNAUTHORIZED, message))
     }
 
+    /// A team's page says whose it is, since another tab may have signed the browser in as someone else.
+    fn check_is_page_s_team(&self, request: &Parts, caller: Caller) -> Result<(), Refusal> {
+        let Some(expected) = header_text(&request.headers, "minos-team") else {
+            return Ok(());
+        };
+        let register = self.live.ledger.register();
+        match (register.team(caller.account()), expected.parse()) {
+            (Ok(team), Ok(expected)) if team.has_had_id(expected) => Ok(()),
+            _ => Err(Refusal::forbidden(
+                "this browser is now signed in as someone else",
+            )),
+        }
+    }
+
     /// Also notes a team's first visit. To follow its link is none, since mail scanners do that.
     async fn admit(&self, request: &Parts, token: &str) -> Result<Caller, Refusal> {
         let caller = self.recognise(request, token)?;
@@ -149,7 +166,9 @@ impl FromRequestParts<App> for Caller {
         if bearer(request).is_none() {
             origin::check(request, true)?;
         }
-        app.admit(request, token).await
+        let caller = app.admit(request, token).await?;
+        app.check_is_page_s_team(request, caller)?;
+        Ok(caller)
     }
 }
 

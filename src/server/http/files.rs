@@ -1,8 +1,9 @@
 //! The pages, and the final's results folder.
 
 use super::reply::{self, Reply};
-use crate::server::pages;
+use crate::server::pages::{self, NONCE, POLICY};
 use crate::server::refusal::Refusal;
+use crate::server::tokens;
 use axum::body::Body;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderValue, Request, StatusCode, header};
@@ -18,9 +19,20 @@ const RESULT_SUFFIXES: [&str; 9] = [
 /// Serves a page or one of its files. `path` has no leading slash.
 pub fn page(request: &HeaderMap, path: &str) -> Reply {
     let asset = pages::find(path).ok_or_else(|| Refusal::not_found("page or route"))?;
+    if asset.content_type.starts_with("text/html") && asset.body.contains(NONCE) {
+        let nonce = tokens::new()?;
+        let policy = POLICY.replace("style-src", &format!("style-src 'nonce-{nonce}'"));
+        let headers = [
+            (header::CONTENT_SECURITY_POLICY, policy.as_str()),
+            (header::CONTENT_TYPE, asset.content_type),
+            // Unlike `no-store`, this lets Back show the page as it was left.
+            (header::CACHE_CONTROL, "private, no-cache"),
+        ];
+        return Ok((headers, asset.body.replace(NONCE, &nonce)).into_response());
+    }
     let tag = blake3::hash(asset.body.as_bytes()).to_hex();
     let response = reply::cached(request, &tag[..32], asset.content_type, || asset.body);
-    Ok(([(header::CONTENT_SECURITY_POLICY, asset.policy)], response).into_response())
+    Ok(([(header::CONTENT_SECURITY_POLICY, POLICY)], response).into_response())
 }
 
 /// Serves a file of a results folder. `path` is as the address has it, with no leading slash.

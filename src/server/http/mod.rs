@@ -3,6 +3,7 @@
 mod bodies;
 mod caller;
 mod connection;
+mod drafts;
 mod editor;
 mod files;
 mod listener;

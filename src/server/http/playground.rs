@@ -8,7 +8,7 @@ use crate::referee::Pool;
 use crate::server::answers::{self, Front, GameName};
 use crate::server::clock;
 use crate::server::hours::Phase;
-use crate::server::practice::PracticeGround;
+use crate::server::practice::{PracticeGround, PracticeOrder};
 use crate::server::refusal::Refusal;
 use crate::server::team::HOUSE;
 use axum::body::Body;
@@ -81,7 +81,11 @@ pub async fn kit(State(playground): State<Arc<Playground>>, uri: Uri) -> Reply {
 }
 
 pub async fn practice(State(playground): State<Arc<Playground>>, body: Body) -> Reply {
-    let order = editor::read_order(body).await?;
+    let order: PracticeOrder = editor::read_order(body).await?;
     let ground = playground.ground(order.game.as_deref())?;
-    editor::run(ground, &playground.pool, HOUSE, order).await
+    editor::run(ground, &playground.pool, HOUSE, order, None).await
+}
+
+pub async fn syntax(State(playground): State<Arc<Playground>>, body: Body) -> Reply {
+    editor::syntax(&playground.pool, HOUSE, body).await
 }

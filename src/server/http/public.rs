@@ -36,6 +36,7 @@ pub async fn contest(State(app): State<App>, request: Parts) -> Reply {
     let you = match visitor {
         Some(Caller::Team(team)) => Some(You::Team {
             name: register.team(team)?.name.clone(),
+            id: team,
         }),
         Some(Caller::Staff) => Some(You::Staff),
         None => None,

@@ -108,12 +108,25 @@ pub async fn playing<T: Send + 'static>(
     team: TeamId,
     work: impl FnOnce(&mut Worker) -> Result<T, Refusal> + Send + 'static,
 ) -> Result<T, Refusal> {
+    with_pool(pool, Priority::Awaited, team, |pool| {
+        work(&mut pool.worker())
+    })
+    .await
+}
+
+/// [`playing`], for work that takes its own workers.
+pub async fn with_pool<T: Send + 'static>(
+    pool: &Pool,
+    priority: Priority,
+    team: TeamId,
+    work: impl FnOnce(&Pool) -> Result<T, Refusal> + Send + 'static,
+) -> Result<T, Refusal> {
     let asker = Arc::new(());
     let still_there = Arc::downgrade(&asker);
-    let claim = Claim::new(Priority::Awaited, team);
+    let claim = Claim::new(priority, team);
     let pool = pool.under(claim.only_while(move || still_there.strong_count() > 0));
     let (sender, answer) = oneshot::channel();
-    referee::spawn(move || _ = sender.send(work(&mut pool.worker())))?;
+    referee::spawn(move || _ = sender.send(work(&pool)))?;
     let answer = answer.await.map_err(Error::new)?;
     drop(asker);
     answer

@@ -4,7 +4,7 @@
 use super::caller::Gateway;
 use super::playground::{self, Playground};
 use super::reply::{self, Reply};
-use super::{files, public, staff, submissions, team, term};
+use super::{drafts, files, public, staff, submissions, team, term};
 use crate::server::live::Live;
 use crate::server::problems::ProblemLog;
 use crate::server::refusal::Refusal;
@@ -35,6 +35,12 @@ pub fn for_contest(live: Live) -> Router {
         .route("/api/enter", get(public::enter))
         .route("/api/sign-out", post(public::sign_out))
         .route("/api/practice", post(team::practice))
+        .route("/api/syntax", post(drafts::syntax))
+        .route("/api/compare", post(drafts::compare))
+        .route("/api/draft", get(drafts::read).post(drafts::save))
+        .route("/api/drafts", get(drafts::versions))
+        .route("/api/drafts/{id}", get(drafts::version))
+        .route("/api/team/news", get(drafts::news))
         .route("/api/team", get(team::overview))
         .route("/api/team/choice", post(team::choose))
         .route("/api/submissions", post(team::submit))
@@ -42,7 +48,15 @@ pub fn for_contest(live: Live) -> Router {
         .route("/api/submissions/{id}/source", get(submissions::source))
         .route("/api/submissions/{id}/file", get(submissions::file))
         .route("/api/submissions/{id}/games", get(submissions::games))
-        .route("/api/submissions/{id}/games/{game}", get(submissions::game))
+        .route(
+            "/api/submissions/{id}/games/{game}",
+            get(submissions::game).post(submissions::play_again),
+        )
+        .route(
+            "/api/submissions/{id}/score",
+            post(submissions::score_again),
+        )
+        .route("/api/submissions/{id}/workings", get(submissions::workings))
         .route("/api/staff", get(staff::overview))
         .route("/api/staff-link", post(staff::replace_own_link))
         .route("/api/staff/teams", post(staff::add_team))
@@ -69,6 +83,7 @@ pub fn for_playground(playground: Playground, problems: ProblemLog) -> Router {
         .route("/api/contest", get(playground::contest))
         .route("/api/kit", get(playground::kit))
         .route("/api/practice", post(playground::practice))
+        .route("/api/syntax", post(playground::syntax))
         .with_state(playground.into());
     let guarded = with_pages(router).layer(map_request(playground::guard));
     finished(guarded, problems)

@@ -2,22 +2,25 @@
 //! that it exists.
 
 use super::caller::{App, Caller};
+use super::editor;
 use super::reply::{self, Reply, playing};
 use crate::contest::{Contest, Fixture, Lookup, StoredGame};
 use crate::referee::{Player, Worker};
 use crate::server::answers::{
-    LadderGame, LadderGames, Source, SourceFile, SubmissionState, SubmissionStatus,
+    Done, LadderGame, LadderGames, SourceFile, SubmissionState, SubmissionStatus, Workings,
 };
 use crate::server::ladder::Member;
-use crate::server::practice::while_someone_waits;
+use crate::server::practice::{self, while_someone_waits};
 use crate::server::refusal::Refusal;
 use crate::server::secrecy::{self, Side};
 use crate::server::team::View;
+use axum::body::Body;
 use axum::extract::{FromRequestParts, Path, State};
 use axum::http::header;
 use axum::http::request::Parts;
 use axum::response::IntoResponse;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Deserialize;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -27,6 +30,16 @@ pub struct Visible {
     status: SubmissionStatus,
     /// The number of a game, if the address goes on to one.
     game: Option<usize>,
+}
+
+impl Visible {
+    /// A team meets those on the public board, so that a freeze hides its rivals' news from it too.
+    fn view(&self) -> View {
+        match self.caller {
+            Caller::Staff => View::Live,
+            Caller::Team(_) => View::Public,
+        }
+    }
 }
 
 impl FromRequestParts<App> for Visible {
@@ -59,15 +72,7 @@ pub async fn source(State(app): State<App>, visible: Visible) -> Reply {
     with_effort(app, visible, |app, visible, _| {
         let ledger = &app.live.ledger;
         let upload = ledger.database().upload(visible.status.id)?;
-        let plugin = upload.plugin("", ledger.policy.python.as_ref()).ok();
-        let sources = plugin.iter().flat_map(|plugin| plugin.sources());
-        let files = sources.map(|(name, text)| SourceFile {
-            name: name.clone(),
-            text: text.clone(),
-        });
-        reply::ok(Source {
-            files: files.collect(),
-        })
+        reply::ok(upload.source(ledger.policy.python.as_ref()))
     })
     .await
 }
@@ -111,6 +116,7 @@ pub async fn games(State(app): State<App>, visible: Visible) -> Reply {
                     outcome: secrecy::outcome(
                         kind,
                         &summary,
+                        &meeting.own,
                         &meeting.sides(&fixture),
                         is_revealed,
                     ),
@@ -125,24 +131,8 @@ pub async fn games(State(app): State<App>, visible: Visible) -> Reply {
 /// The ladder keeps no record of a game that repeats, so that is played again.
 pub async fn game(State(app): State<App>, visible: Visible) -> Reply {
     with_effort(app, visible, |app, visible, worker| {
-        let missing = || Refusal::not_found("game");
-        let number = visible.game.unwrap_or_default();
-        let per_pairing = app.live.ladder.games.per_pairing();
-        let mut meetings = meetings(app, visible)?.into_iter();
-        let meeting = meetings
-            .find(|meeting| meeting.number == number / per_pairing)
-            .ok_or_else(missing)?;
-        let contest = meeting.contest(app)?;
-        let fixture = contest
-            .all_fixtures()
-            .nth(number % per_pairing)
-            .ok_or_else(missing)?;
-        let sides = meeting.sides(&fixture);
-        if !secrecy::can_watch(&sides, app.live.ledger.register().hours.is_revealed) {
-            let message = "a game in a rival's labyrinth is a secret until the reveal";
-            return Err(Refusal::forbidden(message));
-        }
-        let game = stored(app, &contest, &fixture)?.ok_or_else(missing)?;
+        let (meeting, contest, fixture) = watchable(app, visible, None)?;
+        let game = stored(app, &contest, &fixture)?.ok_or_else(|| Refusal::not_found("game"))?;
         let record = match game.record(&fixture) {
             Ok(Some(record)) => record,
             _ if contest.is_timed(&fixture) || !game.summary.is_repeatable() => {
@@ -150,12 +140,92 @@ pub async fn game(State(app): State<App>, visible: Visible) -> Reply {
             }
             _ => while_someone_waits(worker, |worker| contest.play_game(&fixture, worker))?,
         };
-        let players: Vec<_> = fixture
-            .cast
-            .iter()
-            .map(|&entry| meeting.player(entry).clone())
-            .collect();
+        let (players, sides) = (meeting.players(&fixture), meeting.sides(&fixture));
         reply::ok(secrecy::watched(&contest.rules, record, &players, &sides)?)
+    })
+    .await
+}
+
+#[derive(Deserialize)]
+struct DraftFiles {
+    files: Vec<SourceFile>,
+}
+
+/// Plays a ladder game with the editor's files in the submission's place.
+pub async fn play_again(State(app): State<App>, visible: Visible, body: Body) -> Reply {
+    let DraftFiles { files } = editor::read_order(body).await?;
+    with_effort(app, visible, |app, visible, worker| {
+        let team = app
+            .live
+            .ledger
+            .register()
+            .submission(visible.status.id)?
+            .0
+            .name
+            .clone();
+        let draft = match app.live.ground.read_player(files, &team) {
+            Ok(draft) => draft,
+            Err(error) => return reply::ok(practice::not_a_strategy(&error)),
+        };
+        let (meeting, contest, fixture) = watchable(app, visible, Some(draft))?;
+        let record = while_someone_waits(worker, |worker| contest.play_game(&fixture, worker))?;
+        let (players, sides) = (meeting.players(&fixture), meeting.sides(&fixture));
+        reply::ok(practice::report(&contest.rules, record, &players, &sides)?)
+    })
+    .await
+}
+
+/// The game that the address names, if the caller may watch it. A `stand_in` takes the submission's place.
+fn watchable(
+    app: &App,
+    visible: &Visible,
+    stand_in: Option<Player>,
+) -> Result<(Meeting, Contest, Fixture), Refusal> {
+    let missing = || Refusal::not_found("game");
+    let number = visible.game.unwrap_or_default();
+    let per_pairing = app.live.ladder.games.per_pairing();
+    let mut meeting = meetings(app, visible)?
+        .into_iter()
+        .find(|meeting| meeting.number == number / per_pairing)
+        .ok_or_else(missing)?;
+    if let Some(stand_in) = stand_in {
+        meeting.own = stand_in.into();
+    }
+    let contest = meeting.contest(app)?;
+    let fixture = contest
+        .all_fixtures()
+        .nth(number % per_pairing)
+        .ok_or_else(missing)?;
+    let is_revealed = app.live.ledger.register().hours.is_revealed;
+    if !secrecy::can_watch(&meeting.sides(&fixture), is_revealed) {
+        let message = "a game in a rival's labyrinth is a secret until the reveal";
+        return Err(Refusal::forbidden(message));
+    }
+    Ok((meeting, contest, fixture))
+}
+
+/// Has the ladder score it in the present field, so that it compares with the entry.
+pub async fn score_again(State(app): State<App>, visible: Visible) -> Reply {
+    let _under_way = app.effort.begin(visible.caller.account())?;
+    let mut register = app.live.ledger.register();
+    let team = register.submission(visible.status.id)?.0.id;
+    let team = register
+        .teams
+        .get_mut(&team)
+        .ok_or_else(|| Refusal::not_found("team"))?;
+    team.score_again(visible.status.id)?;
+    reply::ok(Done {})
+}
+
+pub async fn workings(State(app): State<App>, visible: Visible) -> Reply {
+    with_effort(app, visible, |app, visible, _| {
+        let id = visible.status.id;
+        let ranked = app.live.ladder.ranked_with(id, visible.view())?;
+        let ranked =
+            ranked.ok_or_else(|| Refusal::conflict("this submission is not on the ladder now"))?;
+        reply::ok(Workings {
+            workings: ranked.workings(id),
+        })
     })
     .await
 }
@@ -164,7 +234,7 @@ pub async fn game(State(app): State<App>, visible: Visible) -> Reply {
 async fn with_effort(
     app: App,
     visible: Visible,
-    work: fn(&App, &Visible, &mut Worker) -> Reply,
+    work: impl FnOnce(&App, &Visible, &mut Worker) -> Reply + Send + 'static,
 ) -> Reply {
     let account = visible.caller.account();
     let under_way = app.effort.begin(account)?;
@@ -211,11 +281,12 @@ impl Meeting {
         Ok(app.live.ladder.games.pairing(&self.own, &self.rival)?)
     }
 
-    fn player(&self, entry: usize) -> &Player {
-        match &self.rival {
-            Some(rival) if entry > 0 => &rival.player,
-            _ => &self.own,
-        }
+    fn players(&self, fixture: &Fixture) -> Vec<Player> {
+        let player = |&entry: &usize| match &self.rival {
+            Some(rival) if entry > 0 => rival.player.clone(),
+            _ => (*self.own).clone(),
+        };
+        fixture.cast.iter().map(player).collect()
     }
 
     fn sides(&self, fixture: &Fixture) -> Vec<Side> {
@@ -230,7 +301,6 @@ impl Meeting {
     }
 }
 
-/// A team meets those on the public board, so that a freeze hides its rivals' news from it too.
 fn meetings(app: &App, visible: &Visible) -> Result<Vec<Meeting>, Refusal> {
     let status = &visible.status;
     let is_past = status.contest as usize <= app.live.past.len();
@@ -243,10 +313,7 @@ fn meetings(app: &App, visible: &Visible) -> Result<Vec<Meeting>, Refusal> {
     }
     let own = Arc::new(Player::new(app.live.ledger.plugin(status.id)?));
     let is_staff = visible.caller == Caller::Staff;
-    let lineup = app
-        .live
-        .ladder
-        .lineup(if is_staff { View::Live } else { View::Public });
+    let lineup = app.live.ladder.lineup(visible.view());
     let meeting = |rival: Option<Arc<Member>>| Meeting {
         number: rival.as_ref().map_or(0, |rival| rival.lasting_number()),
         own: own.clone(),

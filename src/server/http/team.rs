@@ -4,9 +4,11 @@ use super::bodies::{self, FRAMING_BYTES, JsonBody};
 use super::caller::{App, Caller, ForTeam};
 use super::reply::{self, Reply, blocking};
 use super::{editor, term};
+use crate::contest::GameKind;
 use crate::seed;
 use crate::server::answers::{self, Accepted, Chosen, SubmissionStatus};
 use crate::server::ledger::Delivery;
+use crate::server::practice::PracticeOrder;
 use crate::server::refusal::Refusal;
 use crate::server::register::{Event, Publicity};
 use crate::server::team::View;
@@ -25,8 +27,23 @@ pub async fn practice(State(app): State<App>, caller: Caller, body: Body) -> Rep
         live.ledger.register().team(team)?.check_not_removed()?;
     }
     let _under_way = app.effort.begin(caller.account())?;
-    let order = editor::read_order(body).await?;
-    editor::run(live.ground.clone(), &live.pool, caller.account(), order).await
+    let order: PracticeOrder = editor::read_order(body).await?;
+    let mut upload = None;
+    if let Some(id) = order.submission {
+        if live.ledger.register().submission(id)?.0.id != caller.account() {
+            return Err(Refusal::not_found("submission"));
+        }
+        let ledger = live.ledger.clone();
+        upload = Some(blocking(move || ledger.database().upload(id)).await?);
+    }
+    editor::run(
+        live.ground.clone(),
+        &live.pool,
+        caller.account(),
+        order,
+        upload,
+    )
+    .await
 }
 
 pub async fn submit(
@@ -86,18 +103,19 @@ pub async fn overview(State(app): State<App>, ForTeam(id): ForTeam, request: Par
         .iter()
         .rev()
         .map(|each| SubmissionStatus::of(team, each));
-    let mut submissions = Vec::new();
-    let mut last_figures = None;
-    for submission in &team.submissions {
-        let figures = submission.figures.as_ref();
-        submissions.push(answers::Submission {
+    let kind = app.live.ground.kind();
+    let submissions = team
+        .submissions
+        .iter()
+        .rev()
+        .map(|submission| answers::Submission {
             status: SubmissionStatus::of(team, submission),
             progress: progress.get(&submission.id).copied(),
-            change: figures.zip(last_figures).map(change),
+            change: team
+                .entry()
+                .and_then(|entry| change(kind, submission, entry)),
+            is_being_scored: submission.is_to_score_again,
         });
-        last_figures = figures.or(last_figures);
-    }
-    submissions.reverse();
     let per_hour = app.live.ledger.policy.submissions_per_hour;
     // Only hashes are kept, but a team has just sent its token, and may need it for a teammate
     // or a terminal.
@@ -110,16 +128,21 @@ pub async fn overview(State(app): State<App>, ForTeam(id): ForTeam, request: Par
         chosen: team.status.chosen,
         notices: notices(team),
         submissions_left: team.submissions_left(per_hour, now_ms),
-        submissions,
+        submissions: submissions.collect(),
         earlier_submissions: earlier.collect(),
         finals,
     })
 }
 
-/// How much each figure has moved since the submission before.
-fn change((now, before): (&LadderFigures, &LadderFigures)) -> LadderFigures {
-    let difference = |(key, value): (&String, &f64)| Some((key.clone(), value - before.get(key)?));
-    now.iter().filter_map(difference).collect()
+/// A submission's figures less the entry's. Against other rivals they would not compare.
+fn change(kind: &GameKind, submission: &Submission, entry: &Submission) -> Option<LadderFigures> {
+    let met_the_same = kind.rivals_in_a_game() == 0 || submission.field? == entry.field?;
+    if submission.id == entry.id || !met_the_same {
+        return None;
+    }
+    let (own, entry) = (submission.figures.as_ref()?, entry.figures.as_ref()?);
+    let difference = |(key, value): (&String, &f64)| Some((key.clone(), value - entry.get(key)?));
+    Some(own.iter().filter_map(difference).collect())
 }
 
 /// Whatever makes a team's entry other than its latest upload.

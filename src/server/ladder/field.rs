@@ -11,7 +11,7 @@ use crate::server::answers::Progress;
 use crate::server::board::{Boards, Margin, Snapshot};
 use crate::server::ledger::Ledger;
 use crate::server::register::Register;
-use crate::server::team::{HOUSE, LadderFigures, Submission, SubmissionId, Team, View};
+use crate::server::team::{HOUSE, LadderScore, Submission, SubmissionId, Team, View};
 use crate::sync::lock;
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
@@ -78,6 +78,18 @@ impl Ladder {
             .collect()
     }
 
+    /// The standings with a submission in its team's place, if it is on the ladder.
+    pub fn ranked_with(&self, id: SubmissionId, view: View) -> Result<Option<Ranked>, Error> {
+        let mut lineup = self.lineup(view);
+        let members = lock(&self.state).members.clone();
+        let is_it = |member: &&Arc<Member>| member.submission() == Some(id) && member.is_ready();
+        let Some(member) = members.iter().find(is_it) else {
+            return Ok(None);
+        };
+        lineup.put(member);
+        lineup.rank(&self.games).map(Some)
+    }
+
     /// The standings behind the live board.
     pub fn latest(&self) -> Option<Arc<Ranked>> {
         lock(&self.state).latest.clone()
@@ -85,13 +97,14 @@ impl Ladder {
 }
 
 /// What the register asks of the ladder at one moment.
+#[derive(PartialEq)]
 struct Wanted {
     is_frozen: bool,
     removed: Vec<String>,
     /// The entries in each view.
     live: Vec<MemberId>,
     public: Vec<MemberId>,
-    /// The submissions that have no figures yet.
+    /// The submissions that are waiting for figures.
     unscored: Vec<MemberId>,
 }
 
@@ -117,6 +130,8 @@ pub struct Field {
     rests_until: Instant,
     /// Whether anything has changed since the store was last tidied.
     is_untidy: bool,
+    /// What was wanted when all of it had been done.
+    settled_for: Option<Wanted>,
 }
 
 impl Field {
@@ -139,6 +154,7 @@ impl Field {
             restored_at: None,
             rests_until: Instant::now(),
             is_untidy: false,
+            settled_for: None,
         }
     }
 
@@ -160,6 +176,7 @@ impl Field {
     fn start_over(&mut self) {
         self.members.drain(..).for_each(|member| member.leave());
         (self.live, self.public, self.restored_at) = Default::default();
+        self.settled_for = None;
     }
 
     /// Brings the members and the boards up to date with the register.
@@ -171,9 +188,17 @@ impl Field {
             None => self.restore()?,
         };
         let wanted = self.wanted();
+        if self.settled_for.as_ref() == Some(&wanted) {
+            return Ok(());
+        }
+        self.settled_for = None;
         let public = self.admit(&wanted.public)?;
         let live = self.admit(&wanted.live)?;
         let unscored = self.admit(&wanted.unscored)?;
+        let has_no_games_left = self
+            .members
+            .iter()
+            .all(|member| lock(&member.progress).is_none());
         // One that gets ready after this is not in the lineups yet, and must not be called ranked.
         let to_score: Vec<_> = unscored.iter().filter(|member| member.is_ready()).collect();
         let live_unfinished = self.live.lineup.follow(&live);
@@ -209,7 +234,7 @@ impl Field {
             };
             let ranked = self.show(view, margin, may_rank, &wanted, now_ms)?;
             if view == View::Public {
-                figures = ranked.map(|ranked| ranked.figures()).unwrap_or_default();
+                figures = ranked.map(|ranked| ranked.scores()).unwrap_or_default();
             }
         }
         if !may_rank {
@@ -221,9 +246,13 @@ impl Field {
         // This comes last, so that a submission that is called ranked is on the board.
         if !figures.is_empty() {
             self.rests_until = Instant::now() + LONGEST_REST.min(start.elapsed() * REST_PER_WORK);
-            self.ledger.set_figures(figures)?;
+            self.ledger.set_scores(figures)?;
         }
-        self.tidy()
+        self.tidy()?;
+        if has_no_games_left && unscored.is_empty() {
+            self.settled_for = Some(wanted);
+        }
+        Ok(())
     }
 
     /// A member plays under its team's name, so if that changes the field is found again. The store
@@ -285,7 +314,7 @@ impl Field {
         let removed = teams().filter(|team| team.status.is_removed);
         let unscored = teams()
             .flat_map(Team::on_the_ladder)
-            .filter(|each| each.figures.is_none());
+            .filter(|each| each.awaits_figures());
         Wanted {
             is_frozen: register.hours.is_frozen(),
             removed: removed.map(|team| team.name.clone()).collect(),
@@ -405,12 +434,12 @@ impl Field {
     fn score(
         &self,
         member: &Arc<Member>,
-        figures: &mut HashMap<SubmissionId, LadderFigures>,
+        figures: &mut HashMap<SubmissionId, LadderScore>,
     ) -> Result<(), Error> {
         if let Some(id) = member.submission().filter(|id| !figures.contains_key(id)) {
             let mut lineup = self.public.lineup.clone();
             lineup.put(member);
-            figures.extend(lineup.rank(&self.ladder.games)?.figures().remove_entry(&id));
+            figures.extend(lineup.rank(&self.ladder.games)?.scores().remove_entry(&id));
         }
         Ok(())
     }

@@ -96,13 +96,10 @@ impl Gauntlet {
     fn review(&self, pairing: &Pairing) -> Result<(Contest, Backlog), Error> {
         let store = &self.games.store;
         let contest = self.games.pairing(&self.member.player, &pairing.rival)?;
-        let backlog = Backlog::of_few(&contest, store)?;
+        let (backlog, summaries) = Backlog::of_few(&contest, store)?;
         if backlog.missing == 0 {
-            let result = |fixture| GameResult::stored(&contest, store, &fixture);
-            let results = contest
-                .all_fixtures()
-                .map(result)
-                .collect::<Result<_, _>>()?;
+            let result = |summary| GameResult::new(&contest, summary);
+            let results = summaries.into_iter().map(result).collect();
             let rival = pairing.rival.as_ref().map(|rival| rival.id);
             lock(&self.member.results).insert(rival, results);
         }

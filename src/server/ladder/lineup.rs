@@ -2,11 +2,12 @@
 
 use super::games::Games;
 use super::member::{Member, MemberId};
-use crate::contest::{Contest, Fixture, Line, Standings, twins};
+use crate::contest::{Contest, GameResult, Line, Numbering, Standings, Working, twins};
 use crate::error::Error;
-use crate::server::team::{LadderFigures, SubmissionId};
+use crate::server::team::{LadderFigures, LadderScore, SubmissionId};
 use crate::sync::lock;
 use std::collections::{BTreeMap, HashMap};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::{Arc, OnceLock};
 
 /// One member for each team and house player that is on a board.
@@ -53,25 +54,11 @@ impl Lineup {
         let contest = games
             .contest
             .among(members.iter().map(|member| member.player.clone()).collect())?;
-        let results: Vec<_> = members
-            .iter()
-            .map(|member| lock(&member.results).clone())
-            .collect();
-        let mut in_a_pairing = contest.numbering;
-        in_a_pairing.entries = in_a_pairing.roles;
-        // A game is in the results of whichever of its members came later.
-        let result_in = |own_role: usize, fixture: &Fixture| {
-            let own = fixture.cast[own_role];
-            let rival = fixture.cast.iter().find(|&&entry| entry != own);
-            let pairing = results[own].get(&rival.map(|&rival| members[rival].id))?;
-            let cast = &[own_role, 1 - own_role][..fixture.cast.len()];
-            Some(pairing[in_a_pairing.number(fixture.round.number, cast, fixture.setting)].clone())
-        };
-        let standings = Standings::so_far(&contest, &|fixture| {
-            Ok((0..fixture.cast.len()).find_map(|role| result_in(role, fixture)))
-        })?;
+        let mut results = results_by_number(&members, contest.numbering);
+        let standings =
+            Standings::so_far(&contest, &mut |fixture| Ok(results[fixture.number].take()))?;
         Ok(Ranked {
-            submissions: members.iter().map(|member| member.submission()).collect(),
+            members: members.iter().map(|member| member.id).collect(),
             contest,
             standings,
             twins: OnceLock::new(),
@@ -79,29 +66,87 @@ impl Lineup {
     }
 }
 
+/// The result of each game among these members, where there is one yet. A game is in the results of
+/// whichever of its members came later.
+fn results_by_number(members: &[Arc<Member>], numbering: Numbering) -> Vec<Option<GameResult>> {
+    let entries: HashMap<_, _> = members.iter().map(|member| member.id).zip(0..).collect();
+    let in_a_pairing = Numbering {
+        entries: numbering.roles,
+        ..numbering
+    };
+    let slots: Vec<_> = (0..in_a_pairing.game_count())
+        .map(|number| in_a_pairing.slot(number))
+        .collect();
+    let mut all = vec![None; numbering.game_count()];
+    let mut cast = Vec::new();
+    for (own, member) in members.iter().enumerate() {
+        for (rival, results) in lock(&member.results).iter() {
+            let Some(&rival) = rival.map_or(Some(&own), |rival| entries.get(&rival)) else {
+                continue;
+            };
+            for (slot, result) in slots.iter().zip(results.iter()) {
+                cast.clear();
+                cast.extend(slot.cast.iter().map(|&entry| [own, rival][entry]));
+                all[numbering.number(slot.round, &cast, slot.setting)] = Some(result.clone());
+            }
+        }
+    }
+    all
+}
+
 /// A lineup's standings.
 pub struct Ranked {
     pub contest: Contest,
     pub standings: Standings,
-    /// The submission of each entry.
-    submissions: Vec<Option<SubmissionId>>,
+    /// The member that is each entry.
+    members: Vec<MemberId>,
     twins: OnceLock<Vec<twins::Twins>>,
 }
 
 impl Ranked {
-    /// The figures of each submission. One that has had nobody to play has an empty set.
-    pub fn figures(&self) -> HashMap<SubmissionId, LadderFigures> {
-        let measures = match self.contest.game_count() {
-            0 => &[][..],
-            _ => &self.standings.ranking.measures,
-        };
+    /// The score of each submission. One that has had nobody to play has no figures in it.
+    pub fn scores(&self) -> HashMap<SubmissionId, LadderScore> {
+        let hash = |id: &MemberId| BuildHasherDefault::<DefaultHasher>::new().hash_one(id);
+        let whole_field = self.members.iter().fold(0, |all, id| all ^ hash(id));
         let of_line = |line: &Line| {
-            let figures = measures
-                .iter()
-                .filter_map(|measure| Some((measure.key.to_owned(), line.figure(measure)?.value)));
-            Some((self.submissions[line.entry?]?, figures.collect()))
+            let member = self.members[line.entry?];
+            let score = LadderScore {
+                figures: self.figures(line),
+                field: self
+                    .standings
+                    .is_complete
+                    .then(|| whole_field ^ hash(&member)),
+            };
+            Some((member.submission()?, score))
         };
         self.standings.lines.iter().filter_map(of_line).collect()
+    }
+
+    fn figures(&self, line: &Line) -> LadderFigures {
+        let mut figures = LadderFigures::new();
+        if self.contest.game_count() == 0 {
+            return figures;
+        }
+        figures.insert("faults".to_owned(), line.tally.faults as f64);
+        figures.insert("rank".to_owned(), line.rank as f64);
+        for measure in &self.standings.ranking.measures {
+            if let Some(figure) = line.figure(measure) {
+                figures.insert(measure.key.to_owned(), figure.value);
+                figures.insert(format!("{}_rank", measure.key), figure.rank as f64);
+            }
+        }
+        figures
+    }
+
+    /// How a submission's figures come about.
+    pub fn workings(&self, id: SubmissionId) -> Vec<Working> {
+        let entry = self
+            .members
+            .iter()
+            .position(|member| member.submission() == Some(id));
+        entry.map_or_else(Vec::new, |entry| {
+            self.standings.workings(&self.contest, entry)
+        })
     }
 
     /// The entries that have the same result in every game. Only staff ask, so it is found then.

@@ -17,6 +17,15 @@ pub enum MemberId {
     Submission(SubmissionId),
 }
 
+impl MemberId {
+    pub fn submission(self) -> Option<SubmissionId> {
+        match self {
+            Self::House(_) => None,
+            Self::Submission(id) => Some(id),
+        }
+    }
+}
+
 /// The results of the games that were one member's work, by its rival. In a game without rivals
 /// there is one set.
 pub type Results = HashMap<Option<MemberId>, Arc<[GameResult]>>;
@@ -50,10 +59,7 @@ impl Member {
     }
 
     pub fn submission(&self) -> Option<SubmissionId> {
-        match self.id {
-            MemberId::House(_) => None,
-            MemberId::Submission(id) => Some(id),
-        }
+        self.id.submission()
     }
 
     pub fn is_house(&self) -> bool {

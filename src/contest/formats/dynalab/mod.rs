@@ -11,7 +11,7 @@ use crate::catalog::Catalog;
 use crate::contest::edition::Edition;
 use crate::contest::format::{Format, FormatDraft, GameKind, RoleName, Stage};
 use crate::contest::frozen;
-use crate::contest::measures::{Ranking, Sheet};
+use crate::contest::measures::{Ranking, Sheet, Working};
 use crate::contest::sparring::{Sparring, SparringOptions};
 use crate::contest::statistics::Better;
 use crate::contest::summary::Summary;
@@ -57,6 +57,10 @@ pub static KIND: GameKind = GameKind {
         (
             Language::Rhai,
             include_str!("../../../../scripts/kits/rhai/dynalab.rhai"),
+        ),
+        (
+            Language::Python,
+            include_str!("../../../../scripts/kits/python/dynalab.py"),
         ),
     ],
     answers_by_returning: false,
@@ -131,6 +135,10 @@ impl Format for DynalabPlan {
 
     fn mark(&self, summary: &Summary) -> u32 {
         labyrinth::half_turns(summary)
+    }
+
+    fn workings(&self, sheet: &Sheet, entry: usize) -> Vec<Working> {
+        ranking::workings(sheet, entry)
     }
 
     fn rank(&self, sheet: &Sheet) -> Ranking {

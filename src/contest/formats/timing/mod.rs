@@ -54,6 +54,10 @@ pub static KIND: GameKind = GameKind {
             Language::Rhai,
             include_str!("../../../../scripts/kits/rhai/timing.rhai"),
         ),
+        (
+            Language::Python,
+            include_str!("../../../../scripts/kits/python/timing.py"),
+        ),
     ],
     answers_by_returning: true,
     draft: || Box::new(TimingDraft::default()),

@@ -22,6 +22,8 @@ pub fn rank(plan: &TimingPlan, sheet: &Sheet) -> Ranking {
     let score = Measure {
         key: "score",
         title: "Score",
+        meaning: "Par over your turns, or 0 if you do not arrive, averaged over the games. 1 is perfect.",
+        decides: true,
         decimals: 3,
         better: Better::Higher,
         since: Edition::First,

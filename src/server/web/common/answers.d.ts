@@ -16,6 +16,20 @@ fuel: Array<string>, };
 
 export type Choice = { value: string, title: string, };
 
+export type Comparison = { entry: number, entry_number: number, verdict: Verdict,
+/**
+ * Whether these are all the games that the rules hold.
+ */
+is_exact: boolean, is_out_of_time: boolean, pairs: number, scores: [number, number], faults: [number, number],
+/**
+ * Where the mean gain lies, with 95% confidence.
+ */
+interval: [number, number],
+/**
+ * The pairs in which the draft did better, worse and the same.
+ */
+tally: [number, number, number], legend: string, regressions: Array<Regression>, };
+
 export type Contest = { opens_ms: number,
 /**
  * Whether the public board leaves out what has been sent lately.
@@ -34,6 +48,42 @@ past: Array<PastContest>,
  */
 seed?: string, final_url?: string, name: string, playground: boolean, game: string, game_title: string, roles: Array<string>, phase: Phase, now_ms: number, closes_ms: number | null, freezes_ms: number | null, you: You | null, };
 
+export type Draft = { revision: number, files: Array<SourceFile>,
+/**
+ * There is none at revision 0.
+ */
+version: DraftVersion | null, };
+
+export type DraftSaved = { revision: number, };
+
+export type DraftVersion = { id: number,
+/**
+ * One that was set aside has none.
+ */
+revision: number | null,
+/**
+ * The browser that saved it.
+ */
+editor: string | null,
+/**
+ * The game of the contest in which it was saved.
+ */
+game: string,
+/**
+ * The times of its first save and of its last.
+ */
+began_ms: number, time_ms: number, bytes: number,
+/**
+ * The names of its files.
+ */
+names: Array<string>, };
+
+export type DraftVersions = {
+/**
+ * The one that was saved last is first.
+ */
+versions: Array<DraftVersion>, };
+
 export type DropDown = { key: string, title: string, options: Array<Choice>, };
 
 export type Event = { time_ms: number,
@@ -41,6 +91,48 @@ export type Event = { time_ms: number,
  * A whole sentence.
  */
 text: string, };
+
+export type Fault = {
+/**
+ * The sort of fault.
+ */
+kind: FaultKind,
+/**
+ * The name of the plugin at fault.
+ */
+plugin: string,
+/**
+ * The turn on which the call began; 0 is the pre-game.
+ */
+turn: number,
+/**
+ * The cause. It may hold a script's own text.
+ */
+message: string,
+/**
+ * False for the kinds that depend on the machine: `crash` and `watchdog`.
+ */
+repeatable: boolean,
+/**
+ * The script file, where the language has one.
+ */
+file: string | null,
+/**
+ * The line in that file, from 1.
+ */
+line: number | null,
+/**
+ * The column in that line, from 1.
+ */
+column: number | null,
+/**
+ * What to try.
+ */
+hint: string | null,
+/**
+ * The calls in progress, innermost first.
+ */
+stack: Array<Frame>, };
 
 export type FaultKind = "load" | "error" | "bad-answer" | "forbidden" | "fuel" | "memory" | "crash" | "watchdog";
 
@@ -108,7 +200,11 @@ export type Kit = {
 /**
  * By the suffix of their language.
  */
-starters: { [key in string]: Array<SourceFile> }, reference: Reference, choices: Array<DropDown>, };
+starters: { [key in string]: Array<SourceFile> }, reference: Reference, choices: Array<DropDown>,
+/**
+ * The rules of a practice game.
+ */
+rules: Array<[string, string]>, };
 
 export type LadderGame = { number: number, role: string, title: string, time: number, ending: string, fault: ShownFault | null, can_watch: boolean, };
 
@@ -132,7 +228,11 @@ export type LogLine = { role: string, turn: number, text: string, };
 
 export type Lookalikes = { teams: Array<string>, reason: string, };
 
-export type Measure = { key: string, title: string, decimals: number, lower_is_better: boolean, };
+export type Measure = { key: string, title: string, meaning: string,
+/**
+ * Whether there is a prize for it.
+ */
+decides: boolean, decimals: number, lower_is_better: boolean, };
 
 export type Overview = { teams: Array<TeamLine>, queue: Array<Job>, workers: number, final: Final, join_code: string | null,
 /**
@@ -177,6 +277,12 @@ export type ReferenceEntry = { name: string, doc: string, };
 export type ReferenceFunction = { name: string, signature: string, doc: string, price: string, };
 
 export type ReferenceSection = { title: string, functions: Array<ReferenceFunction>, };
+
+export type Regression = { title: string, gain: number, endings: [string, string],
+/**
+ * A practice game that is given this plays the same again.
+ */
+trial: Trial, };
 
 export type RoleFault = { role: string | null,
 /**
@@ -226,9 +332,13 @@ export type Series = { entry: string,
  */
 points: Array<[number, number]>, };
 
-export type ShownFault = RoleFault | { kind: FaultKind, line: number | null, };
+export type ShownFault = RoleFault | { kind: FaultKind, file: string | null, line: number | null, };
 
-export type Source = { files: Array<SourceFile>, };
+export type Source = { files: Array<SourceFile>,
+/**
+ * The names of its files that are not text, which a draft cannot hold.
+ */
+binary: Array<string>, can_be_edited: boolean, };
 
 export type SourceFile = { name: string, text: string, };
 
@@ -248,9 +358,9 @@ void: Array<string> | null, provisional: boolean | null, unfinished: Array<strin
 
 export type Submission = { progress: Progress | null,
 /**
- * How much each figure has moved since the submission before.
+ * Its figures less the entry's, if both are from the present field.
  */
-change: { [key in string]: number } | null, id: number,
+change: { [key in string]: number } | null, is_being_scored: boolean, id: number,
 /**
  * The contest that it was sent to, by its number in the term.
  */
@@ -287,6 +397,12 @@ is_superseded: boolean,
  * Whether its files were dropped, to make room for newer ones.
  */
 is_dropped: boolean, fault: RoleFault | null, check: Check | null, figures: { [key in string]: number } | null, };
+
+export type Syntax = {
+/**
+ * The file's first syntax error.
+ */
+fault: Fault | null, };
 
 export type Team = { name: string,
 /**
@@ -330,6 +446,20 @@ link: string, };
 
 export type TeamLinks = { links: Array<TeamLink>, };
 
+export type TeamNews = { revision: number,
+/**
+ * The team's latest submission.
+ */
+latest: number | null, entry: number | null, };
+
+export type Trial = { seed: string,
+/**
+ * The map, or the rival.
+ */
+opponent: number, setting: number, };
+
+export type Verdict = "better" | "worse" | "undecided";
+
 export type Watched = { log: Array<LogLine>,
 /**
  * The replay's file in base 64. There is none if no game could be played.
@@ -338,4 +468,12 @@ replay: string | null, };
 
 export type Work = "check" | "ladder";
 
-export type You = { "role": "team", name: string, } | { "role": "staff" };
+export type Working = {
+/**
+ * The key of that measure.
+ */
+measure: string, caption: string, headings: Array<string>, rows: Array<Array<string>>, };
+
+export type Workings = { workings: Array<Working>, };
+
+export type You = { "role": "team", name: string, id: number, } | { "role": "staff" };

@@ -6,7 +6,7 @@ import { capitalised, counted } from './words.js';
 /**
  * @import { LogLine, RoleFault } from './answers.js'
  * @typedef {{file?: string | null, line?: number | null}} Place
- * @typedef {Pick<RoleFault, 'kind' | 'line'> & Partial<RoleFault>} Fault In a rival's labyrinth it has only those two.
+ * @typedef {Pick<RoleFault, 'kind' | 'line'> & Partial<RoleFault>} Fault A rival's labyrinth hides the rest.
  * @typedef {(place: Place) => void} GoTo Shows a line of the source.
  */
 

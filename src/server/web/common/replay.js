@@ -20,8 +20,9 @@ export function replayFrame(title, replay) {
       script({ src: 'viewer.js', onload: () => matchTheme(frame) }),
     );
     // Keys do not cross a frame's edge, and Escape should still close a dialog around it.
-    // The viewer takes Escape itself while its list of keys or an inspected place is showing.
-    inner.addEventListener('keydown', ({ key }) => {
+    // Ctrl+Enter is the editor's, and the viewer takes Escape itself while it has something to close.
+    inner.addEventListener('keydown', ({ key, ctrlKey, metaKey }) => {
+      if (key === 'Enter') dispatchEvent(new KeyboardEvent('keydown', { key, ctrlKey, metaKey }));
       const isViewers = inner.querySelector('dialog[open], #pinned:not([hidden])');
       if (key === 'Escape' && !isViewers) frame.closest('dialog')?.close();
     });

@@ -1,22 +1,35 @@
 // Requests to the server. Every path is relative, so that the pages also work under a proxy's sub-path.
 
 import { find, setText } from './dom.js';
-import { sentence } from './words.js';
+import { sentence, withLocalTimes } from './words.js';
 
 const POLL_MS = 2000;
-const READ_PATIENCE_MS = 30_000;
-/** The server gives an upload two minutes. */
-const UPLOAD_PATIENCE_MS = 150_000;
+const PATIENCE_MS = 15_000;
+/** A request may take a millisecond more for so many bytes. */
+const SLOWEST_BYTES_PER_MS = 50;
+
+/** @type {Record<string, string>} */
+const ownHeaders = {};
+
+/**
+ * Has the server refuse this page's requests, should the browser be signed in as someone else.
+ * @param {number} team
+ */
+export function actFor(team) {
+  ownHeaders['Minos-Team'] = String(team);
+}
 
 /** The server refused a request, or did not answer it. The message is fit to show. */
 export class Refusal extends Error {
   /**
    * @param {string} message
    * @param {number} status 0 if the server did not answer.
+   * @param {unknown} [answer] All that the server said.
    */
-  constructor(message, status) {
+  constructor(message, status, answer) {
     super(message);
     this.status = status;
+    this.answer = answer;
   }
 }
 
@@ -25,10 +38,12 @@ export class Refusal extends Error {
  * @param {RequestInit} options
  */
 async function request(path, options) {
-  const response = await fetch(`api/${path}`, options).catch(() => null);
+  const headers = { ...ownHeaders, ...options.headers };
+  const response = await fetch(`api/${path}`, { ...options, headers }).catch(() => null);
   const answer = await response?.json().catch(() => null);
   if (response?.ok && answer) return answer;
-  if (response && answer?.error) throw new Refusal(sentence(answer.error), response.status);
+  if (response?.status === 401) throw new Refusal('You are signed out. Open your private link again.', 401);
+  if (response && answer?.error) throw new Refusal(sentence(withLocalTimes(answer.error)), response.status, answer);
   // What is not JSON comes from a proxy in front of the server.
   if (response?.status === 413) throw new Refusal('That is too large for the server to take.', response.status);
   throw new Refusal('The server is not answering. Try again in a moment.', 0);
@@ -36,16 +51,23 @@ async function request(path, options) {
 
 /** @param {string} path */
 export function get(path) {
-  return request(path, { cache: 'no-cache', signal: AbortSignal.timeout(READ_PATIENCE_MS) });
+  return request(path, { cache: 'no-cache', signal: AbortSignal.timeout(2 * PATIENCE_MS) });
 }
 
 /**
  * @param {string} path
  * @param {object} content
+ * @param {AbortSignal} [signal] Work that may take long is given up only by this.
  */
-export function post(path, content = {}) {
+export function post(path, content = {}, signal = undefined) {
   const headers = { 'Content-Type': 'application/json' };
-  return request(path, { method: 'POST', headers, body: JSON.stringify(content) });
+  const body = JSON.stringify(content);
+  return request(path, { method: 'POST', headers, body, signal: signal ?? patienceFor(body.length) });
+}
+
+/** @param {number} bytes */
+function patienceFor(bytes) {
+  return AbortSignal.timeout(Math.round(PATIENCE_MS + bytes / SLOWEST_BYTES_PER_MS));
 }
 
 /**
@@ -63,9 +85,10 @@ export async function upload(path, files, onRetry) {
     body.append('file', new File([content], file.name));
   }
   const headers = { 'Idempotency-Key': crypto.getRandomValues(new Uint32Array(4)).join('-') };
+  const size = files.reduce((sum, file) => sum + file.size, 0);
   for (;;) {
     try {
-      return await request(path, { method: 'POST', headers, body, signal: AbortSignal.timeout(UPLOAD_PATIENCE_MS) });
+      return await request(path, { method: 'POST', headers, body, signal: patienceFor(size) });
     } catch (error) {
       if (!(error instanceof Refusal) || ![0, 408, 503].includes(error.status)) throw error;
     }

@@ -1,7 +1,8 @@
 // What every page has: the contest's name, the links between pages, and the clock.
 
+import { openDialog } from './dialogs.js';
 import { fill, find, make, setText } from './dom.js';
-import { get, getPatiently, poll } from './server.js';
+import { actFor, get, getPatiently, poll } from './server.js';
 import { bindTheme } from './theme.js';
 import { countdown } from './words.js';
 
@@ -51,8 +52,8 @@ export function watchContest(watcher) {
 
 export async function refreshContest() {
   adopt(await get('contest'));
-  if (!contest.playground) showLinks();
   for (const watcher of watchers) watcher(contest);
+  if (!contest.playground) showLinks();
 }
 
 /** @param {Contest} latest */
@@ -66,6 +67,33 @@ function adopt(latest) {
 /** @param {Contest} contest */
 export function teamName({ you }) {
   return you?.role === 'team' ? you.name : null;
+}
+
+/** @type {HTMLDialogElement | null} It covers a team's page while the browser is not signed in as that team. */
+let barrier = null;
+
+export function isSignedOut() {
+  return barrier !== null;
+}
+
+/** Ties the page to the team that opened it. */
+export function belongToTeam() {
+  const { you: owner } = contest;
+  if (owner?.role !== 'team') return;
+  actFor(owner.id);
+  watchContest(({ you }) => {
+    if (you?.role === 'team' && you.id === owner.id) {
+      barrier?.close();
+      barrier = null;
+    } else if (!barrier?.open) {
+      const name = you?.role === 'team' ? you.name : 'staff';
+      barrier = openDialog(you ? 'Signed in as someone else' : 'Signed out', '',
+        make('p', {}, 'This page belongs to ', make('bdi', {}, owner.name),
+          ...you ? [', but the browser is now signed in as ', make('bdi', {}, name)] : [],
+          '. To go on, open that team’s private link in another tab. Nothing that you typed is lost.'),
+        make('footer', {}, make('a', { className: 'button', href: './' }, 'Go to the front page')));
+    }
+  });
 }
 
 /** @param {Contest} contest */
@@ -86,6 +114,7 @@ export function turnAway(heading, advice) {
 function showLinks() {
   const nav = find('pages');
   const role = contest.you?.role ?? 'anyone';
+  if (!isSignedOut()) setText(find('whose'), teamName(contest) ?? '');
   if (nav.dataset.role === role) return;
   nav.dataset.role = role;
   /**

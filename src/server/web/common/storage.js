@@ -8,10 +8,13 @@ export function storageKey(name) {
   return `minos ${new URL('.', location.href).pathname} ${name}`;
 }
 
-/** @param {string} name */
-export function recall(name) {
+/**
+ * @param {string} name
+ * @param {'localStorage' | 'sessionStorage'} store
+ */
+export function recall(name, store = 'localStorage') {
   try {
-    return JSON.parse(localStorage.getItem(storageKey(name)) ?? 'null');
+    return JSON.parse(window[store].getItem(storageKey(name)) ?? 'null');
   } catch {
     return null;
   }
@@ -20,11 +23,12 @@ export function recall(name) {
 /**
  * @param {string} name
  * @param {unknown} value
+ * @param {'localStorage' | 'sessionStorage'} store The second is this tab's own.
  * @returns {boolean} Whether it was kept.
  */
-export function remember(name, value) {
+export function remember(name, value, store = 'localStorage') {
   try {
-    localStorage.setItem(storageKey(name), JSON.stringify(value));
+    window[store].setItem(storageKey(name), JSON.stringify(value));
     return true;
   } catch {
     return false;

@@ -2,7 +2,7 @@
 
 import { make } from './dom.js';
 import { distinctFaults, faultCard } from './faults.js';
-import { figure, sentence } from './words.js';
+import { counted, figure, ordinal, sentence, signed } from './words.js';
 
 /**
  * @import { Measure, Submission } from './answers.js'
@@ -10,14 +10,16 @@ import { figure, sentence } from './words.js';
  */
 
 /** @param {Submission} submission */
-export function isSettled({ state, is_superseded: isSuperseded }) {
-  return state === 'ranked' || state === 'rejected' || isSuperseded;
+export function isSettled({ state, is_superseded: isSuperseded, is_being_scored: isBeingScored }) {
+  return !isBeingScored && (state === 'ranked' || state === 'rejected' || isSuperseded);
 }
 
 /** @param {Submission} submission */
 export function stateBadge(submission) {
   const { state, progress, check } = submission;
   if (state === 'rejected') return make('span', 'badge bad', 'Rejected');
+  if (submission.is_being_scored) return make('span', 'badge busy', 'Being scored again');
+  if (state === 'ranked' && ladderFaults(submission) > 0) return make('span', 'badge warning', 'Ranked, with faults');
   if (state === 'ranked') return make('span', 'badge good', 'Ranked');
   if (submission.is_superseded && !check) return make('span', 'badge', 'Not checked under the present rules');
   if (submission.is_superseded) return make('span', 'badge', 'Replaced before it played');
@@ -25,17 +27,31 @@ export function stateBadge(submission) {
   return make('span', 'badge busy', progress?.games ? `Playing ${progress.played} of ${progress.games}` : 'Playing');
 }
 
+/** @param {Submission} submission */
+function ladderFaults({ figures }) {
+  return figures?.faults ?? 0;
+}
+
 /**
- * Lists each figure, with its change from the submission before.
+ * Lists a submission's figures, those that decide first.
  * @param {Submission} submission
  * @param {Measure[]} measures
+ * @param {{change?: Submission['change'], hasRanks?: boolean, isExplained?: boolean}} options
  */
-export function figureList({ figures, change }, measures) {
+export function figureList({ figures }, measures, { change, hasRanks, isExplained }) {
   const known = measures.filter(({ key }) => typeof figures?.[key] === 'number');
-  return known.length > 0 && make('dl', 'figures', ...known.map((measure) => make('div', {},
-    make('dt', {}, measure.title),
-    make('dd', {}, make('b', {}, figure(figures?.[measure.key], measure)), changeMark(change?.[measure.key], measure)),
-  )));
+  const item = (/** @type {Measure} */ measure) => {
+    const rank = hasRanks && measure.decides && figures?.[`${measure.key}_rank`];
+    return make('div', measure.decides ? '' : 'minor',
+      make('dt', { title: measure.meaning }, measure.title),
+      make('dd', {},
+        make('b', {}, figure(figures?.[measure.key], measure)),
+        rank ? make('span', 'place', ordinal(rank)) : null,
+        changeMark(change?.[measure.key], measure),
+        isExplained && make('span', 'meaning', measure.meaning)));
+  };
+  known.sort((one, other) => Number(other.decides) - Number(one.decides));
+  return known.length > 0 && make('dl', 'figures', ...known.map(item));
 }
 
 /**
@@ -44,12 +60,11 @@ export function figureList({ figures, change }, measures) {
  */
 function changeMark(difference, measure) {
   if (typeof difference !== 'number') return null;
-  const size = figure(Math.abs(difference), measure);
-  if (Number(size) === 0) return make('span', 'change muted', 'no change');
+  const text = signed(difference, measure.decimals);
+  if (Number(text) === 0) return make('span', 'change muted', 'no change');
   const isBetter = measure.lower_is_better ? difference < 0 : difference > 0;
-  const title = `${isBetter ? 'Better' : 'Worse'} than the one before`;
   const className = `change ${isBetter ? 'better' : 'worse'}`;
-  return make('span', { className, title }, `${difference > 0 ? '+' : '−'}${size}`);
+  return make('span', { className, title: isBetter ? 'Better' : 'Worse' }, text);
 }
 
 /** @param {Submission} submission */
@@ -59,12 +74,15 @@ export function faultsOf({ fault, check }) {
 }
 
 /**
- * Shows what the check found.
+ * Shows what the check and the ladder found.
  * @param {Submission} submission
  * @param {GoTo} [goTo]
  */
 export function findings(submission, goTo) {
+  const faults = ladderFaults(submission);
   return [
+    faults > 0 && make('p', 'note warning',
+      `It passed the check, but faulted in ${counted(faults, 'ladder game')}. Its games, on My team, show where.`),
     ...faultsOf(submission).map((fault) => faultCard(fault, goTo)),
     ...(submission.check?.warnings ?? []).map((warning) => make('p', 'note warning', sentence(warning))),
   ];

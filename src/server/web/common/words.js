@@ -59,3 +59,26 @@ export function moment(ms, options = {}) {
   const day = date.toDateString() === new Date().toDateString() ? {} : { day: 'numeric', month: 'short' };
   return date.toLocaleString('en-GB', { ...day, hour: '2-digit', minute: '2-digit', ...options });
 }
+
+/**
+ * The server gives times in UTC, for terminals.
+ * @param {string} text
+ */
+export function withLocalTimes(text) {
+  return text.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, (time) => moment(Date.parse(time), { timeZoneName: 'short' }));
+}
+
+/** @param {number} rank */
+export function ordinal(rank) {
+  const suffixes = /** @type {Record<string, string>} */ ({ one: 'st', two: 'nd', few: 'rd' });
+  return `${rank}${suffixes[new Intl.PluralRules('en', { type: 'ordinal' }).select(rank)] ?? 'th'}`;
+}
+
+/**
+ * @param {number} value
+ * @param {number} decimals
+ */
+export function signed(value, decimals) {
+  const size = Math.abs(value).toFixed(decimals);
+  return Number(size) === 0 ? size : `${value > 0 ? '+' : '−'}${size}`;
+}

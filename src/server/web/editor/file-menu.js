@@ -1,14 +1,14 @@
 // Making, renaming and deleting the draft's files, and bringing them in from elsewhere.
 
-import { languageOf } from '../common/colouring.js';
+import { languageOf } from '../code/area.js';
 import { askFor, askWhether, openDialog } from '../common/dialogs.js';
 import { download, find, make } from '../common/dom.js';
-import { get } from '../common/server.js';
+import { goBackTo } from './history.js';
+import { hideNotice, showNotice } from './notices.js';
 
-/**
- * @import { SourceFile } from '../common/answers.js'
- * @import { Workspace } from './workspace.js'
- */
+/** @import { Workspace } from './workspace.js' */
+
+const MAX_FILE_BYTES = 2 << 20;
 
 /** @param {Workspace} workspace */
 export function bindFileMenu(workspace) {
@@ -28,6 +28,12 @@ export function bindFileMenu(workspace) {
       action(workspace);
     };
   }
+  find('commands').append(...Object.entries(workspace.code.commands).map(([label, command]) => make('button', {
+    onclick: () => {
+      menu.togglePopover(false);
+      command();
+    },
+  }, label)));
   find('file-menu-button').onclick = () => {
     const { right, bottom } = find('file-menu-button').getBoundingClientRect();
     Object.assign(menu.style, { left: `${right + scrollX}px`, top: `${bottom + scrollY}px` });
@@ -55,32 +61,48 @@ export function whenFilesArePicked(id, picked) {
 }
 
 /**
+ * A name without a suffix is a script's.
  * @param {Workspace} workspace
  * @param {{title: string, value: string, verb: string}} question
  */
 async function askForName({ language, files }, question) {
-  const complete = (/** @type {string} */ name) => (name.endsWith(`.${language}`) ? name : `${name}.${language}`);
+  const complete = (/** @type {string} */ name) => (name.includes('.') ? name : `${name}.${language}`);
   const name = await askFor({ ...question, label: 'File name' }, (text) => {
     if (!/^[\w-]+(\/[\w-]+)*\.\w+$/.test(complete(text))) {
-      return `Use letters, digits, - and _, with / after a folder: paths.${language}, or lib/heap.${language}.`;
+      return `Use letters, digits, - and _, with / after a folder: lib/heap.${language}, or data/weights.txt.`;
     }
-    const isTaken = files.some((file) => file.name.toLowerCase() === complete(text).toLowerCase());
+    if ((languageOf(complete(text)) ?? language) !== language) return 'A strategy’s scripts are all in one language.';
+    const others = files.filter((file) => file.name !== question.value);
+    const isTaken = others.some((file) => file.name.toLowerCase() === complete(text).toLowerCase());
     return isTaken ? `There is a ${complete(text)} already.` : null;
   });
   return name && complete(name);
 }
 
+/** @param {string} name */
+function firstLines(name) {
+  const path = name.replace(/\.\w+$/, '');
+  const dotted = path.replaceAll('/', '.');
+  const alias = path.replace(/.*\//, '').replace(/^\d|-/g, '_');
+  const language = languageOf(name);
+  if (!language) return '';
+  return {
+    lua: `-- In main.lua: local ${alias} = require("${dotted}")\nlocal M = {}\n\nreturn M\n`,
+    rhai: `// In main.rhai: import "${path}" as ${alias};\n`,
+    py: `# In main.py: import ${dotted}\n`,
+  }[language];
+}
+
 /** @param {Workspace} workspace */
 async function newFile(workspace) {
-  const name = await askForName(workspace, { title: 'New file', value: '', verb: 'Create' });
+  const name = await askForName(workspace, { title: 'New script or data file', value: '', verb: 'Create' });
   if (!name) return;
-  const path = name.replace(/\.\w+$/, '');
-  const alias = path.replace(/.*\//, '').replace(/^\d|-/g, '_');
-  const text = workspace.language === 'lua'
-    ? `-- In main.lua: local ${alias} = require("${path.replaceAll('/', '.')}")\nlocal M = {}\n\nreturn M\n`
-    : `// In main.rhai: import "${path}" as ${alias};\n`;
-  workspace.put({ name, text });
+  workspace.put({ name, text: firstLines(name) });
   workspace.code.focus();
+  if (languageOf(name) || workspace.language === 'py') return;
+  showNotice('data', `A script gets this file’s text from read_data("${name}").`, {
+    Dismiss: () => hideNotice('data'),
+  });
 }
 
 /** @param {Workspace} workspace */
@@ -90,16 +112,14 @@ async function renameFile(workspace) {
 }
 
 /** @param {Workspace} workspace */
-async function deleteFile(workspace) {
-  if (await askWhether(`Delete ${workspace.openFile.name}?`, 'This cannot be undone.', 'Delete')) {
-    workspace.deleteOpenFile();
-  }
+function deleteFile(workspace) {
+  const { openFile, files } = workspace;
+  goBackTo(workspace, files.filter((file) => file !== openFile), `without ${openFile.name}`);
 }
 
 /** @param {Workspace} workspace */
-async function startAgain(workspace) {
-  const consequence = 'The example replaces all your files in this language. Your submissions are kept.';
-  if (await askWhether('Start again?', consequence, 'Start again')) workspace.replaceAll(workspace.language);
+function startAgain(workspace) {
+  goBackTo(workspace, workspace.starter, 'the example');
 }
 
 /**
@@ -107,35 +127,37 @@ async function startAgain(workspace) {
  * @param {File[]} picked
  */
 async function openPicked(workspace, picked) {
-  const language = languageOf(picked[0].name);
-  if (!language || picked.some(({ name }) => languageOf(name) !== language)) {
-    openDialog('Those cannot be opened', '', make('p', {}, 'Pick files that are all Lua, or all Rhai.'));
-    return;
-  }
-  workspace.switchTo(language);
-  for (const file of picked) {
-    const text = await file.text();
+  const refuse = (/** @type {string} */ why) => void openDialog('Those cannot be opened', '', make('p', {}, why));
+  const [language = workspace.language, another] = new Set(picked.flatMap(({ name }) => languageOf(name) ?? []));
+  if (another || !workspace.offers(language)) return refuse('Pick scripts in one of the editor’s languages.');
+  const large = picked.find(({ size }) => size > MAX_FILE_BYTES);
+  if (large) return refuse(`${large.name} is over 2 MiB. Zip the strategy, and upload it.`);
+  const files = await Promise.all(picked.map(async (file) => ({ name: file.name, text: await textOf(file) })));
+  const binary = files.find(({ text }) => text.includes('\0'));
+  if (binary) return refuse(`${binary.name} is not text. Zip the strategy, and upload it.`);
+
+  if (language !== workspace.language) workspace.switchTo(language);
+  for (const file of files) {
     // A lone script that defines `step` is a whole strategy, whatever it is called.
-    const name = picked.length === 1 && /^(function|fn) step\b/m.test(text) ? workspace.mainName : file.name;
+    const isWhole = files.length === 1 && languageOf(file.name) && /^(function|fn|def) step\b/m.test(file.text);
+    const name = isWhole ? workspace.mainName : file.name;
     const isTaken = workspace.files.some((each) => each.name === name);
     if (!isTaken || await askWhether(`Replace ${name}?`, `${file.name} will take its place.`, 'Replace')) {
-      workspace.put({ name, text });
+      workspace.put({ name, text: file.text });
     }
   }
 }
 
 /**
- * @param {Workspace} workspace
- * @param {string} id
+ * Unlike `file.text()`, a reader heeds the mark at the start of a file that Windows saved as UTF-16.
+ * @param {File} file
+ * @returns {Promise<string>}
  */
-export async function openSubmission(workspace, id) {
-  /** @type {{files: SourceFile[]}} */
-  const { files } = await get(`submissions/${encodeURIComponent(id)}/source`);
-  const scripts = files.filter(({ name }) => languageOf(name));
-  const main = scripts.find(({ name }) => name.startsWith('main.')) ?? scripts[0];
-  const language = main && languageOf(main.name);
-  const consequence = 'It replaces your draft in that language.';
-  if (!language || !await askWhether('Open this submission?', consequence, 'Open it')) return;
-  main.name = `main.${language}`;
-  workspace.replaceAll(language, scripts.filter(({ name }) => languageOf(name) === language));
+function textOf(file) {
+  const reader = new FileReader();
+  reader.readAsText(file);
+  return new Promise((resolve, reject) => {
+    reader.onload = () => resolve(String(reader.result).replace(/\r\n?/g, '\n'));
+    reader.onerror = () => reject(reader.error);
+  });
 }

@@ -5,81 +5,137 @@ import { distinctFaults, faultCard, logView } from '../common/faults.js';
 import { replayFrame } from '../common/replay.js';
 import { post, reasonFor } from '../common/server.js';
 import { recall, remember } from '../common/storage.js';
-import { sentence } from '../common/words.js';
+import { capitalised, sentence } from '../common/words.js';
 
 /**
- * @import { Kit, PracticeGame } from '../common/answers.js'
+ * @import { Kit, PracticeGame, SourceFile, Trial } from '../common/answers.js'
  * @import { Workspace } from './workspace.js'
+ * @typedef {{title: string, path: string, trial?: Trial, choices?: Record<string, string>}} PinnedGame
+ *   One game that Run plays in place of those that the toolbar offers.
  */
 
-let game = '';
+const PANES = ['game', 'reference', 'rules'];
+/** A game may take 30 s, after its wait for a worker. */
+const PATIENCE_MS = 120_000;
+const KEPT = 'last game';
 
-/** @param {Workspace} workspace */
-export function bindPractice(workspace) {
-  find('run').onclick = () => run(workspace);
+let game = '';
+/** @type {Workspace} */
+let workspace;
+/** @type {PinnedGame | null} */
+let pinned = null;
+let running = new AbortController();
+
+/** @param {Workspace} theWorkspace */
+export function bindPractice(theWorkspace) {
+  workspace = theWorkspace;
+  find('run').onclick = () => run();
   addEventListener('keydown', (event) => {
     if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey) || document.querySelector('dialog')) return;
     event.preventDefault();
-    run(workspace);
+    run();
   });
-  find('show-game').onclick = () => showPane('game');
-  find('show-reference').onclick = () => showPane('reference');
+  for (const name of PANES) find(`show-${name}`).onclick = () => showPane(name);
   find('enlarge').onclick = () => find('game-pane').requestFullscreen();
   find('choices').onchange = () => remember(`choices ${game}`, currentChoices());
-  showPane('reference');
 }
 
 /**
+ * Shows a game's choices, and what this tab last played of it.
  * @param {string} chosenGame
  * @param {Kit['choices']} choices
+ * @param {boolean} canSubmit
  */
-export function showChoices(chosenGame, choices) {
+export function showPractice(chosenGame, choices, canSubmit) {
   game = chosenGame;
-  const last = recall(`choices ${game}`) ?? {};
+  running.abort('replaced');
+  const chosen = recall(`choices ${game}`) ?? {};
   fill(find('choices'), ...choices.map(({ key, title, options }) => make('label', {}, `${title} `,
     make('select', { name: key },
-      ...options.map(({ value, title }) => make('option', { value, selected: last[key] === value }, title))))));
+      ...options.map(({ value, title }) => make('option', { value, selected: chosen[key] === value }, title))))));
+  const last = recall(KEPT, 'sessionStorage');
+  if (last?.owner === workspace.name) {
+    seedField().value = last.seed;
+    pin(last.pinned);
+    return showGame(last.played, last.files);
+  }
+  fill(find('game-pane'), make('p', 'empty', 'Press Run, and the game will appear here.'));
+  fill(find('result'), make('p', 'muted', make('b', {}, 'Run'), ' plays a practice game that only you see. ',
+    ...canSubmit ? [make('b', {}, 'Submit'), ' puts your code on the board.'] : []));
+  showPane('reference');
+}
+
+function seedField() {
+  return /** @type {HTMLInputElement} */ (find('seed'));
+}
+
+export function seed() {
+  return seedField().value;
+}
+
+/**
+ * @param {PinnedGame} chosen
+ * @param {number} [submission] The id of one to play this once, in place of the draft.
+ */
+export function playPinned(chosen, submission) {
+  pin(chosen);
+  return run(submission);
+}
+
+/** @param {PinnedGame | null} chosen */
+function pin(chosen) {
+  pinned = chosen;
+  find('pinned').hidden = !pinned;
+  find('choices').hidden = find('seed-field').hidden = Boolean(pinned);
+  const unpin = { className: 'icon quiet', ariaLabel: 'Choose another game', onclick: () => pin(null) };
+  fill(find('pinned'), make('bdi', {}, capitalised(pinned?.title ?? '')), make('button', unpin, '✕'));
 }
 
 function currentChoices() {
   return Object.fromEntries([...find('choices').querySelectorAll('select')].map(({ name, value }) => [name, value]));
 }
 
-/** @param {'game' | 'reference'} shown */
+/** @param {string} shown */
 function showPane(shown) {
-  for (const name of ['game', 'reference']) {
+  for (const name of PANES) {
     find(`show-${name}`).ariaPressed = String(name === shown);
     find(`${name}-pane`).inert = name !== shown;
   }
   find('enlarge').hidden = shown !== 'game' || !document.fullscreenEnabled || !document.querySelector('.replay');
 }
 
-/** @param {Workspace} workspace */
-async function run(workspace) {
-  const button = find('run');
-  if (button.ariaDisabled === 'true') return;
-  button.ariaDisabled = 'true';
+/**
+ * A new run takes the place of one that is still going.
+ * @param {number} [submission]
+ */
+async function run(submission) {
+  running.abort('replaced');
+  const thisRun = running = new AbortController();
+  const timer = setTimeout(() => thisRun.abort(), PATIENCE_MS);
   fill(find('result'), make('p', {}, make('span', 'badge busy', 'Playing a practice game')));
-  const files = structuredClone(workspace.files);
-  const { value: seed } = /** @type {HTMLInputElement} */ (find('seed'));
+  const files = submission ? [] : structuredClone(workspace.files);
+  const order = { game, files, submission, choices: pinned?.choices ?? currentChoices(), trial: pinned?.trial };
   try {
     /** @type {PracticeGame} */
-    const played = await post('practice', { game, files, choices: currentChoices(), seed });
-    showGame(played, workspace);
-    workspace.markFaults(played.faults, files);
+    const played = await post(pinned?.path ?? 'practice', { ...order, seed: seed() }, thisRun.signal);
+    if (submission) played.summary = `Your entry played this. ${played.summary}`;
+    showGame(played, files);
+    const last = { owner: workspace.name, seed: seed(), pinned, played, files };
+    if (!remember(KEPT, last, 'sessionStorage')) remember(KEPT, null, 'sessionStorage');
   } catch (error) {
+    if (thisRun.signal.reason === 'replaced') return;
     fill(find('result'), make('p', 'note bad', reasonFor(error)));
   } finally {
-    button.ariaDisabled = null;
-    find('output').scrollTop = find('result').offsetTop - find('receipt').offsetTop;
+    clearTimeout(timer);
   }
+  if (!pinned?.trial) find('output').scrollTop = find('result').offsetTop - 12;
 }
 
 /**
  * @param {PracticeGame} played
- * @param {Workspace} workspace
+ * @param {SourceFile[]} files What played it.
  */
-function showGame({ summary, faults, log, fuel, replay }, workspace) {
+function showGame({ summary, faults, log, fuel, replay }, files) {
   fill(find('result'),
     make('p', {}, make('b', { id: 'summary' }, sentence(summary))),
     ...distinctFaults(faults).map((fault) => faultCard(fault, (place) => workspace.goTo(place))),
@@ -87,4 +143,5 @@ function showGame({ summary, faults, log, fuel, replay }, workspace) {
     logView(log));
   fill(find('game-pane'), replay ? replayFrame('Practice game', replay) : make('p', 'empty', 'No game was played.'));
   showPane('game');
+  workspace.markFaults(faults, files);
 }

@@ -4,16 +4,13 @@ import { fill, find, make, withCode } from '../common/dom.js';
 
 /**
  * @import { Reference } from '../common/answers.js'
- * @typedef {{name: string, signature: string, doc: string, note: string}} Topic
+ * @import { Topic } from '../code/area.js'
  */
 
 /** @type {{title: string, topics: Topic[]}[]} */
 let chapters = [];
 
-/**
- * @param {Reference} reference
- * @returns {Topic[]} The names that a script may use.
- */
+/** @param {Reference} reference */
 export function showReference({ entries, constants, sections }) {
   const defined = entries.map(({ name, doc }) => ({ name, signature: `${name}()`, doc, note: '' }));
   const given = [
@@ -29,8 +26,13 @@ export function showReference({ entries, constants, sections }) {
   chapters = [{ title: 'You define', topics: defined }, ...given];
   find('search').oninput = showMatches;
   showMatches();
+}
+
+/** The names that a script may use. */
+export function knownTopics() {
+  const given = chapters.slice(1).flatMap(({ topics }) => topics);
   // Two roles may have a function of the same name.
-  return [...new Map(given.flatMap(({ topics }) => topics).map((topic) => [topic.name, topic])).values()];
+  return [...new Map(given.map((topic) => [topic.name, topic])).values()];
 }
 
 function showMatches() {

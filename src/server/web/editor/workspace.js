@@ -1,94 +1,156 @@
-// The draft: its files, their tabs, the faults marked in them, and keeping it in the browser.
+// The draft as this browser has it: its files, their tabs, and the faults marked in them.
 
-import { find, make, setText, showRows } from '../common/dom.js';
+import { codeArea, languageOf } from '../code/area.js';
+import { fill, find, make, showRows } from '../common/dom.js';
 import { recall, remember, storageKey } from '../common/storage.js';
-import { CodeArea } from './code-area.js';
+import { explainAtCaret, knownTopics } from './reference.js';
 
 /**
  * @import { Kit, SourceFile } from '../common/answers.js'
  * @import { Fault, Place } from '../common/faults.js'
- * @import { Language } from '../common/colouring.js'
+ * @import { Standing } from './saving.js'
+ * @typedef {'lua' | 'rhai' | 'py'} Language
  * @typedef {{files: SourceFile[], open: string}} Folder
- * @typedef {{language: Language} & Record<Language, Folder>} Draft Each language has files of its own.
+ * @typedef {{language: Language, standing?: Standing} & Partial<Record<Language, Folder>>} Shelf
+ *   What the browser stores. Only the chosen language's folder is the draft.
  */
 
+/** @type {Record<string, string>} */
+const LANGUAGE_NAMES = { lua: 'Lua', rhai: 'Rhai', py: 'Python' };
+
+/**
+ * @param {SourceFile[]} one
+ * @param {SourceFile[]} other
+ */
+export function areSame(one, other) {
+  const isInOther = (/** @type {SourceFile} */ file) =>
+    other.some(({ name, text }) => name === file.name && text === file.text);
+  return one.length === other.length && one.every(isInOther);
+}
+
 /** @param {SourceFile[]} files */
-function folderOf(files) {
-  const open = files.find(({ name }) => name.startsWith('main.')) ?? files[0];
-  return { files: structuredClone(files), open: open.name };
+function mainOf(files) {
+  const scripts = files.filter(({ name }) => languageOf(name));
+  return scripts.find(({ name }) => name.startsWith('main.')) ?? scripts[0] ?? files[0];
 }
 
 export class Workspace {
-  code = new CodeArea(() => {
-    // The lines may have moved, so the marks can no longer be trusted.
-    this.#faults = this.#faults.filter((fault) => this.#fileAt(fault) !== this.openFile);
-    this.#showFaults();
-    this.#save();
-  });
+  /**
+   * Called after each change. The second kind replaces work, which should then be kept as a version.
+   * @type {(kind: 'edit' | 'replacement' | 'another tab') => void}
+   */
+  onChange = () => {};
+  /** Whether the browser took the last copy. */
+  isStored = true;
 
   /** @type {Fault[]} */
   #faults = [];
-  #draftName;
-  #starters;
-  /** @type {Draft} */
-  #draft;
+  #name = '';
+  /** @type {Kit['starters']} */
+  #starters = {};
+  /** @type {Shelf} */
+  #shelf = { language: 'lua' };
 
-  /**
-   * @param {string} draftName
-   * @param {Kit['starters']} starters
-   */
-  constructor(draftName, starters) {
-    this.#draftName = draftName;
-    this.#starters = starters;
-    this.#draft = this.#recallDraft();
-    this.#show();
+  code = codeArea(find('code-area'), {
+    changed: (file) => {
+      // The lines may have moved, so the marks can no longer be trusted.
+      this.#faults = this.#faults.filter((fault) => this.#fileAt(fault) !== file);
+      this.#showTabs();
+      this.#changed('edit');
+    },
+    caretMoved: explainAtCaret,
+    topics: knownTopics,
+  }, recall('undo', 'sessionStorage') ?? {});
+
+  constructor() {
     // Without this, typing in a forgotten tab would overwrite the work done in another.
-    addEventListener('storage', ({ key }) => {
-      if (key === storageKey(this.#draftName)) this.load(this.#draftName, this.#starters);
+    addEventListener('storage', ({ key, newValue }) => {
+      if (key !== storageKey(this.#name) || newValue === null) return;
+      const { language, openFile } = this;
+      this.#shelf = JSON.parse(newValue);
+      if (this.language === language) this.#folder.open = openFile.name;
+      this.#show();
+      this.onChange('another tab');
     });
+    addEventListener('pagehide', () => remember('undo', this.code.memories(), 'sessionStorage'));
+    /** @type {HTMLSelectElement} */
+    const select = find('language');
+    select.onchange = () => this.switchTo(/** @type {Language} */ (select.value));
+  }
+
+  /** It tells one team's or game's draft from another's. */
+  get name() {
+    return this.#name;
   }
 
   get language() {
-    return this.#draft.language;
+    return this.#shelf.language;
+  }
+
+  get starter() {
+    return this.#starters[this.language] ?? [];
+  }
+
+  get #folder() {
+    return this.#shelf[this.language] ??= { files: structuredClone(this.starter), open: '' };
   }
 
   get files() {
-    return this.#draft[this.language].files;
+    return this.#folder.files;
   }
 
   get openFile() {
-    return this.files.find(({ name }) => name === this.#draft[this.language].open) ?? this.files[0];
+    return this.files.find(({ name }) => name === this.#folder.open) ?? mainOf(this.files);
   }
 
   get mainName() {
     return `main.${this.language}`;
   }
 
+  /** How the draft stands to the server's. It is stored with the files that it is true of. */
+  get standing() {
+    return this.#shelf.standing;
+  }
+
+  set standing(standing) {
+    this.#shelf.standing = standing;
+  }
+
   /**
-   * Shows the draft that the browser has under this name, or else the starters.
-   * @param {string} draftName
+   * Shows the draft that the browser has under this name, or else a starter.
+   * @param {string} name
    * @param {Kit['starters']} starters
    */
-  load(draftName, starters) {
-    this.#draftName = draftName;
+  load(name, starters) {
+    this.#name = name;
     this.#starters = starters;
-    this.#draft = this.#recallDraft();
+    this.#shelf = recall(name) ?? { language: 'lua' };
     this.#faults = [];
     this.#show();
   }
 
   /** @param {Language} language */
+  offers(language) {
+    return language in this.#starters;
+  }
+
+  store() {
+    this.isStored = remember(this.#name, this.#shelf);
+  }
+
+  /** @param {Language} language */
   switchTo(language) {
-    this.#draft.language = language;
+    this.#shelf.language = language;
     this.#faults = [];
-    this.open(this.openFile.name);
+    this.#show();
+    this.#changed('replacement');
   }
 
   /** @param {string} name */
   open(name) {
-    this.#draft[this.language].open = name;
+    this.#folder.open = name;
     this.#show();
-    this.#save();
+    this.store();
   }
 
   /**
@@ -99,26 +161,32 @@ export class Workspace {
     const index = this.files.findIndex(({ name }) => name === file.name);
     this.files[index < 0 ? this.files.length : index] = file;
     this.open(file.name);
+    this.#changed(index < 0 ? 'edit' : 'replacement');
   }
 
   /** @param {string} name */
   renameOpenFile(name) {
     this.openFile.name = name;
     this.open(name);
-  }
-
-  deleteOpenFile() {
-    this.files.splice(this.files.indexOf(this.openFile), 1);
-    this.open(this.mainName);
+    this.#changed('edit');
   }
 
   /**
-   * @param {Language} language
+   * Shows other files, and tells nobody.
    * @param {SourceFile[]} files
    */
-  replaceAll(language, files = this.#starters[language]) {
-    this.#draft[language] = folderOf(files);
-    this.switchTo(language);
+  take(files) {
+    const open = this.#folder.open;
+    this.#shelf.language = languageOf(mainOf(files).name) ?? this.language;
+    this.#shelf[this.language] = { files: structuredClone(files), open };
+    this.#faults = [];
+    this.#show();
+  }
+
+  /** @param {SourceFile[]} files */
+  replaceAll(files) {
+    this.take(files);
+    this.#changed('replacement');
   }
 
   /**
@@ -127,9 +195,8 @@ export class Workspace {
    * @param {SourceFile[]} sent
    */
   markFaults(faults, sent) {
-    const isCurrent = JSON.stringify(sent) === JSON.stringify(this.files);
-    this.#faults = isCurrent ? faults.filter((fault) => fault.line && this.#fileAt(fault)) : [];
-    this.#showFaults();
+    this.#faults = areSame(sent, this.files) ? faults.filter((fault) => fault.line && this.#fileAt(fault)) : [];
+    this.#show();
     if (this.#faults.length > 0) this.#reveal(this.#faults[0]);
   }
 
@@ -152,28 +219,22 @@ export class Workspace {
     return this.files.find(({ name }) => name === (file ?? this.mainName));
   }
 
-  /** @returns {Draft} */
-  #recallDraft() {
-    const { lua, rhai } = this.#starters;
-    return recall(this.#draftName) ?? { language: 'lua', lua: folderOf(lua), rhai: folderOf(rhai) };
-  }
-
-  #save() {
-    const isKept = remember(this.#draftName, this.#draft);
-    setText(find('saved'), isKept ? 'Draft saved' : 'This browser will not keep your draft');
-    find('saved').className = isKept ? '' : 'worse';
-    onbeforeunload = isKept ? null : (event) => event.preventDefault();
+  /** @param {'edit' | 'replacement'} kind */
+  #changed(kind) {
+    this.store();
+    this.onChange(kind);
   }
 
   #show() {
-    /** @type {HTMLSelectElement} */ (find('language')).value = this.language;
-    this.code.open(this.openFile, this.language);
-    this.#showFaults();
+    const languages = Object.keys(LANGUAGE_NAMES).filter((each) => each in this.#starters || each === this.language);
+    fill(find('language'), ...languages.map((value) =>
+      make('option', { value, selected: value === this.language }, LANGUAGE_NAMES[value])));
+    this.code.open(this.openFile, `${this.#name} ${this.openFile.name}`);
+    this.code.markFaults(this.#faults.filter((fault) => this.#fileAt(fault) === this.openFile));
+    this.#showTabs();
   }
 
-  #showFaults() {
-    const own = this.#faults.filter((fault) => this.#fileAt(fault) === this.openFile);
-    this.code.markFaults(new Map(own.map(({ line, message = '' }) => [line ?? 0, message.split('\n')[0]])));
+  #showTabs() {
     const tabs = this.files.map((file) => ({
       name: file.name,
       isOpen: file === this.openFile,

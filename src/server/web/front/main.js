@@ -3,6 +3,7 @@
 import { find, make, setText, showOne, showRows } from '../common/dom.js';
 import { showEvents } from '../common/events.js';
 import { factList, ruleList } from '../common/facts.js';
+import { gameInBrief } from '../common/rules.js';
 import { openShell, readClock, watchContest } from '../common/shell.js';
 import { countdown, fileSize, moment } from '../common/words.js';
 import { bindJoining } from './joining.js';
@@ -54,6 +55,7 @@ const contest = await openShell('Contest');
 setText(find('name'), contest.name);
 setText(find('game-title'), contest.game_title);
 setText(find('explanation'), contest.explanation);
+find('brief').append(gameInBrief(contest.game));
 document.querySelector(`[data-game="${contest.game}"]`)?.removeAttribute('hidden');
 watchContest(showRules);
 watchContest(showHours);

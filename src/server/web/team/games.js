@@ -18,19 +18,24 @@ export async function showGames({ id, number }, query) {
   const { games } = await get(`submissions/${id}/games${query}`);
   const row = (/** @type {LadderGame} */ game) => {
     const onclick = () => orSayWhyNot(() => watch(game, `submissions/${id}/games/${game.number}${query}`));
+    const replay = new URLSearchParams({ ladder: `${id}/games/${game.number}`, title: game.title });
+    const withDraft = { className: 'button small', href: `editor?${replay}`, title: 'Play this game with your draft' };
     return make('tr', {},
       make('th', { scope: 'row' }, game.title),
       make('td', game.fault ? 'worse' : '',
         game.fault ? faultInBrief(game.fault) : capitalised(game.ending.replaceAll('-', ' '))),
       make('td', 'number', String(Number(game.time.toFixed(2)))),
-      make('td', 'number', game.can_watch
-        ? make('button', { className: 'small', ariaLabel: `Watch ${game.title}`, onclick }, 'Watch')
-        : make('span', 'muted', 'Secret')));
+      make('td', 'number', ...game.can_watch ? [
+        make('button', { className: 'small', ariaLabel: `Watch ${game.title}`, onclick }, 'Watch'),
+        ' ',
+        query === '' && make('a', withDraft, 'Try the draft'),
+      ] : [make('span', 'muted', 'Secret')]));
   };
   const headings = make('tr', {},
     make('th', 'title', 'Game'),
     make('th', {}, 'Ending'), make('th', 'number', 'Time'), make('th', 'number', 'Replay'));
-  openDialog(`Games of #${number}`, 'games',
+  openDialog(`Ladder games of #${number}`, 'games',
+    make('p', 'muted', 'The final has games of its own, even where their names are the same.'),
     games.some((game) => !game.can_watch) && make('p', 'muted', 'A rival’s labyrinth is a secret until the reveal.'),
     games.length === 0
       ? make('p', 'empty', 'The ladder has no games of it. Those of a submission that was replaced are not kept.')

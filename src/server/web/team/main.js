@@ -4,12 +4,12 @@ import { copyable, fullAddress } from '../common/copyable.js';
 import { askWhether, orSayWhyNot } from '../common/dialogs.js';
 import { find, make, setText, showOne, showRows } from '../common/dom.js';
 import { get, poll, post, upload } from '../common/server.js';
-import { openShell, takesSubmissions, turnAway, watchContest } from '../common/shell.js';
-import { figureList, findings, stateBadge } from '../common/submission.js';
+import { belongToTeam, openShell, takesSubmissions, turnAway, watchContest } from '../common/shell.js';
+import { figureList, findings, isSettled, stateBadge } from '../common/submission.js';
 import { counted, moment, sentence } from '../common/words.js';
 import { showFinals } from './finals.js';
 import { showGames } from './games.js';
-import { showSource } from './source.js';
+import { showWorkings } from './workings.js';
 
 /** @import { Measure, Standings, Submission, SubmissionStatus, Team } from '../common/answers.js' */
 
@@ -34,41 +34,51 @@ function choose(id) {
   });
 }
 
+/** Only those who read a source wait for the code that shows it. */
+async function showSource(/** @type {Parameters<typeof import('./source.js').showSource>} */ ...what) {
+  await (await import('./source.js')).showSource(...what);
+}
+
 /**
  * @param {Team} team
  * @param {Standings} board
  */
-function summarise(team, { standings, phase }) {
-  const rank = standings.find(({ entry }) => entry === team.name)?.rank;
-  const counting = team.submissions.find(({ id }) => id === team.counts);
-  const boardName = { before: 'board', open: 'board', frozen: 'frozen board', closed: 'ladder', revealed: 'final' };
-  // Staff are sent the live standings even while the board is frozen.
-  const board = boardName[isStaff && phase === 'frozen' ? 'open' : phase];
-  const facts = [
-    [`Place on the ${board}`, rank ? `${rank} of ${standings.length}` : '–'],
-    ['Entry that counts', counting ? `#${counting.number}` : 'None yet'],
-  ];
-  const isOpen = takesSubmissions(contest);
-  if (isOpen) facts.push(['Submissions left this hour', String(team.submissions_left)]);
-  return { facts, isChosen: team.chosen !== null, mayChoose: mayChoose() };
+function summarise(team, { standings, measures }) {
+  const entry = team.submissions.find(({ id }) => id === team.counts);
+  const facts = [['Entry that counts', entry ? `#${entry.number}` : 'None yet']];
+  // After the reveal the standings are the final's, which has a card of its own.
+  if (contest.phase !== 'revealed') {
+    const rank = standings.find(({ entry }) => entry === team.name)?.rank;
+    // Staff are sent the live standings even while the board is frozen.
+    const board = contest.is_frozen && !isStaff ? 'frozen board' : 'board';
+    facts.unshift([`Place on the ${board}`, rank ? `${rank} of ${standings.length}` : '–']);
+  }
+  if (takesSubmissions(contest)) facts.push(['Submissions left this hour', String(team.submissions_left)]);
+  return { facts, entry, measures, isChosen: team.chosen !== null, mayChoose: mayChoose() };
 }
 
 /** @param {ReturnType<typeof summarise>} summary */
-function summaryView({ facts, isChosen, mayChoose }) {
+function summaryView({ facts, entry, measures, isChosen, mayChoose }) {
   const pairs = facts.map(([name, value]) =>
     make('div', {}, make('dt', {}, name), make('dd', {}, make('b', {}, value))));
   const advice = isChosen
     ? 'You picked the entry that counts, so new submissions do not replace it.'
     : 'Your latest submission that passes the check counts, unless you pick another.';
+  const figures = entry && figureList(entry, measures, { hasRanks: true, isExplained: true });
+  const trace = () => entry && orSayWhyNot(() => showWorkings(entry, measures, query));
   return make('div', 'column',
     make('dl', 'figures', ...pairs),
+    figures && make('div', 'row', make('h2', {}, 'On the ladder'), make('span', 'spacer'),
+      contest.roles.length > 1 && make('button', { className: 'small', onclick: trace }, 'Trace these figures')),
+    figures,
     mayChoose && make('p', 'row muted', advice,
       isChosen && make('button', { className: 'small', onclick: () => choose(null) }, 'Always use the latest')));
 }
 
-/** @param {{submission: Submission, measures: Measure[], counts: boolean, mayChoose: boolean}} row */
-function submissionCard({ submission, measures, counts, mayChoose }) {
-  const { id, number, check, state } = submission;
+/** @param {{submission: Submission, measures: Measure[], entry?: number, mayChoose: boolean}} row */
+function submissionCard({ submission, measures, entry, mayChoose }) {
+  const { id, number, check, state, change } = submission;
+  const counts = number === entry;
   const hasPassed = check !== null && state !== 'rejected';
   const action = (/** @type {string} */ label, /** @type {() => Promise<void>} */ act) =>
     make('button', { className: 'small', onclick: () => orSayWhyNot(act) }, label);
@@ -86,7 +96,12 @@ function submissionCard({ submission, measures, counts, mayChoose }) {
         hasPassed && action('Games', () => showGames(submission, query)),
         action('Source', openSource),
         downloadLink(submission))),
-    figureList(submission, measures),
+    figureList(submission, measures, { change }),
+    change && make('p', 'muted', `Changes are against your entry, #${entry}, on the same ladder games.`),
+    hasPassed && !counts && !change && entry !== undefined && !submission.is_dropped && isSettled(submission)
+      && make('p', 'row muted',
+        submission.figures ? 'The rivals have changed since these figures.' : 'It has no figures.',
+        action(`Score it beside #${entry}`, () => post(`submissions/${id}/score${query}`).then(updateNow))),
     ...findings(submission, (place) => orSayWhyNot(() => openSource(place))),
     hasPassed && make('details', {},
       make('summary', {}, `Passed its check of ${counted(check.games, 'game')}`),
@@ -134,7 +149,7 @@ async function update() {
   const rows = team.submissions.map((submission) => ({
     submission,
     measures: board.measures,
-    counts: submission.id === team.counts,
+    entry: team.submissions.find(({ id }) => id === team.counts)?.number,
     mayChoose: mayChoose(),
   }));
   showRows(find('submissions'), rows, ({ submission }) => submission.id, submissionCard);
@@ -148,6 +163,7 @@ async function update() {
 
 if (contest.you?.role === 'team' || visitedTeam !== null) {
   find('to-editor').hidden = isStaff;
+  belongToTeam();
   watchContest((latest) => (contest = latest));
   updateNow = poll(update);
   bindUpload();
