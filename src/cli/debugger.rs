@@ -25,6 +25,10 @@ pub struct BreakFlag {
 }
 
 impl BreakFlag {
+    pub fn is_given(&self) -> bool {
+        self.turn.is_some()
+    }
+
     /// The debugger stops in the user's own scripts, or if there are none, in the built-in ones.
     pub fn debugger<'a>(
         &self,

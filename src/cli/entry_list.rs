@@ -2,6 +2,7 @@
 
 use super::terminal::{self, BOLD};
 use crate::contest::entries::{Found, Intake, LeftOut};
+use crate::referee::intake;
 use crate::text::counted;
 use serde_json::{Value, json};
 
@@ -60,8 +61,15 @@ fn entry_row(entry: &Found) -> Vec<String> {
         (files, _) => files,
     };
     let late = entry.is_late.then_some("late");
+    let maps = entry.maps.as_ref().map(|folder| {
+        format!(
+            "{} in maps/",
+            counted(intake::map_files(folder).len(), "file")
+        )
+    });
     let notes: Vec<_> = late
         .into_iter()
+        .chain(maps.as_deref())
         .chain(entry.player.as_ref().err().map(String::as_str))
         .collect();
     vec![entry.name.clone(), source, notes.join("; ")]

@@ -5,7 +5,7 @@ use crate::api::{Params, Plugin};
 use crate::dynalab::{PRESET, Rules, RulesFile};
 use crate::error::Error;
 use crate::fuel::Budgets;
-use crate::referee::maps::GivenMap;
+use crate::referee::maps::{GivenMap, ScriptOrders};
 use crate::referee::output::REPLAY;
 use crate::referee::{TimingGame, files};
 use crate::timing::{self, RandomMap, Size};
@@ -60,6 +60,25 @@ impl ParamFlags {
     }
 }
 
+/// What a map script is to design.
+#[derive(clap::Args)]
+pub struct ScriptFlags {
+    /// The map's size, for which a script designs [default: 100x100]
+    #[arg(long, value_name = "WxH")]
+    size: Option<Size>,
+    #[command(flatten)]
+    params: ParamFlags,
+}
+
+impl ScriptFlags {
+    pub fn orders(&self) -> ScriptOrders {
+        ScriptOrders {
+            size: self.size,
+            params: self.params.values(),
+        }
+    }
+}
+
 #[derive(clap::Args)]
 pub struct TurnLimit {
     /// The contest's last turn; a par above it is a warning
@@ -75,7 +94,7 @@ pub struct TurnLimit {
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "The maze")]
 pub struct MazeFlags {
-    /// A map file, a map script, or easy, medium or difficult [default: a random map]
+    /// A map file, a map script, a replay, or easy, medium or difficult [default: a random map]
     #[arg(long, value_name = "FILE", conflicts_with = "closed")]
     pub maze: Option<PathBuf>,
     /// L, the largest period of a door [default: the map's own, or 5 for a random map]
@@ -125,14 +144,24 @@ impl MazeFlags {
         }
     }
 
-    /// A checked game with default budgets.
-    pub fn game(&self, walker: Plugin) -> Result<TimingGame> {
+    /// The map's script, if it has one.
+    pub fn designer(&self) -> Option<Plugin> {
+        GivenMap::find(self.maze.as_ref()?).ok()?.designer()
+    }
+
+    /// A checked game with default budgets. A map script is given the params too.
+    pub fn game(&self, walker: Plugin, params: Params) -> Result<TimingGame> {
+        let orders = ScriptOrders {
+            size: self.size,
+            params,
+        };
         let maze = match &self.maze {
-            Some(path) => GivenMap::find(path)?.with_size(self.size)?.load()?,
+            Some(path) => GivenMap::find(path)?.ordered_strictly(&orders)?.load()?,
             None => self.random_map().draw(&self.seed).0,
         };
         let mut game = TimingGame::new(maze, walker);
         game.seed.clone_from(&self.seed);
+        game.params = orders.params;
         game.rules.max_frequency = self
             .tell_max_frequency
             .or(self.max_frequency)

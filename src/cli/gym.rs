@@ -31,7 +31,7 @@ pub enum Args {
 pub fn run(args: Args) -> Result<Status> {
     let environment: Box<dyn Environment> = match args {
         Args::Timing { maze } => Box::new(WalkEpisodes {
-            game: maze.game(gym::agent())?,
+            game: maze.game(gym::agent(), Default::default())?,
             random_map: maze.maze.is_none().then(|| maze.random_map()),
         }),
         Args::Dynalab {

@@ -1,8 +1,8 @@
 //! `minos map`
 
-use super::flags::{self, BudgetFlags, ParamFlags, TurnLimit};
+use super::flags::{self, BudgetFlags, ParamFlags, ScriptFlags, TurnLimit};
 use super::terminal::{self, Status};
-use super::{diagnostic, map_check};
+use super::{advice, diagnostic, map_check, map_hunt};
 use crate::api::Plugin;
 use crate::fuel::Budgets;
 use crate::referee::maps::GivenMap;
@@ -19,10 +19,12 @@ Examples:
   minos map new --script maps/medium.lua -o medium.json
   minos map check mine.json
   minos map check maps --rate
+  minos map check river.lua --param kind=easy --rate --against mine explorer
+  minos map hunt mine --size 20x20 -r 5 -o trap.json
   minos map solve easy
   minos map draw difficult -o difficult.png";
 
-/// Make, check, solve and draw Timing maze maps
+/// Make, check, solve, draw and hunt for Timing maze maps
 #[derive(clap::Subcommand)]
 #[command(after_help = EXAMPLES)]
 pub enum Args {
@@ -38,18 +40,25 @@ pub enum Args {
     /// Draw a map: crossings shaded by period, with a best route or its problems on top
     #[command(after_help = EXAMPLES)]
     Draw {
-        /// A map file, a map script, or easy, medium or difficult
+        /// A map file, a map script, a replay, or easy, medium or difficult
         map: PathBuf,
         /// A .svg or .png file [default: SVG on standard output]
         #[arg(short, long = "out", value_name = "FILE")]
         output: Option<PathBuf>,
+        #[command(flatten)]
+        script: ScriptFlags,
     },
+    /// Search for the map on which walkers fault, do not arrive, or lose most to par
+    #[command(after_help = EXAMPLES)]
+    Hunt(map_hunt::Args),
 }
 
 #[derive(clap::Args)]
 pub struct Input {
-    /// A map file, a map script, or easy, medium or difficult
+    /// A map file, a map script, a replay, or easy, medium or difficult
     map: PathBuf,
+    #[command(flatten)]
+    script: ScriptFlags,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
@@ -96,7 +105,12 @@ pub fn run(args: Args) -> Result<Status> {
         Args::New(args) => return new(&args),
         Args::Check(args) => return map_check::run(args),
         Args::Solve(input) => solve(&input)?,
-        Args::Draw { map, output } => return draw(&map, output.as_deref()),
+        Args::Draw {
+            map,
+            output,
+            script,
+        } => return draw(&find(&map, &script)?, output.as_deref()),
+        Args::Hunt(args) => return map_hunt::run(args),
     }
     Ok(Status::Done)
 }
@@ -190,7 +204,7 @@ fn design(args: &New, script: &Path) -> Result<Option<Maze>> {
 }
 
 fn solve(input: &Input) -> Result<()> {
-    let maze = GivenMap::find(&input.map)?.load()?;
+    let maze = find(&input.map, &input.script)?.load()?;
     let route = timing::best_route(&maze).unwrap_or_default();
     let par = route.last().map(|last| last.turn);
     if input.json {
@@ -225,14 +239,21 @@ fn solve(input: &Input) -> Result<()> {
     Ok(())
 }
 
-fn draw(map: &Path, output: Option<&Path>) -> Result<Status> {
-    let maze = GivenMap::find(map)?.read()?;
+fn find(path: &Path, script: &ScriptFlags) -> Result<GivenMap> {
+    let orders = script.orders();
+    let map = GivenMap::find(path)?.ordered_strictly(&orders)?;
+    advice::before_play(map.designer().iter(), &orders.params);
+    Ok(map)
+}
+
+fn draw(map: &GivenMap, output: Option<&Path>) -> Result<Status> {
+    let maze = map.read()?;
     let problems: Problems = maze.problems(None).collect();
     save(&Picture::of(&maze, &problems), output)?;
     if problems.count == 0 {
         return Ok(Status::Done);
     }
-    map_check::report_problems(map, &problems);
+    map_check::report_problems(map.path(), &problems);
     note!("The picture marks the problems in magenta.");
     Ok(Status::BadInput)
 }

@@ -1,9 +1,11 @@
 //! `minos map check`
 
 use super::contest_flags::JobFlags;
-use super::flags;
 use super::terminal::{self, BAD, DIM, GOOD, Status, WARN};
+use super::{advice, flags};
+use crate::api::Plugin;
 use crate::contest::map_check::{self, Batch, CheckedMap, MapCheck, MapStatus, Rating, ValidMap};
+use crate::referee::builtin;
 use crate::text::{self, counted};
 use crate::timing::{Outcome, Problem, Problems, shown_par};
 use anyhow::{Result, anyhow};
@@ -21,10 +23,15 @@ pub struct Args {
     #[arg(short, long, value_name = "L", value_parser = flags::positive())]
     max_frequency: Option<u32>,
     #[command(flatten)]
+    script: flags::ScriptFlags,
+    #[command(flatten)]
     turn_limit: flags::TurnLimit,
     /// Also play the built-in walkers on each valid map
     #[arg(long)]
     rate: bool,
+    /// Play these walkers in place of the built-in ones
+    #[arg(long, value_name = "WALKER", num_args = 1.., requires = "rate")]
+    against: Vec<PathBuf>,
     /// The radii at which they play
     #[arg(short, long, value_name = "R,R", value_parser = flags::positive(), value_delimiter = ',')]
     #[arg(default_value = "5,15,40", requires = "rate")]
@@ -37,11 +44,30 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let batch = Batch::find(&args.maps)?;
+    let orders = args.script.orders();
+    let batch = Batch::find(&args.maps, &orders)?;
+    let designers: Vec<_> = batch
+        .maps
+        .iter()
+        .filter_map(|(_, map)| map.designer())
+        .collect();
+    let walkers = match args.against.is_empty() {
+        true => map_check::walkers().filter_map(builtin::plugin).collect(),
+        false => args
+            .against
+            .iter()
+            .map(Plugin::load)
+            .collect::<Result<Vec<_>, _>>()?,
+    };
+    advice::before_play(designers.iter(), &orders.params);
+    let mut radii = args.radius;
+    radii.dedup();
     let check = MapCheck {
         max_frequency: args.max_frequency,
         max_turns: args.turn_limit.max_turns,
-        radii: if args.rate { args.radius } else { Vec::new() },
+        size: orders.size,
+        walkers,
+        radii: if args.rate { radii } else { Vec::new() },
     };
     let bar = terminal::progress(batch.maps.len() as u64, "maps");
     let maps = check.run(&batch, &args.jobs.pool(), &|| bar.inc(1))?;
@@ -116,6 +142,7 @@ fn to_json(CheckedMap { name, path, status }: &CheckedMap) -> Value {
             "par": map.par,
             "worst_wait": map.survey.worst_wait, "histogram": map.survey.histogram,
             "duplicate_of": map.duplicate_of, "warnings": map.warnings, "ratings": map.ratings,
+            "difficulty": map.difficulty, "score": map.score,
         }),
     };
     object["map"] = json!(name);
@@ -245,9 +272,21 @@ fn row(CheckedMap { name, status, .. }: &CheckedMap) -> Vec<String> {
 
 /// A row for each map and radius, with each walker's turns and how many times par that is.
 fn show_ratings(maps: &[CheckedMap]) {
-    let walkers: Vec<_> = map_check::walkers()
-        .map(|name| format!(">{name}"))
+    let Some(first) = maps
+        .iter()
+        .filter_map(valid)
+        .find(|map| !map.ratings.is_empty())
+    else {
+        return;
+    };
+    let at_one_radius = first
+        .ratings
+        .iter()
+        .take_while(|rating| rating.radius == first.ratings[0].radius);
+    let walkers: Vec<_> = at_one_radius
+        .map(|rating| format!(">{}", rating.walker))
         .collect();
+    let mut figures = Vec::new();
     let mut rows = Vec::new();
     for (name, map) in maps.iter().filter_map(|map| Some((&map.name, valid(map)?))) {
         let cell = |rating: &Rating| match (rating.outcome, map.par) {
@@ -261,16 +300,24 @@ fn show_ratings(maps: &[CheckedMap]) {
             (Outcome::Fault, _) => "faulted".to_owned(),
             _ => "did not arrive".to_owned(),
         };
+        let shown =
+            |figure: Option<f64>| figure.map_or("-".to_owned(), |figure| format!("{figure:.3}"));
+        figures.push(vec![name.clone(), shown(map.difficulty), shown(map.score)]);
         for ratings in map.ratings.chunks(walkers.len()) {
             let mut row = vec![name.clone(), ratings[0].radius.to_string()];
             row.extend(ratings.iter().map(cell));
             rows.push(row);
         }
     }
-    if !rows.is_empty() {
-        let walkers = walkers.iter().map(String::as_str);
-        let headings: Vec<_> = ["Map", ">Radius"].into_iter().chain(walkers).collect();
-        say!("");
-        terminal::say_table(&headings, rows);
+    let walkers = walkers.iter().map(String::as_str);
+    let headings: Vec<_> = ["Map", ">Radius"].into_iter().chain(walkers).collect();
+    say!("");
+    terminal::say_table(&headings, rows);
+    say!("");
+    terminal::say_table(&["Map", ">Difficulty", ">Sorting score"], figures);
+    if first.score.is_none() {
+        say!(
+            "{DIM}The sorting score rates the walkers on other maps, so name some too: easy medium difficult.{DIM:#}"
+        );
     }
 }

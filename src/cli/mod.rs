@@ -24,6 +24,7 @@ mod kit;
 mod list;
 mod map;
 mod map_check;
+mod map_hunt;
 mod merge;
 mod new;
 mod play;

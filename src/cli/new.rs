@@ -4,7 +4,7 @@ use super::api::{self, Game, Lang};
 use super::terminal::{self, BOLD, GOOD, Status};
 use crate::referee::{builtin, files};
 use crate::text;
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::PathBuf;
@@ -13,9 +13,10 @@ const EXAMPLES: &str = "\
 Examples:
   minos new mine
   minos new mine --game dynalab --lang rust
-  minos new mine --no-help";
+  minos new mine --no-help
+  minos new mine/maps/river --map";
 
-/// Start a strategy: a folder with a working example, its bindings and its editor settings
+/// Start a strategy or a map: a folder with a working example, its bindings and its editor settings
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -30,6 +31,9 @@ pub struct Args {
     /// Start from an example that calls no helper, for a contest that turns them off
     #[arg(long)]
     no_help: bool,
+    /// Start a map script for the Timing maze, in Lua or Rhai
+    #[arg(long, conflicts_with_all = ["game", "no_help"])]
+    map: bool,
 }
 
 /// What a language's folder holds.
@@ -124,6 +128,7 @@ pub fn run(
         game,
         lang,
         no_help,
+        map,
     }: Args,
 ) -> Result<Status> {
     let is_free =
@@ -139,7 +144,13 @@ pub fn run(
         bindings,
         others,
     } = kit(lang);
+    let game = if map { Game::Designer } else { game };
     let example = match (game == Game::Dynalab, no_help) {
+        _ if map && lang == Lang::Lua => kit_file!("lua/designer.lua"),
+        _ if map && lang == Lang::Rhai => kit_file!("rhai/designer.rhai"),
+        _ if map => bail!(
+            "--map starts a script in Lua or Rhai; for another language, `minos api --game designer` gives the bindings"
+        ),
         (false, false) => examples.timing,
         (false, true) => examples.timing_no_help,
         (true, false) => examples.dynalab,
@@ -182,6 +193,13 @@ pub fn run(
     say!("{GOOD}Made {folder}{GOOD:#}. Edit {BOLD}{source}{BOLD:#}, and try:\n");
     if others.iter().any(|&(file, _)| file == "build.sh") {
         say!("  sh {}", word(name.join("build.sh")));
+    }
+    if map {
+        say!(
+            "  minos map draw {folder} -o map.png\n  minos map check {folder} --param kind=difficult --rate"
+        );
+        say!("  minos run explorer --maze {folder} --view");
+        return Ok(Status::Done);
     }
     let (play, rules) = if game == Game::Timing {
         (format!("run {folder}"), "")

@@ -1,6 +1,6 @@
 //! `minos rerun`
 
-use super::debugger::Debugger;
+use super::debugger::BreakFlag;
 use super::flags::OutputFlags;
 use super::terminal::{self, BAD, BOLD, DIM, GOOD, Status, WARN};
 use super::watch::{self, Figures};
@@ -12,7 +12,7 @@ use crate::referee::rematch::ReadyGame;
 use crate::referee::{Player, Worker};
 use crate::replay::Replay;
 use crate::text::{self, counted};
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
@@ -21,39 +21,72 @@ Examples:
   minos rerun results 0000003-9f2c --view      Watch a game as the contest played it
   minos rerun results 9f2c41 mine.lua          Play it again, with your logs, and compare
   minos rerun results 9f2c41 mine.lua --watch  Play it again at every save
+  minos rerun game.minos mine.lua --break 200  Play a replay's game again, and look inside on turn 200
 
 Exit status: 0 when the game was played out, 1 when a plugin faulted in it, 2 for bad usage or input.";
 
-/// Show one game of a contest, or play it again with a strategy
+/// Show one game of a contest or a replay, or play it again with a strategy
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A results folder, which is only read
+    /// A results folder, which is only read, or a replay
     results: PathBuf,
-    /// A game's key from games.csv, or the start of it or of its hash
-    key: String,
+    /// A game's key from games.csv, or the start of it or of its hash. A replay needs none, unless it
+    /// has several games: then it is the game's number
+    key: Option<String>,
     /// What plays it again; in Dynalab, one side or RUNNER+KEEPER
-    #[arg(required_if_eq_any = [("profile", "true"), ("watch", "true")])]
     strategy: Option<String>,
     /// In Dynalab, the side that the strategy takes: runner or keeper [default: the
     /// one that it had]
-    #[arg(long, requires = "strategy")]
+    #[arg(long)]
     role: Option<String>,
     /// For Python: the contest file, for its interpreter and its `path`
-    #[arg(long, value_name = "FILE", requires = "strategy")]
+    #[arg(long, value_name = "FILE")]
     contest: Option<PathBuf>,
     /// In Dynalab, draw every turn's grid
     #[arg(long, conflicts_with = "json")]
     show: bool,
     #[command(flatten)]
     output: OutputFlags,
+    #[command(flatten)]
+    stop: BreakFlag,
 }
 
-pub fn run(args: Args) -> Result<Status> {
+/// Finds the game. Where a replay needs no number, the word after it is the strategy.
+fn open(args: &mut Args) -> Result<Appeal> {
+    if !args.results.is_file() {
+        let key = args
+            .key
+            .as_ref()
+            .context("give a game's key from games.csv, after the results folder")?;
+        return Ok(Appeal::open(&args.results, key)?);
+    }
+    let number = args.key.as_ref().and_then(|word| word.parse().ok());
+    if number.is_none() {
+        ensure!(
+            args.strategy.is_none(),
+            "after a replay, give a game's number or nothing, and then one strategy"
+        );
+        args.strategy = args.key.take();
+    }
+    Ok(Appeal::of_replay(&args.results, number)?)
+}
+
+pub fn run(mut args: Args) -> Result<Status> {
     args.output.check()?;
-    let appeal = Appeal::open(&args.results, &args.key)?;
+    let appeal = open(&mut args)?;
+    let output = &args.output;
+    let plays = output.profile
+        || output.watch
+        || args.stop.is_given()
+        || args.role.is_some()
+        || args.contest.is_some();
+    ensure!(
+        args.strategy.is_some() || !plays,
+        "--profile, --watch, --break, --role and --contest need a STRATEGY to play the game again"
+    );
     if !args.output.json {
-        let title = text::one_line(&appeal.title());
+        let title = text::one_line(&appeal.title);
         say!("{BOLD}{title}{BOLD:#}  {DIM}{}{DIM:#}", appeal.key);
     }
     if let Some(other) = &appeal.shared_with {
@@ -64,7 +97,7 @@ pub fn run(args: Args) -> Result<Status> {
     };
     if let Some(engine) = appeal.other_engine() {
         terminal::warn(&format!(
-            "the contest is from engine {engine}, so moves are compared but not fuel"
+            "the game is from engine {engine}, so moves are compared but not fuel"
         ));
     }
     let inputs = Player::splits(strategy)
@@ -72,7 +105,7 @@ pub fn run(args: Args) -> Result<Status> {
         .chain([strategy.as_str()]);
     let inputs = inputs.map(PathBuf::from).collect();
     watch::once_or_on_save(args.output.watch, inputs, |worker| {
-        let mut given = match appeal.kind().roles {
+        let mut given = match appeal.kind.roles {
             [_] => Player::new(Plugin::load(strategy)?),
             _ => Player::load(strategy)?,
         };
@@ -91,12 +124,15 @@ fn show_stored(appeal: &Appeal, args: &Args) -> Result<Status> {
         Some(Replay::Dynalab(replay)) => {
             duel::single::show_recorded(replay, args.show, &args.output, keys)?
         }
-        None => bail!(
-            "the moves of this game ({}, after {}) were too long to keep; give its strategy to \
-             play it again",
-            appeal.summary.outcome.word,
-            counted(appeal.summary.turns, "turn")
-        ),
+        None => {
+            let summary = appeal.summary().context("nothing of the game was kept")?;
+            bail!(
+                "the moves of this game ({}, after {}) were too long to keep; give its strategy to \
+                 play it again",
+                summary.outcome.word,
+                counted(summary.turns, "turn")
+            )
+        }
     };
     Ok(status)
 }
@@ -121,12 +157,18 @@ fn play(
     let result = match rematch.game {
         ReadyGame::Timing(mut game) => {
             game.profile = args.output.profile;
-            run::play(&game, &args.output, Debugger::default(), worker, |again| {
+            let debugger = args.stop.debugger([&game.walker].into_iter())?;
+            run::play(&game, &args.output, debugger, worker, |again| {
                 compare(again.clone().into())
             })?
         }
         ReadyGame::Dynalab(mut game) => {
             game.profile = args.output.profile;
+            let mut debugger = args
+                .stop
+                .debugger([&game.runner, &game.keeper].into_iter())?;
+            debugger.lead_through(&game, "")?;
+            debugger.warn_if_never_stopped();
             duel::single::play(
                 &game,
                 rematch.players,
@@ -138,7 +180,12 @@ fn play(
         }
     };
     if !args.output.json {
-        say_verdict(difference.as_ref());
+        let whose = if appeal.summary().is_some() {
+            "the contest's"
+        } else {
+            "the replay's"
+        };
+        say_verdict(difference.as_ref(), whose);
     }
     if let Some(role) = stand_in {
         terminal::warn(&format!(
@@ -156,7 +203,7 @@ fn play(
              repeat",
         );
     }
-    if !appeal.summary.is_repeatable() {
+    if !appeal.is_repeatable {
         terminal::warn(
             "the stored game ended in a crash or a watchdog, which depends on the machine",
         );
@@ -164,15 +211,15 @@ fn play(
     Ok(result)
 }
 
-fn say_verdict(difference: Option<&Difference>) {
+fn say_verdict(difference: Option<&Difference>, whose: &str) {
     let Some(difference) = difference else {
-        return say!("{GOOD}This is the same game{GOOD:#} as the contest's.");
+        return say!("{GOOD}This is the same game{GOOD:#} as {whose}.");
     };
     let message = text::one_line(&difference.message);
     if difference.is_only_in_fuel {
-        say!("{WARN}These are the contest's moves, with other fuel{WARN:#}: {message}");
+        say!("{WARN}These are {whose} moves, with other fuel{WARN:#}: {message}");
     } else {
-        say!("{BAD}This is not the contest's game{BAD:#}: {message}");
+        say!("{BAD}This is not {whose} game{BAD:#}: {message}");
     }
 }
 
@@ -191,7 +238,7 @@ fn json_keys(
     let difference = compared.and_then(Option::as_ref);
     json!({
         "key": appeal.key,
-        "stored_digest": appeal.summary.digest,
+        "stored_digest": appeal.digest,
         "rerun": compared.is_some(),
         "same": compared.map(Option::is_none),
         "same_moves": compared.map(has_same_moves),

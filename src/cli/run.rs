@@ -74,9 +74,10 @@ pub fn run(args: Args) -> Result<Status> {
         .chain(args.swap.iter().map(|(_, path)| path))
         .chain(&args.maze.maze);
     watch::once_or_on_save(args.output.watch, inputs.cloned().collect(), |worker| {
-        let mut game = args.maze.game(Plugin::load(&strategy)?)?;
+        let mut game = args
+            .maze
+            .game(Plugin::load(&strategy)?, args.params.values())?;
         game.budgets = args.budgets.over(args.course.budgets());
-        game.params = args.params.values();
         game.rules.helpers = !args.no_help;
         game.profile = args.output.profile;
         for (turn, path) in &args.swap {
@@ -87,8 +88,9 @@ pub fn run(args: Args) -> Result<Status> {
             game.swaps.push((*turn, Plugin::load(path)?));
         }
         game.swaps.sort_by_cached_key(|(turn, _)| *turn);
-        advice::before_play(game.walkers().map(|(_, plugin)| plugin), &game.params);
         let walkers = game.walkers().map(|(_, plugin)| plugin);
+        let designer = args.maze.designer();
+        advice::before_play(walkers.clone().chain(&designer), &game.params);
         let (replay, report) = play_out(&game, args.stop.debugger(walkers)?, worker)?;
         let logged = args
             .course

@@ -10,6 +10,7 @@ use crate::fuel::Amount;
 use crate::referee::Pool;
 use crate::site::{DEFAULT_REPLAYS, Publisher};
 use crate::text::{self, counted};
+use crate::timing::shown_par;
 use indicatif::ProgressBar;
 use serde_json::json;
 use std::path::Path;
@@ -142,6 +143,7 @@ fn describe(outcome: &Outcome, folder: &Path) {
     for (index, measure) in standings.ranking.measures.iter().enumerate() {
         describe_measure(standings, measure, index == 0);
     }
+    describe_maps(standings);
     let troubled = standings
         .lines
         .iter()
@@ -225,6 +227,30 @@ fn describe_measure(standings: &Standings, measure: &Measure, decides: bool) {
         say!("");
         terminal::say_table(&headings[..columns], rows);
     }
+}
+
+fn describe_maps(standings: &Standings) {
+    let mut rows = Vec::new();
+    let mut left_out = Vec::new();
+    for line in &standings.maps {
+        match &line.standing {
+            Ok(standing) => rows.push(vec![
+                standing.rank.to_string(),
+                text::shortened(&line.name, 60),
+                format!("{:.3}", standing.score),
+                standing
+                    .difficulty
+                    .map_or("-".into(), |difficulty| format!("{difficulty:.3}")),
+                shown_par(line.par),
+            ]),
+            Err(reason) => left_out.push(format!("{}: {reason}", line.name)),
+        }
+    }
+    if !rows.is_empty() {
+        say!("");
+        terminal::say_table(&[">Rank", "Map", ">Score", ">Difficulty", ">Par"], rows);
+    }
+    list("Maps that were left out", left_out);
 }
 
 fn list(title: &str, lines: impl IntoIterator<Item = String>) {

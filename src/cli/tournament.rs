@@ -127,7 +127,16 @@ pub fn run(args: Args) -> Result<Status> {
     entry_list::note_left_out(&field.left_out);
     let players = field.players.iter();
     kit::warn_if_stale(players.flat_map(Player::plugins));
+    let entries_with_maps = field.maps.len();
     let contest = draft.contest(field)?;
+    if entries_with_maps > 0
+        && contest.rules.format.map_rules().is_some()
+        && contest.rules.team_maps().is_none()
+    {
+        note!(
+            "The folders of maps in {entries_with_maps} of the entries are left out, since team_maps is 0."
+        );
+    }
     play(&args, &contest)?;
     Ok(Status::Done)
 }

@@ -1,7 +1,8 @@
-//! One game of a results folder, found by its key, to be shown or played again.
+//! One game of a results folder or of a replay, to be shown or played again.
 
 use super::draft::Draft;
 use super::format::GameKind;
+use super::formats::game_named;
 use super::inspection::inspect;
 use super::manifest::Entry;
 use super::python::{PrivatePlaces, PythonAccess, PythonTable};
@@ -13,7 +14,7 @@ use super::summary::Summary;
 use crate::api::{Plugin, PluginId};
 use crate::error::Error;
 use crate::referee::difference::{Comparison, Difference};
-use crate::referee::rematch::{self, ReadyGame};
+use crate::referee::rematch::{self, ReadyGame, RecordedGame};
 use crate::referee::{Player, builtin};
 use crate::replay::{ENGINE_VERSION, PlayerId, Replay};
 use crate::text;
@@ -21,18 +22,32 @@ use std::path::{Path, PathBuf};
 
 /// How many games an error names, of those that a prefix fits.
 const MOST_NAMED: usize = 5;
+const MOST_NUMBERED: usize = 20;
 
-/// One stored game, with the contest that it belongs to.
+/// One game that was played.
 pub struct Appeal {
-    folder: PathBuf,
-    contest: Contest,
-    fixture: Fixture,
+    /// There is none for a game of a replay.
+    in_results: Option<InResults>,
+    pub kind: &'static GameKind,
+    pub title: String,
+    /// Who played each role.
+    cast: Vec<Entry>,
+    /// Its key in a contest, or its number in a replay.
     pub key: String,
-    pub summary: Summary,
+    pub digest: String,
+    /// Whether it would end so on any machine.
+    pub is_repeatable: bool,
     /// The game as it was stored. There is none if its moves were too long to keep.
     pub replay: Option<Replay>,
     /// Another game with the same key, in words. Entries with the same content share their games.
     pub shared_with: Option<String>,
+}
+
+struct InResults {
+    folder: PathBuf,
+    contest: Contest,
+    fixture: Fixture,
+    summary: Summary,
 }
 
 /// The stored game, ready to be played with other plugins.
@@ -68,35 +83,86 @@ impl Appeal {
         };
         let record = game.record(&fixture).map_err(unusable)?;
         Ok(Self {
-            folder: folder.to_owned(),
+            kind: contest.kind(),
+            cast: fixture
+                .cast
+                .iter()
+                .map(|&entry| contest.manifest.entries[entry].clone())
+                .collect(),
             key: contest.key(&fixture),
-            summary: game.summary,
+            digest: game.summary.digest.clone(),
+            is_repeatable: game.summary.is_repeatable(),
             replay: record.map(|record| contest.replay(&fixture, record)),
             shared_with: games
                 .map(|other| contest.describe(&other))
                 .find(|other| *other != title),
-            contest,
-            fixture,
+            title,
+            in_results: Some(InResults {
+                folder: folder.to_owned(),
+                contest,
+                fixture,
+                summary: game.summary,
+            }),
         })
     }
 
-    pub fn title(&self) -> String {
-        self.contest.describe(&self.fixture)
+    /// Takes a game of a replay. Its number, from 1, is needed only if there are several.
+    pub fn of_replay(path: &Path, number: Option<usize>) -> Result<Self, Error> {
+        let replay = Replay::load(path)?;
+        replay
+            .verify()
+            .map_err(|error| Error::in_file(path, format!("this is not a true game: {error}")))?;
+        let mut games = RecordedGame::all_in(replay);
+        let number = number.or((games.len() == 1).then_some(1));
+        let Some(number) = number.filter(|number| (1..=games.len()).contains(number)) else {
+            let line = |(number, game): (usize, &RecordedGame)| {
+                format!("\n  {number}  {}", text::one_line(&game.title))
+            };
+            let lines: String = (1..).zip(&games).take(MOST_NUMBERED).map(line).collect();
+            let cause = format!(
+                "it has {}; put the number of one after the file's name:{lines}",
+                text::counted(games.len(), "game")
+            );
+            return Err(Error::in_file(path, cause));
+        };
+        let RecordedGame {
+            game,
+            title,
+            players,
+            replay,
+        } = games.swap_remove(number - 1);
+        let (fault, digest) = replay.ending().unwrap_or_default();
+        Ok(Self {
+            in_results: None,
+            kind: game_named(game).map_err(Error::new)?,
+            title,
+            cast: players.into_iter().map(Entry::of_id).collect(),
+            key: number.to_string(),
+            digest: digest.to_owned(),
+            is_repeatable: fault.is_none_or(|fault| fault.repeatable),
+            replay: Some(replay),
+            shared_with: None,
+        })
     }
 
-    pub fn kind(&self) -> &'static GameKind {
-        self.contest.kind()
+    /// All that is known of a game whose moves were not kept.
+    pub fn summary(&self) -> Option<&Summary> {
+        Some(&self.in_results.as_ref()?.summary)
     }
 
-    /// The engine that played the contest, if it is not this one. Then fuel and digests
-    /// cannot be compared.
+    /// The engine that played it, if that is not this one. Then fuel and digests cannot be compared.
     pub fn other_engine(&self) -> Option<&str> {
-        Some(self.contest.manifest.engine.as_str()).filter(|engine| *engine != ENGINE_VERSION)
+        let engine = match &self.in_results {
+            Some(stored) => &stored.contest.manifest.engine,
+            None => self.replay.as_ref()?.engine(),
+        };
+        (engine != ENGINE_VERSION).then_some(engine)
     }
 
     /// Whether Python played in it. Then fuel cannot be compared either, and the moves may differ.
     pub fn is_timed(&self) -> bool {
-        self.contest.is_timed(&self.fixture)
+        self.roles()
+            .any(|role| self.entry(role).plugin_in(role).language.is_timed())
     }
 
     /// Makes a player's Python play as it did in the contest, whose file says where it imports
@@ -106,28 +172,31 @@ impl Appeal {
         player: &mut Player,
         contest_file: Option<&Path>,
     ) -> Result<Option<String>, Error> {
-        if !player.is_timed() {
+        let is_as_given = self.in_results.is_none() && contest_file.is_none();
+        if !player.is_timed() || is_as_given {
             return Ok(None);
         }
+        let stored = self.in_results.as_ref();
+        let limits = stored.and_then(|stored| stored.contest.rules.conditions.python);
         let draft = contest_file
             .map(Draft::read)
             .transpose()?
             .unwrap_or_default();
         // Only a contest with no file has no limits for Python.
-        let table = match (draft.python.clone(), self.contest.rules.conditions.python) {
+        let table = match (draft.python.clone(), limits) {
             (Some(table), _) => table.confined_if_possible(),
             (None, Some(_)) => PythonTable::default().confined_if_possible(),
             (None, None) => PythonTable::without_a_file(),
         };
         let places = PrivatePlaces {
             contest_file,
-            results: Some(&self.folder),
+            results: stored.map(|stored| &*stored.folder),
             ..PrivatePlaces::default()
         };
         let access = PythonAccess::new(&table, draft.folder(), places);
         access.admit(player);
         let now = access.stamp()?;
-        let then = self.contest.manifest.python.as_ref();
+        let then = stored.and_then(|stored| stored.contest.manifest.python.as_ref());
         let advice = "--contest FILE plays it as the file's [python] table says";
         Ok(match then {
             _ if table.unconfined => access.warning(),
@@ -135,11 +204,9 @@ impl Appeal {
                 "the contest was played by {}, and this is {}; {advice}",
                 then.interpreter, now.interpreter
             )),
-            Some(then) if *then != now && self.contest.rules.conditions.python.is_some() => {
-                Some(format!(
-                    "Python has other packages or another `path` than in the contest; {advice}"
-                ))
-            }
+            Some(then) if *then != now && limits.is_some() => Some(format!(
+                "Python has other packages or another `path` than in the contest; {advice}"
+            )),
             _ => None,
         })
     }
@@ -166,15 +233,24 @@ impl Appeal {
                 plugins.push(public);
             } else {
                 plugins.push(self.stand_in(role)?);
-                stand_in = Some(self.kind().roles[role].name);
+                stand_in = Some(self.kind.roles[role].name);
             }
             players.push(player);
         }
-        let game = self.fixture.round.stage.game(
-            self.fixture.setting,
-            &self.contest.rules.conditions,
-            &plugins.iter().collect::<Vec<_>>(),
-        );
+        let plugins: Vec<_> = plugins.iter().collect();
+        let game = match (&self.in_results, &self.replay) {
+            (
+                Some(InResults {
+                    contest, fixture, ..
+                }),
+                _,
+            ) => fixture
+                .round
+                .stage
+                .game(fixture.setting, &contest.rules.conditions, &plugins),
+            (None, Some(replay)) => ReadyGame::like(replay, &plugins),
+            (None, None) => return Err(Error::new("nothing of the game was kept")),
+        };
         Ok(Rematch {
             game,
             players,
@@ -192,22 +268,22 @@ impl Appeal {
         };
         match &self.replay {
             Some(stored) => comparison.of_replays([stored, again]),
-            None => comparison.with_result(self.summary.turns, &self.summary.digest, again),
+            None => comparison.with_result(self.summary()?.turns, &self.digest, again),
         }
     }
 
     fn roles(&self) -> std::ops::Range<usize> {
-        0..self.fixture.cast.len()
+        0..self.cast.len()
     }
 
     fn entry(&self, role: usize) -> &Entry {
-        &self.contest.manifest.entries[self.fixture.cast[role]]
+        &self.cast[role]
     }
 
     /// The roles that `given` is to play. One plugin takes the role that it had. A pair takes both,
     /// unless it is one of the game's entries.
     fn roles_for(&self, given: &Player, named: Option<&str>) -> Result<Vec<usize>, Error> {
-        let names: Vec<_> = self.kind().roles.iter().map(|role| role.name).collect();
+        let names: Vec<_> = self.kind.roles.iter().map(|role| role.name).collect();
         if let Some(named) = named {
             let role = names.iter().position(|name| *name == named);
             return role.map(|role| vec![role]).ok_or_else(|| {
@@ -226,7 +302,7 @@ impl Appeal {
             let entry = self.entry(role);
             entry.name == given.name || entry.plugin_in(role).name == given.name
         };
-        let defined = roles_of(given, self.kind());
+        let defined = roles_of(given, self.kind);
         let sole_role = |fits: &dyn Fn(usize) -> bool| {
             let fitting: Vec<_> = self.roles().filter(|&role| fits(role)).collect();
             (fitting.len() == 1).then_some(fitting)
@@ -241,7 +317,7 @@ impl Appeal {
                 Error::new(format!(
                     "{} could have either role in {}; add --role {}",
                     given.plugin_in(0).origin,
-                    self.title(),
+                    self.title,
                     names.join(" or --role ")
                 ))
             })
@@ -256,7 +332,10 @@ impl Appeal {
         let built_ins = builtin::PLUGINS
             .iter()
             .filter_map(|each| builtin::plugin(each.name));
-        let entries = self.contest.manifest.entries.iter();
+        let entries = self
+            .in_results
+            .iter()
+            .flat_map(|stored| &stored.contest.manifest.entries);
         let published = entries.filter_map(|entry| entry.published_plugin(&wanted.hash));
         built_ins
             .chain(published)

@@ -457,7 +457,7 @@ impl Audit<'_> {
     /// Makes the tables again, and compares them with those in the folder.
     fn check_tables(&self, folder: &Path) -> Result<Untruth, Error> {
         let standings = Standings::new(self.stored, self.store)?;
-        for table in Table::ALL {
+        for table in Table::all_of(self.stored) {
             let path = folder.join(table.file_name());
             let mut made = blake3::Hasher::new();
             table

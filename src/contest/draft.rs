@@ -9,7 +9,7 @@ use super::python::{self, PrivatePlaces, PythonAccess, PythonTable};
 use super::rulebook::Rulebook;
 use super::schedule::{Contest, Seeds};
 use crate::error::Error;
-use crate::referee::Player;
+use crate::referee::{Player, Worker};
 use crate::replay::ENGINE_VERSION;
 use std::path::{Path, PathBuf};
 
@@ -184,7 +184,10 @@ impl Draft {
                 kind.title
             ))));
         }
-        self.contest_under(rules, field)
+        let maps = std::mem::take(&mut field.maps);
+        self.contest_under(rules, field)?
+            .with_team_maps(&maps, &mut Worker::default())
+            .map_err(|error| self.in_file(error))
     }
 
     /// The contest under other rules, and with any number of entries.

@@ -7,6 +7,7 @@
 
 use super::conditions::Conditions;
 use super::edition::Edition;
+use super::map_lines::{JudgedMap, MapLimits, MapLine};
 use super::measures::{Ranking, Sheet, Working};
 use super::sparring::{Sparring, SparringOptions};
 use super::statistics::Better;
@@ -16,11 +17,13 @@ use crate::catalog::Catalog;
 use crate::error::Error;
 use crate::fault::Fault;
 
+use crate::referee::intake::Node;
 use crate::referee::rematch::ReadyGame;
 use crate::referee::{Player, Pool, Worker};
 use crate::replay::{PlayerId, Replay};
 use crate::setting::Name;
 use serde_json::Value;
+use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
@@ -124,12 +127,13 @@ pub trait Format: Presentation + Send + Sync {
     fn ending_on(&self, turn: u32) -> Arc<dyn Format>;
 
     /// The same rules for a live contest's ladder, with nothing secret: so many random rounds,
-    /// and these maps.
+    /// and these maps. Those may be the final's only if it shares them.
     fn for_ladder(
         &self,
         rounds: u32,
         maps: &[String],
         folder: &Path,
+        shares_maps: bool,
     ) -> Result<Arc<dyn Format>, Error>;
 
     /// Where the games of a round are played. Making one is cheap, since it does its work
@@ -156,6 +160,11 @@ pub trait Format: Presentation + Send + Sync {
     /// How an entry's figures come about, where its own games do not show that.
     fn workings(&self, _sheet: &Sheet, _entry: usize) -> Vec<Working> {
         Vec::new()
+    }
+
+    /// There are none in a game that has no maps.
+    fn map_rules(&self) -> Option<&dyn MapRules> {
+        None
     }
 
     /// Whether staff have dropped this round from the standings.
@@ -205,6 +214,33 @@ pub trait Format: Presentation + Send + Sync {
     /// The number that a game's key begins with, and what else decides the game beside its
     /// seed and plugins.
     fn key_of_game(&self, round: usize, setting: usize) -> (usize, Option<String>);
+}
+
+/// What a game must provide if it is played on maps that people make.
+pub trait MapRules {
+    fn limits(&self) -> MapLimits;
+
+    /// Reads one map that an entry brings. Gives it as a map file, or why it cannot play.
+    fn judge(&self, file: &Node, worker: &mut Worker) -> Result<JudgedMap, Error>;
+
+    /// The same rules, with a round for each sound map in the entries' folders of maps.
+    fn with_team_maps(
+        &self,
+        folders: &BTreeMap<String, Node>,
+        worker: &mut Worker,
+    ) -> Result<Arc<dyn Format>, Error>;
+
+    /// The same rules, on this map file alone.
+    fn on_one_map(&self, json: &[u8]) -> Result<Arc<dyn Format>, Error>;
+
+    /// All that `void` names, which may be maps that have not come yet.
+    fn void_names(&self) -> &[String];
+
+    /// A line for each map that an entry brought, best first.
+    fn rank_maps(&self, sheet: &Sheet) -> Vec<MapLine>;
+
+    /// One of those maps as a PNG, with its best route or its problems.
+    fn picture(&self, name: &str) -> Option<Vec<u8>>;
 }
 
 /// Whom rules are shown to.

@@ -20,6 +20,7 @@ pub const WORKBOOK: &str = "tables.xlsx";
 pub const WORKBOOK_MARK: &str = "minos";
 /// Where a zip has the name of its first part.
 const FIRST_NAME_IN_A_ZIP: Range<usize> = 30..64;
+pub const GALLERY: &str = "maps.html";
 pub const LOG_OPENING: &str = "Minos log of ";
 
 pub const SITE_PAGE: OutputKind = OutputKind {
@@ -66,6 +67,13 @@ const GAMES_CSV: OutputKind = OutputKind {
     begins: |head| output::contains(head, ",fault,message,repeatable,seed,digest,key"),
 };
 
+const MAPS_CSV: OutputKind = OutputKind {
+    noun: "a table of maps",
+    begins: |head| head.starts_with(b"map,author,rank,"),
+};
+
+/// Only a contest whose entries bring maps has these.
+pub const MAP_FILES: [(&str, OutputKind); 2] = [("maps.csv", MAPS_CSV), (GALLERY, SITE_PAGE)];
 const FILES: [(&str, OutputKind); 6] = [
     ("standings.csv", STANDINGS_CSV),
     ("standings.json", STANDINGS_JSON),

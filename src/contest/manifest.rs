@@ -86,6 +86,17 @@ impl Entry {
         }
     }
 
+    /// The inverse of [`Self::id`].
+    pub fn of_id(mut id: PlayerId) -> Self {
+        let [first, second] = id.plugin_ids_mut().map(|plugin| plugin.clone());
+        Self {
+            name: id.name,
+            keeper: (second != first).then_some(second),
+            plugin: first,
+            source: BTreeMap::new(),
+        }
+    }
+
     pub fn plugins(&self) -> impl Iterator<Item = &PluginId> {
         [&self.plugin].into_iter().chain(&self.keeper)
     }

@@ -2,7 +2,7 @@
 //! to beforehand.
 
 use super::conditions::Conditions;
-use super::format::{Format, GameKind, ReadAttachment, Reader};
+use super::format::{Format, GameKind, MapRules, ReadAttachment, Reader};
 use super::formats::game_named;
 use super::frozen;
 use crate::error::Error;
@@ -33,6 +33,13 @@ pub struct StoredRules {
 impl Rulebook {
     pub fn kind(&self) -> &'static GameKind {
         self.format.kind()
+    }
+
+    /// There are none unless entries may bring maps.
+    pub fn team_maps(&self) -> Option<&dyn MapRules> {
+        self.format
+            .map_rules()
+            .filter(|rules| rules.limits().count > 0)
     }
 
     pub fn stored(&self) -> StoredRules {

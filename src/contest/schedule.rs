@@ -9,9 +9,11 @@ use super::rulebook::Rulebook;
 use super::summary::Summary;
 use crate::api::Plugin;
 use crate::error::Error;
+use crate::referee::intake::Node;
 use crate::referee::{Player, Worker};
 use crate::replay::Replay;
 use crate::{runtime, seed};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 const MOST_GAMES: usize = 10_000_000;
@@ -157,6 +159,24 @@ impl Contest {
             players.iter_mut().for_each(|player| python.admit(player));
         }
         contest.with_players(players).stamped()
+    }
+
+    /// The same contest, on the maps in its entries' folders too, if it takes any.
+    pub(crate) fn with_team_maps(
+        mut self,
+        folders: &BTreeMap<String, Node>,
+        worker: &mut Worker,
+    ) -> Result<Self, Error> {
+        let Some(rules) = self.rules.team_maps() else {
+            return Ok(self);
+        };
+        self.rules.format = rules.with_team_maps(folders, worker)?;
+        self.manifest.rules = self.rules.stored();
+        Ok(Self {
+            python: self.python,
+            players: self.players,
+            ..Self::new(self.manifest, self.rules, self.seeds)?
+        })
     }
 
     /// The contest among the other entries, whose games keep their keys. It is for standings, and

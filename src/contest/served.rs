@@ -1,7 +1,7 @@
 //! A final that a server played. Its entries and its seed are not in its contest file, but in the
 //! server's folder, around the results.
 
-use super::entries::Field;
+use super::entries::{Field, MAPS_ALONE, is_maps_alone};
 use super::manifest::Rejected;
 use crate::error::Error;
 use crate::referee::intake::{self, Node};
@@ -71,14 +71,31 @@ impl Served {
             let own_name = folder.file_name().to_string_lossy().into_owned();
             let team = self.cover.teams.get(&own_name).unwrap_or(&own_name);
             field.players.retain(|player| player.name != own_name);
-            field.files.insert(team.clone(), vec![folder.path()]);
-            field.players.push(read_entry(&folder.path(), team)?);
+            field.rejected.retain(|entry| entry.name != own_name);
+            field.maps.remove(&own_name);
+            add_team(field, &folder.path(), team)?;
         }
-        field
-            .players
-            .sort_by(|one, other| one.name.cmp(&other.name));
+        field.sort();
         Ok(())
     }
+}
+
+/// Adds a team's folder to a field. It has a strategy, maps or both.
+pub fn add_team(field: &mut Field, folder: &Path, team: &str) -> Result<(), Error> {
+    let node = Node::on_disk(folder);
+    field.files.insert(team.to_owned(), vec![folder.to_owned()]);
+    if let Some(maps) = node.children()?.into_iter().find(intake::is_maps_folder) {
+        field.maps.insert(team.to_owned(), maps);
+    }
+    if is_maps_alone(&node) {
+        field.rejected.push(Rejected {
+            name: team.to_owned(),
+            reason: MAPS_ALONE.to_owned(),
+        });
+    } else {
+        field.players.push(read_entry(folder, team)?);
+    }
+    Ok(())
 }
 
 pub fn read_entry(folder: &Path, team: &str) -> Result<Player, Error> {

@@ -2,6 +2,7 @@
 //! ranking it. The command, the library and a server's final all play a contest here.
 
 use super::backlog::Backlog;
+use super::layout::MAP_FILES;
 use super::pace::{Outlook, Paces};
 use super::results::Results;
 use super::schedule::{Contest, Fixture};
@@ -82,6 +83,11 @@ impl<'a> Sitting<'a> {
         if options.shard.is_none() {
             for warning in contest.warnings() {
                 audience.warn(&warning);
+            }
+        }
+        if contest.rules.team_maps().is_some() {
+            for (name, kind) in MAP_FILES {
+                kind.check_file_replaceable(&results.folder.join(name))?;
             }
         }
         let (store, merged) = match options.shard {

@@ -1,7 +1,9 @@
 //! Standings, in one shape for every game: ranked measures, and grids that break them down.
 
 use super::edition::Edition;
+use super::entries::MAPS_ALONE;
 use super::format::GameKind;
+use super::map_lines::MapLine;
 use super::measures::{Grid, Mark, Measure, Ranking, Sheet, Working};
 use super::schedule::{Contest, Fixture};
 use super::statistics::{self, Figure};
@@ -15,6 +17,8 @@ pub struct Standings {
     /// A line for each entry, best first.
     pub lines: Vec<Line>,
     pub ranking: Ranking,
+    /// A line for each map that an entry brought, best first.
+    pub maps: Vec<MapLine>,
     /// The numbers of the games that ended in `crash` or `watchdog`.
     pub not_repeatable: Vec<usize>,
     /// Each game's result, by its number.
@@ -135,16 +139,14 @@ impl Standings {
                 }
             }
         }
-        let ranking = format.rank(&Sheet::new(
-            &contest.manifest,
-            contest.numbering,
-            &marks,
-            &unmet,
-        ));
+        let sheet = Sheet::new(&contest.manifest, contest.numbering, &marks, &unmet);
+        let ranking = format.rank(&sheet);
+        let maps = format.map_rules().map(|rules| rules.rank_maps(&sheet));
         let lines = ranked_lines(contest, &ranking.measures[0], tallies);
         Ok(Self {
             lines,
             ranking,
+            maps: maps.unwrap_or_default(),
             not_repeatable,
             marks,
             unmet,
@@ -231,11 +233,11 @@ fn ranked_lines(contest: &Contest, measure: &Measure, tallies: Vec<GameCounts>) 
         note: Some(note),
     };
     let rejected = contest.manifest.rejected.iter().map(|entry| {
-        without_games(
-            &entry.name,
-            entry.reason.clone(),
-            format!("did not load: {}", entry.reason),
-        )
+        let note = match entry.reason.as_str() {
+            MAPS_ALONE => MAPS_ALONE.to_owned(),
+            reason => format!("did not load: {reason}"),
+        };
+        without_games(&entry.name, entry.reason.clone(), note)
     });
     let unfinished = contest.unfinished.iter().map(|entry| {
         let reason = format!(

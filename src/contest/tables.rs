@@ -1,4 +1,4 @@
-//! standings.csv, standings.json and games.csv. None holds a timing, so each is the same bytes
+//! standings.csv, standings.json, games.csv and maps.csv. None holds a timing, so each is the same bytes
 //! wherever it is made.
 //!
 //! Programs read these, so an edition's columns never move, and those of a later edition
@@ -22,16 +22,23 @@ pub enum Table {
     StandingsCsv,
     StandingsJson,
     GamesCsv,
+    MapsCsv,
 }
 
 impl Table {
-    pub const ALL: [Self; 3] = [Self::StandingsCsv, Self::StandingsJson, Self::GamesCsv];
+    pub fn all_of(contest: &Contest) -> impl Iterator<Item = Self> {
+        let always = [Self::StandingsCsv, Self::StandingsJson, Self::GamesCsv];
+        always
+            .into_iter()
+            .chain(contest.rules.team_maps().map(|_| Self::MapsCsv))
+    }
 
     pub fn file_name(self) -> &'static str {
         match self {
             Self::StandingsCsv => "standings.csv",
             Self::StandingsJson => "standings.json",
             Self::GamesCsv => "games.csv",
+            Self::MapsCsv => "maps.csv",
         }
     }
 
@@ -54,6 +61,9 @@ impl Table {
             Self::GamesCsv => write_csv(out, contest.manifest.edition, |row| {
                 games_rows(contest, store, row)
             }),
+            Self::MapsCsv => write_csv(out, contest.manifest.edition, |row| {
+                maps_rows(standings, row)
+            }),
         }
     }
 }
@@ -64,7 +74,7 @@ pub fn write_all(
     store: &Store,
     standings: &Standings,
 ) -> Result<(), Error> {
-    Table::ALL.into_iter().try_for_each(|table| {
+    Table::all_of(contest).try_for_each(|table| {
         files::write_with(&folder.join(table.file_name()), |out| {
             table.write(contest, store, standings, out)
         })
@@ -203,6 +213,31 @@ pub fn games_rows(contest: &Contest, store: &Store, write_row: RowWriter) -> io:
             .chain(&shared)
             .chain(&own.last[..last_count]);
         write_row(&cells.map(String::as_str).collect::<Vec<_>>())?;
+    }
+    Ok(())
+}
+
+pub fn maps_rows(standings: &Standings, write_row: RowWriter) -> io::Result<()> {
+    write_row(&[
+        "map",
+        "author",
+        "rank",
+        "score",
+        "difficulty",
+        "par",
+        "reason",
+    ])?;
+    for line in &standings.maps {
+        let standing = line.standing.as_ref().ok();
+        write_row(&[
+            &line.name,
+            &line.author,
+            &blank_or(standing.map(|standing| standing.rank)),
+            &blank_or(standing.map(|standing| standing.score)),
+            &blank_or(standing.and_then(|standing| standing.difficulty)),
+            &blank_or(line.par),
+            &blank_or(line.standing.as_ref().err()),
+        ])?;
     }
     Ok(())
 }

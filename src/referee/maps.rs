@@ -1,4 +1,4 @@
-//! Where a map comes from: a file, a script or the built-ins.
+//! Where a map comes from: a file, a script, a replay or the built-ins.
 
 use super::builtin;
 use super::files::MAX_DATA_BYTES;
@@ -6,10 +6,11 @@ use super::games::DesignJob;
 use super::intake::{self, Junk, Node};
 use super::naming;
 use super::worker::Worker;
-use crate::api::Params;
+use crate::api::{Params, Plugin};
 use crate::error::Error;
 use crate::fault::Fault;
 use crate::fuel::Budgets;
+use crate::replay::{Replay, gzip};
 use crate::timing::{self, Maze, Size};
 use std::path::Path;
 
@@ -26,7 +27,15 @@ pub struct GivenMap {
 enum Origin {
     BuiltIn(&'static [u8]),
     File,
-    Script(Size),
+    Replay,
+    Script(ScriptOrders),
+}
+
+/// What a map script is asked to design.
+#[derive(Clone, Default)]
+pub struct ScriptOrders {
+    pub size: Option<Size>,
+    pub params: Params,
 }
 
 impl GivenMap {
@@ -38,31 +47,59 @@ impl GivenMap {
                 node,
                 origin: Origin::BuiltIn(json),
             },
+            _ if node.has_suffix("minos") => Self {
+                node,
+                origin: Origin::Replay,
+            },
             _ => Self::of(node),
         })
     }
 
-    fn of(node: Node) -> Self {
+    pub fn of(node: Node) -> Self {
         let is_script = node.script().is_some() || intake::is_metered_strategy_folder(&node);
         let origin = if is_script {
-            Origin::Script(Size::default())
+            Origin::Script(ScriptOrders::default())
         } else {
             Origin::File
         };
         Self { node, origin }
     }
 
-    /// Sets the size that a script designs for. No other map takes one.
-    pub fn with_size(mut self, size: Option<Size>) -> Result<Self, Error> {
-        match (&mut self.origin, size) {
-            (_, None) => {}
-            (Origin::Script(own), Some(size)) => *own = size,
-            _ => {
-                let cause = "this map has its own size; --size is for random maps and map scripts";
-                return Err(Error::in_file(self.path(), cause));
-            }
+    /// Gives a script its orders. Any other map ignores them.
+    pub fn ordered(mut self, orders: &ScriptOrders) -> Self {
+        if let Origin::Script(own) = &mut self.origin {
+            own.clone_from(orders);
         }
-        Ok(self)
+        self
+    }
+
+    /// [`Self::ordered`], for a command that would otherwise ignore a size.
+    pub fn ordered_strictly(self, orders: &ScriptOrders) -> Result<Self, Error> {
+        if orders.size.is_some() && !self.is_script() {
+            let cause = "this map has its own size; --size is for random maps and map scripts";
+            return Err(Error::in_file(self.path(), cause));
+        }
+        Ok(self.ordered(orders))
+    }
+
+    pub fn is_script(&self) -> bool {
+        matches!(self.origin, Origin::Script(_))
+    }
+
+    /// There is none unless it is a script that can be read.
+    pub fn designer(&self) -> Option<Plugin> {
+        let read = || intake::read_plugin(&self.node, &[timing::DESIGN.name]).ok();
+        self.is_script().then(read)?
+    }
+
+    /// Its stem, with the params that its script is given and mentions.
+    pub fn name(&self) -> String {
+        match (&self.origin, self.designer()) {
+            (Origin::Script(orders), Some(designer)) => {
+                timing::designed_name(&self.stem(), &designer, &orders.params)
+            }
+            _ => self.stem(),
+        }
     }
 
     /// How a command would name it.
@@ -112,26 +149,40 @@ impl GivenMap {
 
     /// The map as it was written or designed, which may break the rules.
     pub fn read(&self) -> Result<Maze, Error> {
-        let Origin::Script(size) = self.origin else {
-            return self.read_json();
+        self.read_unless_the_machine_fails(&mut Worker::default())?
+    }
+
+    /// [`Self::read`], with a script played by this worker. The outer error is no fault of the map's.
+    pub fn read_unless_the_machine_fails(
+        &self,
+        worker: &mut Worker,
+    ) -> Result<Result<Maze, Error>, Error> {
+        let Origin::Script(orders) = &self.origin else {
+            return Ok(self.read_json());
         };
+        Ok(match self.job(orders) {
+            Ok(job) => worker
+                .run(&job)?
+                .map_err(|fault| self.script_failed(&fault)),
+            Err(error) => Err(error),
+        })
+    }
+
+    fn job(&self, orders: &ScriptOrders) -> Result<DesignJob, Error> {
         let designer = intake::read_plugin(&self.node, &[timing::DESIGN.name])?;
         if designer.language().is_timed() {
             let cause = "Python may not design the same map twice; save its map with `minos map \
                 new --script`, and use that";
             return Err(Error::in_file(self.path(), cause));
         }
-        let job = DesignJob {
-            size,
+        Ok(DesignJob {
+            size: orders.size.unwrap_or_default(),
             max_frequency: None,
             seed: SCRIPT_SEED.to_owned(),
             budgets: Budgets::default(),
-            params: Params::new(),
+            params: orders.params.clone(),
             designer,
-        };
-        Worker::default()
-            .run(&job)?
-            .map_err(|fault| self.script_failed(&fault))
+        })
     }
 
     fn script_failed(&self, fault: &Fault) -> Error {
@@ -148,7 +199,13 @@ impl GivenMap {
     pub(super) fn read_json(&self) -> Result<Maze, Error> {
         let read = match self.origin {
             Origin::BuiltIn(json) => Maze::from_json_unchecked(json),
-            _ => Maze::from_json_unchecked(&self.node.opened()?.read(MAX_DATA_BYTES)?),
+            Origin::Replay => map_of_replay(&self.node.read(MAX_DATA_BYTES)?),
+            _ => match self.node.opened()?.read(MAX_DATA_BYTES)? {
+                bytes if gzip::is_packed(&bytes) => Err(Error::new(
+                    "this is not JSON; a replay's name must end in .minos",
+                )),
+                bytes => Maze::from_json_unchecked(&bytes),
+            },
         };
         let mut maze = read.map_err(|error| error.about(self.path()))?;
         if maze.name.is_empty() {
@@ -159,6 +216,13 @@ impl GivenMap {
 
     pub(super) fn checked(&self, maze: Maze) -> Result<Maze, Error> {
         maze.checked().map_err(|error| error.about(self.path()))
+    }
+}
+
+fn map_of_replay(bytes: &[u8]) -> Result<Maze, Error> {
+    match Replay::from_bytes(bytes)? {
+        Replay::Timing(replay) => replay.map.validate().map(|()| replay.map().clone()),
+        Replay::Dynalab(_) => Err(Error::new("this is a replay of Dynalab, which has no map")),
     }
 }
 
@@ -181,7 +245,7 @@ fn json_and_zips_in(collection: &Node) -> Result<Vec<Node>, Error> {
 /// Each map's name: its file's stem, or among namesakes as much of its path after `folder` as
 /// tells it apart.
 pub fn names_of(maps: &[GivenMap], folder: &Path) -> Vec<String> {
-    let stems: Vec<_> = maps.iter().map(GivenMap::stem).collect();
+    let stems: Vec<_> = maps.iter().map(GivenMap::name).collect();
     let paths = maps
         .iter()
         .map(|map| map.path().strip_prefix(folder).unwrap_or(map.path()));

@@ -8,12 +8,105 @@ use super::worker::Worker;
 use crate::api::Plugin;
 use crate::error::Error;
 use crate::fault::Fault;
-use crate::replay::{DuelReplay, ENGINE_VERSION, Replay, TimingReplay};
+use crate::replay::{DuelReplay, ENGINE_VERSION, LabyrinthReplay, PlayerId, Replay, TimingReplay};
 
 /// A game of either kind, with all its inputs.
 pub enum ReadyGame {
     Timing(TimingGame),
     Dynalab(LabyrinthGame),
+}
+
+/// One game of a replay, which can be played again with other plugins.
+pub struct RecordedGame {
+    /// The name of its game, as files and flags spell it.
+    pub game: &'static str,
+    pub title: String,
+    /// Who played each role.
+    pub players: Vec<PlayerId>,
+    /// A replay of this game alone.
+    pub replay: Replay,
+}
+
+impl RecordedGame {
+    pub fn all_in(replay: Replay) -> Vec<Self> {
+        match replay {
+            Replay::Timing(walk) => Vec::from_iter(Self::of_walk(*walk)),
+            Replay::Dynalab(duel) => {
+                let games = duel.labyrinths.iter();
+                games
+                    .filter_map(|labyrinth| Self::of_labyrinth(&duel, labyrinth))
+                    .collect()
+            }
+        }
+    }
+
+    fn of_walk(walk: TimingReplay) -> Option<Self> {
+        let walker = &walk.walkers.first()?.plugin;
+        Some(Self {
+            game: "timing",
+            title: format!(
+                "{} on {}, radius {}",
+                walker.name, walk.map.name, walk.rules.radius
+            ),
+            players: vec![PlayerId {
+                name: walker.name.clone(),
+                runner: walker.clone(),
+                keeper: walker.clone(),
+            }],
+            replay: walk.into(),
+        })
+    }
+
+    fn of_labyrinth(duel: &DuelReplay, labyrinth: &LabyrinthReplay) -> Option<Self> {
+        let player = |name: &String| {
+            duel.players
+                .iter()
+                .find(|player| player.name == *name)
+                .cloned()
+        };
+        let players = vec![player(&labyrinth.runner)?, player(&labyrinth.keeper)?];
+        let mut alone = DuelReplay::new(
+            duel.rules.clone(),
+            duel.budgets,
+            duel.params.clone(),
+            players.clone(),
+            vec![labyrinth.clone()],
+        );
+        alone.engine.clone_from(&duel.engine);
+        Some(Self {
+            game: "dynalab",
+            title: labyrinth.title(),
+            players,
+            replay: alone.into(),
+        })
+    }
+}
+
+impl ReadyGame {
+    /// The first game of a replay, with a plugin for each role.
+    pub fn like(replay: &Replay, plugins: &[&Plugin]) -> Self {
+        match replay {
+            Replay::Timing(walk) => Self::Timing(walk_like(walk, plugins[0].clone())),
+            Replay::Dynalab(duel) => Self::Dynalab(LabyrinthGame {
+                rules: duel.rules.clone(),
+                seed: duel.labyrinths[0].seed.clone(),
+                budgets: duel.budgets,
+                params: duel.params.clone(),
+                runner: plugins[0].clone(),
+                keeper: plugins[1].clone(),
+                profile: false,
+            }),
+        }
+    }
+}
+
+fn walk_like(replay: &TimingReplay, walker: Plugin) -> TimingGame {
+    let mut game = TimingGame::new(replay.map.clone(), walker);
+    game.rules = replay.rules;
+    game.budgets = replay.budgets;
+    game.seed.clone_from(&replay.seed);
+    game.params.clone_from(&replay.params);
+    game
 }
 
 /// What a second playing showed.
@@ -50,12 +143,8 @@ pub fn walk_again(replay: &TimingReplay, walkers: Vec<Plugin>) -> Result<Finding
     let (_, first) = stints
         .next()
         .ok_or_else(|| Error::new("the replay lacks a walker"))?;
-    let mut game = TimingGame::new(replay.map.clone(), first);
+    let mut game = walk_like(replay, first);
     game.swaps = stints.collect();
-    game.rules = replay.rules;
-    game.budgets = replay.budgets;
-    game.seed.clone_from(&replay.seed);
-    game.params.clone_from(&replay.params);
     let (again, _) = Worker::default().run(&game)?;
     let mut finding = Finding::default();
     let counts_fuel = replay.engine == ENGINE_VERSION && !replay.is_timed();

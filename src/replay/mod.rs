@@ -136,6 +136,17 @@ impl Replay {
         }
     }
 
+    /// The fault and the digest of its first game.
+    pub(crate) fn ending(&self) -> Option<(Option<&Fault>, &str)> {
+        Some(match self {
+            Self::Timing(walk) => (walk.record.fault.as_ref(), &walk.record.digest),
+            Self::Dynalab(duel) => {
+                let record = &duel.labyrinths.first()?.record;
+                (record.fault.as_ref(), &record.digest)
+            }
+        })
+    }
+
     pub(crate) fn engine(&self) -> &str {
         match self {
             Self::Timing(replay) => &replay.engine,

@@ -1,7 +1,9 @@
 //! `minos backup`: a whole copy of a data folder, which its server may be using.
 
 use super::database;
-use super::folder::{self, CONTESTS, DATABASE, ENTRIES, FINAL, LADDER, PACKETS, PAST_ENTRIES};
+use super::folder::{
+    self, CONTESTS, DATABASE, ENTRIES, FINAL, LADDER, PACKETS, PAST_ENTRIES, TEAM_MAPS,
+};
 use crate::contest::Store;
 use crate::contest::layout::STORE;
 use crate::error::Error;
@@ -42,7 +44,7 @@ pub fn back_up(data: &Path, out: &Path) -> Result<u64, Error> {
             fs::remove_dir_all(copy.join(name)).ok();
         }
     }
-    for name in [CONTESTS, PAST_ENTRIES] {
+    for name in [CONTESTS, PAST_ENTRIES, TEAM_MAPS] {
         copy_folder(data, &copy, name, None)?;
     }
     // The present contest's packets may be being written, and its final then writes them again.

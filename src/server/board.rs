@@ -5,6 +5,7 @@ use super::answers::{self, History, Measure, Series, Table};
 use super::hours::Phase;
 use super::ledger::Ledger;
 use super::team::View;
+use crate::contest::entries::MAPS_ALONE;
 use crate::contest::statistics::Better;
 use crate::contest::{Cell, Contest, Standings, StandingsJson};
 use crate::error::Error;
@@ -38,7 +39,9 @@ impl Snapshot {
     pub fn new(contest: &Contest, standings: &Standings, house_names: &[String]) -> Self {
         let mut json = StandingsJson::new(contest, standings);
         for reason in json.standings.iter_mut().flat_map(|line| &mut line.reason) {
-            DID_NOT_LOAD.clone_into(reason);
+            if reason != MAPS_ALONE {
+                DID_NOT_LOAD.clone_into(reason);
+            }
         }
         let measures = standings.ranking.measures.iter().map(|measure| Measure {
             key: measure.key.to_owned(),

@@ -1,11 +1,14 @@
 //! The other end of the server's routes, for `minos submit`.
 
+use super::answers::MapNotes;
 use super::answers::{Accepted, SubmissionStatus};
+use super::team::MapNote;
 use super::team::SubmissionId;
 use super::tokens;
 use super::upload::Upload;
 use crate::api::Plugin;
 use crate::error::Error;
+use crate::referee::intake::Node;
 use crate::text;
 use hyper_util::client::proxy::matcher::Matcher;
 use serde::Deserialize;
@@ -81,9 +84,22 @@ impl Client {
         })
     }
 
-    /// Uploads a plugin. The server has it on disk when this returns.
-    pub fn submit(&self, plugin: &Plugin) -> Result<SubmissionId, Error> {
-        let Upload { file_name, bytes } = Upload::of_plugin(plugin)?;
+    /// Uploads a plugin, with its folder of maps. The server has it on disk when this returns.
+    pub fn submit(&self, plugin: &Plugin, maps: Option<&Node>) -> Result<SubmissionId, Error> {
+        let Accepted { id } =
+            self.upload("submissions", Upload::of_strategy(Some(plugin), maps)?)?;
+        Ok(id)
+    }
+
+    /// Uploads one map, or a folder of them.
+    pub fn hand_in_maps(&self, maps: &Node) -> Result<Vec<MapNote>, Error> {
+        let MapNotes { maps } = self.upload("maps", Upload::of_strategy(None, Some(maps))?)?;
+        Ok(maps)
+    }
+
+    fn upload<T: DeserializeOwned>(&self, route: &str, upload: Upload) -> Result<T, Error> {
+        let Upload { file_name, bytes } = upload;
+        let file_name = file_name.replace('"', "%22");
         let boundary = &tokens::new()?[..40];
         let opening = format!(
             "--{boundary}\r\nContent-Disposition: form-data; name=\"file\"; filename=\"{file_name}\"\r\n\r\n"
@@ -94,7 +110,7 @@ impl Client {
         let key = tokens::new()?;
         let send = || {
             self.agent
-                .post(format!("{}/api/submissions", self.site))
+                .post(format!("{}/api/{route}", self.site))
                 .header("authorization", &self.authorization)
                 .header("idempotency-key", &key)
                 // A refusal then comes before the upload, which would otherwise break it off.
@@ -106,7 +122,7 @@ impl Client {
             .read(send())
             .or_else(|failure| self.insist(failure, send))
         {
-            Ok(Accepted { id }) => Ok(id),
+            Ok(answer) => Ok(answer),
             Err(Failure::Unknown(error)) => Err(Error::new(format!(
                 "{error}. It may or may not have been stored; look at {}/team",
                 self.site

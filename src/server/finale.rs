@@ -6,17 +6,18 @@
 
 use super::answers::{self, FinalState, Hold, Progress};
 use super::board::{Boards, Snapshot};
-use super::folder::{ENTRIES, FINAL, PACKETS};
+use super::folder::{FINAL, PACKETS};
 use super::ledger::Ledger;
 use super::refusal::Refusal;
 use super::register::Register;
 use super::seal::{self, Seal};
-use super::team::{HOUSE, SubmissionId, View};
+use super::team::{HOUSE, MapId, SubmissionId, View};
 use super::{export, results};
 use crate::contest::layout::STORE;
 use crate::contest::served::Cover;
 use crate::contest::{Audience, Contest, Outlook, Paces, Results, Sitting, SittingOptions, Store};
 use crate::error::Error;
+use crate::referee::intake::Node;
 use crate::referee::{Claim, Player, Pool, Priority};
 use crate::site::{DEFAULT_WORST, Packets, Publisher};
 use crate::sync::lock;
@@ -53,6 +54,7 @@ pub struct Setting {
     /// the commitment.
     pub contest: Contest,
     pub house: Vec<Player>,
+    pub house_maps: Vec<(String, PathBuf)>,
     pub drawn_seed: Option<String>,
     pub data_folder: PathBuf,
 }
@@ -61,6 +63,8 @@ pub struct Setting {
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 struct Finalists {
     entries: Vec<SubmissionId>,
+    #[serde(default)]
+    maps: Vec<MapId>,
     /// Every team's name, since each has a packet.
     names: Vec<String>,
     /// The teams whose entry a check could still change.
@@ -118,6 +122,7 @@ impl Finalists {
             } else {
                 finalists.entries.extend(team.entry().map(|entry| entry.id));
             }
+            finalists.maps.extend(team.maps.iter().map(|map| map.id));
         }
         Some(finalists)
     }
@@ -255,12 +260,12 @@ impl Final {
             );
             self.ledger.problems.report(Error::in_file(&folder, notice));
         }
-        let contest = self.contest_among(&finalists.entries)?;
         let (ledger, these) = (self.ledger.clone(), Some(finalists.clone()));
         let claim = Claim::new(Priority::Essential, HOUSE);
         let pool = self
             .pool
             .under(claim.only_while(move || Finalists::of(&ledger.register()) == these));
+        let contest = self.contest_among(finalists, &pool)?;
         let watcher = Watcher {
             finale: self,
             contest: &contest,
@@ -344,22 +349,38 @@ impl Final {
         thread::sleep(INSPECTION_INTERVAL);
     }
 
-    fn contest_among(&self, entries: &[SubmissionId]) -> Result<Contest, Error> {
+    fn contest_among(&self, finalists: &Finalists, pool: &Pool) -> Result<Contest, Error> {
+        let setting = &self.setting;
         let cover = Cover {
-            seed: self.setting.drawn_seed.clone(),
+            seed: setting.drawn_seed.clone(),
             absent: results::absentees(&self.ledger.register()),
             ..Cover::default()
         };
-        let folder = self.setting.data_folder.join(ENTRIES);
-        let mut players = export::write(&self.ledger, entries, cover, &folder)?;
-        players.extend_from_slice(&self.setting.house);
-        players.sort_by(|one, other| one.name.cmp(&other.name));
-        let (count, least) = (players.len(), self.setting.contest.kind().roles.len());
+        let maps = setting
+            .contest
+            .rules
+            .team_maps()
+            .map(|_| &finalists.maps[..]);
+        let mut field = export::write(
+            &self.ledger,
+            &finalists.entries,
+            maps,
+            cover,
+            &setting.data_folder,
+        )?;
+        field.players.extend_from_slice(&setting.house);
+        field.sort();
+        for (name, path) in &setting.house_maps {
+            field.maps.insert(name.clone(), Node::find(path)?);
+        }
+        let (count, least) = (field.players.len(), setting.contest.kind().roles.len());
         if count < least {
             let cause = format!("there are too few entries: it has {count}, and needs {least}");
             return Err(Error::new(cause));
         }
-        self.setting.contest.among(players)
+        let mut contest = setting.contest.among(field.players)?;
+        contest.manifest.rejected = field.rejected;
+        contest.with_team_maps(&field.maps, &mut pool.worker())
     }
 
     fn note_done(&self, played: Played, sound_at: SystemTime) {

@@ -11,6 +11,7 @@ pub use crate::contest::served::{CONTESTS, DATABASE, ENTRIES, FINAL, PAST_ENTRIE
 
 pub const LADDER: &str = "ladder.sqlite";
 pub const PACKETS: &str = "packets";
+pub const TEAM_MAPS: &str = "team-maps";
 const LOCK: &str = "server.lock";
 const RESERVE: &str = "reserve";
 /// This is enough for hundreds of small changes.
@@ -87,7 +88,7 @@ impl Drop for DataFolder {
 /// The name of something in the folder that a server makes only once it has its database.
 pub fn made_later(folder: &Path) -> Option<&'static str> {
     let holds = |name: &&str| folder.join(name).symlink_metadata().is_ok();
-    [LADDER, ENTRIES, FINAL].into_iter().find(holds)
+    [LADDER, TEAM_MAPS, ENTRIES, FINAL].into_iter().find(holds)
 }
 
 /// A data folder holds every team's source, and the final before its reveal.

@@ -10,7 +10,7 @@ use super::problems::ProblemLog;
 use super::refusal::Refusal;
 use super::register::{Event, Publicity, Register};
 use super::team::{
-    Arrival, Check, LadderScore, Submission, SubmissionId, Team, TeamId, TeamStatus,
+    Arrival, Check, LadderScore, MapNote, Submission, SubmissionId, Team, TeamId, TeamStatus,
 };
 use super::upload::Upload;
 use super::{clock, names, quota, tokens};
@@ -123,6 +123,7 @@ impl Ledger {
             arrival,
             submissions: Vec::new(),
             earlier: Vec::new(),
+            maps: Vec::new(),
             former_names: Vec::new(),
             joined: Vec::new(),
         };
@@ -344,7 +345,12 @@ impl Ledger {
         Ok(None)
     }
 
-    pub fn submit(&self, delivery: Delivery, upload: Upload) -> Result<SubmissionId, Refusal> {
+    pub fn submit(
+        &self,
+        delivery: Delivery,
+        upload: Upload,
+        maps: Vec<MapNote>,
+    ) -> Result<SubmissionId, Refusal> {
         let mut database = self.database();
         if let Some(first) = self.check_may_submit(&delivery)? {
             return Ok(first);
@@ -386,6 +392,7 @@ impl Ledger {
             contest: register.contest,
             is_dormant: false,
             was_entry: false,
+            maps,
             check: None,
             figures: None,
             field: None,

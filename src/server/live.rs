@@ -15,11 +15,11 @@ use super::problems::ProblemLog;
 use super::results::Results;
 use super::roster::Roster;
 use super::settings::Joining;
-use super::team::View;
+use super::team::{TeamId, View};
 use super::term::REVEALED_SEED;
-use crate::contest::is_guessable;
+use crate::contest::{Rulebook, is_guessable};
 use crate::error::Error;
-use crate::referee::{self, Pool};
+use crate::referee::{self, Claim, Pool, Priority, Worker};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -30,6 +30,8 @@ pub struct Live {
     pub secret: String,
     pub joining: Joining,
     pub roster: Option<Roster>,
+    /// Whether teams see each other's maps before the reveal.
+    pub shares_maps: bool,
     /// The earlier contests of the term, oldest first.
     pub past: Vec<Results>,
     pub folder: PathBuf,
@@ -89,6 +91,7 @@ impl Live {
         let setting = Setting {
             contest: the_final,
             house: plan.house,
+            house_maps: plan.house_maps,
             drawn_seed: row.seed.filter(|drawn| *drawn == secret),
             data_folder: folder.to_owned(),
         };
@@ -101,6 +104,7 @@ impl Live {
                 said => said,
             },
             roster: plan.roster,
+            shares_maps: plan.settings.shares_maps,
             past,
             folder: folder.to_owned(),
             warnings,
@@ -152,6 +156,17 @@ impl Live {
                 None,
             ),
         }
+    }
+
+    pub fn final_rules(&self) -> &Rulebook {
+        &self.finale.setting.contest.rules
+    }
+
+    /// A worker for what a team waits for, and must be done even if it stops waiting.
+    pub fn worker_for(&self, team: TeamId) -> Worker {
+        self.pool
+            .under(Claim::new(Priority::Awaited, team))
+            .worker()
     }
 
     pub fn join_code(&self) -> Option<&str> {

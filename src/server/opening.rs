@@ -188,7 +188,7 @@ impl Settlement<'_> {
         self.register
             .teams
             .values()
-            .any(|team| !team.submissions.is_empty())
+            .any(|team| !team.submissions.is_empty() || !team.maps.is_empty())
     }
 
     /// A service's command line repeats `--next`, which must then do nothing.
@@ -215,6 +215,7 @@ impl Settlement<'_> {
         self.register.hours = Hours::default();
         for team in self.register.teams.values_mut() {
             team.submissions.clear();
+            team.maps.clear();
         }
     }
 

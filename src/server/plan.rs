@@ -15,6 +15,8 @@ pub struct Plan {
     pub settings: LiveSettings,
     pub seed: Option<String>,
     pub house: Vec<Player>,
+    /// The house players that bring maps, and where those are.
+    pub house_maps: Vec<(String, PathBuf)>,
     pub roster: Option<Roster>,
     /// A hash of the file, and of the maps that it names.
     pub hash: String,
@@ -39,6 +41,7 @@ impl Plan {
             settings.practice_rounds,
             &settings.practice_maps,
             draft.folder(),
+            settings.shares_maps,
         );
         let format = format.map_err(|error| {
             Error::in_file(file, format!("practice_rounds and practice_maps: {error}"))
@@ -70,6 +73,11 @@ impl Plan {
             settings,
             seed: draft.has_own_seed.then_some(draft.seed),
             house: house.players,
+            house_maps: house
+                .maps
+                .into_iter()
+                .map(|(name, folder)| (name, folder.path))
+                .collect(),
             the_final,
             ladder,
         })
@@ -129,6 +137,9 @@ fn house(draft: &Draft, rules: &Rulebook, file: &Path) -> Result<Field, Error> {
     for found in draft.intake()?.found {
         house.files.insert(found.name.clone(), found.handed_in());
         let name = found.name;
+        house
+            .maps
+            .extend(found.maps.map(|folder| (name.clone(), folder)));
         let cannot_play = |cause: &str| {
             Error::in_file(
                 file,

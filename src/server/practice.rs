@@ -11,7 +11,7 @@ use crate::contest::{AnyRecord, GameKind, Rulebook, Summary, Trial};
 use crate::error::Error;
 use crate::practice::Arena;
 use crate::practice::check::Usage;
-use crate::referee::{Player, Pool, Worker};
+use crate::referee::{Player, Pool, Worker, builtin};
 use crate::text::{self, counted};
 use axum::http::StatusCode;
 use serde::Deserialize;
@@ -47,6 +47,10 @@ pub struct PracticeOrder {
     files: Vec<SourceFile>,
     /// A submission of the team's, to play in place of the files.
     pub submission: Option<SubmissionId>,
+    /// A built-in, likewise.
+    built_in: Option<String>,
+    /// The text of a map file, to play in place of the chosen opponent.
+    map: Option<String>,
     /// One of a comparison's trials, in place of the seed and of every choice but the role.
     trial: Option<Trial>,
     #[serde(default)]
@@ -206,9 +210,12 @@ impl PracticeGround {
         let (trial, name, opponent) = self.trial_of(&order)?;
         let [_, roles, _] = self.choices();
         let role = order.chosen(&roles)?;
-        let own = match upload {
-            Some(upload) => self.player_of(&upload, OWN_NAME),
-            None => self.read_player(order.files, OWN_NAME),
+        let own = match (upload, &order.built_in) {
+            (Some(upload), _) => self.player_of(&upload, OWN_NAME),
+            (_, Some(name)) => Ok(Player::new(
+                builtin::plugin(name).ok_or_else(|| Refusal::not_found("built-in"))?,
+            )),
+            _ => self.read_player(order.files, OWN_NAME),
         };
         let own = match own {
             Ok(own) => own,
@@ -217,6 +224,7 @@ impl PracticeGround {
         let cast = &self.arena.sparring.games(&trial, &own)[role];
         let place = |(other, role_name): (usize, &str)| match &opponent {
             Opponent::Oneself => (renamed(&own, &format!("your {role_name}")), Side::Own),
+            _ if other == role && order.built_in.is_some() => (own.clone(), Side::House),
             _ if other == role => (own.clone(), Side::Own),
             Opponent::House(player) => ((**player).clone(), Side::House),
             Opponent::InArena(_) => {
@@ -226,18 +234,29 @@ impl PracticeGround {
         };
         let role_names = self.kind().roles.iter().map(|role| role.name);
         let (players, sides): (Vec<_>, Vec<_>) = role_names.enumerate().map(place).unzip();
-        let rules = &self.arena.rules;
-        let stage = rules
-            .format
-            .clone()
-            .stage(self.arena.sparring.round(&trial), &trial.seed);
+        let mut rules = self.arena.rules.clone();
+        let mut round = self.arena.sparring.round(&trial);
+        if let Some(json) = &order.map {
+            let maps = rules
+                .format
+                .map_rules()
+                .ok_or_else(|| Refusal::conflict("this game has no maps"))?;
+            let invalid = |error| {
+                Refusal::new(
+                    StatusCode::UNPROCESSABLE_ENTITY,
+                    format!("the map is not valid: {error}"),
+                )
+            };
+            (rules.format, round) = (maps.on_one_map(json.as_bytes()).map_err(invalid)?, 0);
+        }
+        let stage = rules.format.clone().stage(round, &trial.seed);
         let plugins: Vec<_> = (0..players.len())
             .map(|role| players[role].plugin_in(role))
             .collect();
         let record = while_someone_waits(worker, |worker| {
             stage.play(trial.setting, &rules.conditions, &plugins, worker)
         })?;
-        Ok(report(rules, record, &players, &sides)?)
+        Ok(report(&rules, record, &players, &sides)?)
     }
 }
 
@@ -293,20 +312,21 @@ pub fn report(
         .map(|usage| fuel_line(&usage, &rules.conditions.budgets))
         .collect();
     Ok(PracticeGame {
-        summary: describe(rules, &summary, sides),
+        summary: describe(rules, &summary, players, sides),
         faults: Vec::from_iter(secrecy::own_fault(kind, &summary, sides)),
         fuel,
         watched: secrecy::watched(rules, record, players, sides)?,
     })
 }
 
-fn describe(rules: &Rulebook, summary: &Summary, sides: &[Side]) -> String {
+fn describe(rules: &Rulebook, summary: &Summary, players: &[Player], sides: &[Side]) -> String {
     let who = |role: usize| {
-        let whose = match sides[role] {
-            Side::Own => "Your",
-            _ => "The rival's",
-        };
-        format!("{whose} {}", rules.kind().roles[role].name)
+        let role_name = rules.kind().roles[role].name;
+        match sides[role] {
+            Side::Own => format!("Your {role_name}"),
+            _ if sides.contains(&Side::Own) => format!("The rival's {role_name}"),
+            _ => format!("The {role_name} {}", players[role].name),
+        }
     };
     let ending = match summary.blame() {
         Some((role, fault)) if fault.turn == 0 => {

@@ -4,6 +4,7 @@ use super::answers::{Grade, Measure, Table};
 use super::clock;
 use super::register::{Event, Register};
 use super::team::Team;
+use crate::contest::entries::MAPS_ALONE;
 use crate::contest::{Cell, Edition, Rejected, tables};
 use serde::{Deserialize, Serialize};
 
@@ -110,6 +111,8 @@ fn absence(team: &Team) -> Option<&'static str> {
         Some("staff removed it")
     } else if team.entry().is_some() {
         None
+    } else if team.submissions.is_empty() && !team.maps.is_empty() {
+        Some(MAPS_ALONE)
     } else if team.submissions.is_empty() {
         Some("it made no submission")
     } else if team.to_check().next().is_some() {

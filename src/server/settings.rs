@@ -5,12 +5,12 @@ use crate::contest::LIVE_TABLE;
 use crate::error::Error;
 use crate::referee::files;
 use crate::setting::file;
-use crate::setting::read::{duration, whole};
+use crate::setting::read::{duration, switch, whole};
 use crate::text;
 use std::path::{Path, PathBuf};
 use toml::Value;
 
-const KEYS: [&str; 8] = [
+const KEYS: [&str; 9] = [
     "opens",
     "closes",
     "freeze",
@@ -19,6 +19,7 @@ const KEYS: [&str; 8] = [
     "submissions_per_hour",
     "practice_rounds",
     "practice_maps",
+    "share_maps",
 ];
 /// The most rounds of a ladder, which keeps every round's map in memory.
 const MOST_PRACTICE_ROUNDS: u32 = 100;
@@ -41,6 +42,7 @@ pub struct LiveSettings {
     pub submissions_per_hour: u32,
     pub practice_rounds: u32,
     pub practice_maps: Vec<String>,
+    pub shares_maps: bool,
 }
 
 impl LiveSettings {
@@ -54,6 +56,7 @@ impl LiveSettings {
             submissions_per_hour: 30,
             practice_rounds: 5,
             practice_maps: Vec::new(),
+            shares_maps: false,
         };
         let set = |key: &str, value: &Value| settings.set(key, value, files::folder_of(path));
         file::parse_table(&source, LIVE_TABLE)
@@ -103,6 +106,7 @@ impl LiveSettings {
                 self.practice_rounds = whole(&word, 0, MOST_PRACTICE_ROUNDS).map_err(in_key)?;
             }
             "practice_maps" => self.practice_maps = words,
+            "share_maps" => self.shares_maps = switch(&word).map_err(in_key)?,
             _ => {
                 let suggestion = text::suggestion(key, &KEYS);
                 return Err(format!(

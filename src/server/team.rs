@@ -10,6 +10,7 @@ use std::time::Duration;
 
 pub type TeamId = u32;
 pub type SubmissionId = u32;
+pub type MapId = u32;
 /// A submission's value of each measure, by the measure's key. On the ladder it also has `rank`,
 /// `faults`, and a rank for each measure.
 pub type LadderFigures = BTreeMap<String, f64>;
@@ -35,10 +36,33 @@ pub struct Team {
     pub submissions: Vec<Submission>,
     /// Those to the contests before.
     pub earlier: Vec<Submission>,
+    /// Its maps for the present contest, oldest first.
+    pub maps: Vec<TeamMap>,
     /// The names that it has had, and those of teams that were joined to it.
     pub former_names: Vec<String>,
     /// The ids of those teams, with the hashes of their tokens, which now sign in this one.
     pub joined: Vec<(TeamId, Option<String>)>,
+}
+
+/// A map that a team has handed in.
+#[derive(Clone)]
+pub struct TeamMap {
+    pub id: MapId,
+    pub name: String,
+    pub time_ms: i64,
+    /// Whether it came in a submission's folder, and so gives way to those of the next.
+    pub is_from_submission: bool,
+    /// What is the same for two copies of a map.
+    pub layout: String,
+}
+
+/// What became of one map that a team sent.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct MapNote {
+    pub name: String,
+    /// Why it was not taken.
+    pub reason: Option<String>,
 }
 
 /// When a team joined, and from where.
@@ -76,6 +100,8 @@ pub struct Submission {
     pub is_dormant: bool,
     /// Whether it played the final of an earlier contest.
     pub was_entry: bool,
+    /// The maps that came with it.
+    pub maps: Vec<MapNote>,
     pub check: Option<Check>,
     /// Its figures, as they last stood on the ladder.
     pub figures: Option<LadderFigures>,

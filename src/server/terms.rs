@@ -23,7 +23,10 @@ impl Terms {
             announced: rules.announced(),
             maps: seed::digest_of(&maps.iter().map(Vec::as_slice).collect::<Vec<_>>()),
             secret: seed::digest_of(&[b"minos terms 1", secret.as_bytes()]),
-            void: rules.void_rounds(),
+            void: match rules.team_maps() {
+                Some(rules) => rules.void_names().to_vec(),
+                None => rules.void_rounds(),
+            },
         })
     }
 

@@ -2,8 +2,9 @@
 
 use super::answers::{Source, SourceFile};
 use crate::api::{Language, Plugin, PythonSetup};
+use crate::contest::entries::{MAPS_ALONE, is_maps_alone};
 use crate::error::Error;
-use crate::referee::intake::{self, Junk, Node};
+use crate::referee::intake::{self, Junk, MAPS, Node};
 use crate::text;
 use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
@@ -54,12 +55,38 @@ impl Upload {
         Self::of_files(files.collect())
     }
 
-    /// All of a plugin, and nothing that lay beside it.
-    pub fn of_plugin(plugin: &Plugin) -> Result<Self, Error> {
-        let files = plugin
-            .files()
-            .map(|(path, bytes)| (path.to_owned(), bytes.to_vec()));
-        Self::of_files(files.collect())
+    /// All of a plugin, and of what lay beside it only the maps.
+    pub fn of_strategy(plugin: Option<&Plugin>, maps: Option<&Node>) -> Result<Self, Error> {
+        let own = plugin.iter().flat_map(|plugin| plugin.files());
+        let mut files: BTreeMap<_, _> = own
+            .map(|(path, bytes)| (path.to_owned(), bytes.to_vec()))
+            .collect();
+        let mut add = |path: String, node: &Node| {
+            let bytes = node.read(MAX_UNPACKED_BYTES as u64)?;
+            files.entry(format!("{MAPS}/{path}")).or_insert(bytes);
+            Ok::<_, Error>(())
+        };
+        match maps {
+            Some(file) if !file.is_folder() => add(file.name.clone(), file)?,
+            Some(folder) => folder.walk(|node| {
+                let is_wanted = node.junk().is_none()
+                    || node.name.to_lowercase().contains(".json") && !node.name.starts_with('.');
+                if is_wanted && node.is_file() {
+                    add(node.path_from(&folder.path), node)?;
+                }
+                Ok(is_wanted)
+            })?,
+            None => {}
+        }
+        Self::of_files(files.into_iter().collect())
+    }
+
+    /// It as a file or a folder, unless it would unpack to too much.
+    pub fn root(&self) -> Result<Node, Error> {
+        if self.is_zip() {
+            self.check_inner_zips()?;
+        }
+        Ok(Node::in_memory(&self.file_name, &self.bytes))
     }
 
     pub fn is_zip(&self) -> bool {
@@ -69,10 +96,12 @@ impl Upload {
     /// Its faults will call its main file `main.lua` or the like, as its list of sources does.
     /// Without a setup for `python`, that language is refused.
     pub fn plugin(&self, name: &str, python: Option<&Arc<PythonSetup>>) -> Result<Plugin, Error> {
-        if self.is_zip() {
-            self.check_inner_zips()?;
-        }
-        let mut plugin = Plugin::from_upload(&self.file_name, &self.bytes)?;
+        let root = self.root()?;
+        let mut plugin =
+            intake::read_strategy(&root).map_err(|error| match is_maps_alone(&root) {
+                true => Error::new(MAPS_ALONE),
+                false => error,
+            })?;
         if plugin.files().map(|(_, bytes)| bytes.len()).sum::<usize>() > MAX_UNPACKED_BYTES {
             return Err(Error::new("an upload's files may unpack to 16MiB in all"));
         }
@@ -125,7 +154,8 @@ impl Upload {
             .any(|node| node.name == language.main_file())
         {
             folder.walk(|node| {
-                let is_wanted = node.junk().is_none_or(|junk| junk == Junk::Document);
+                let is_wanted = node.junk().is_none_or(|junk| junk == Junk::Document)
+                    && !intake::is_maps_folder(node);
                 if is_wanted && node.is_file() && node.size() <= room {
                     room -= node.size();
                     files.insert(node.path_from(&folder.path), node.read(node.size())?);

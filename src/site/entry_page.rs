@@ -2,7 +2,7 @@
 //! both have one.
 
 use super::highlights::{Highlights, RepeatedFault};
-use super::tables;
+use super::{gallery, tables};
 use crate::contest::statistics::Better;
 use crate::contest::{Contest, Ending, Fixture, Line, Standings, Store, describe_fault};
 use crate::error::Error;
@@ -42,7 +42,16 @@ struct Row<'a> {
 impl EntryPage<'_> {
     /// An entry that played no game has no highlights.
     pub fn content(&self, line: &Line, highlights: Option<&Highlights>) -> Result<Value, Error> {
+        let own_maps = self
+            .standings
+            .maps
+            .iter()
+            .filter(|map| map.author == line.name);
+        let maps: Vec<_> = own_maps
+            .map(|map| gallery::card_with_visitors(self.contest, map))
+            .collect();
         let mut content = json!({
+            "maps": maps,
             "line": tables::line(self.standings, line),
             "field": self.standings.lines.len(),
             "grids": tables::grids(self.standings, &[line]),

@@ -2,6 +2,7 @@
 
 mod addresses;
 mod entry_page;
+mod gallery;
 mod game_pages;
 mod highlights;
 mod packets;

@@ -6,9 +6,9 @@ use super::game_pages::{self, GameFolder, RoundMap};
 use super::highlights::{DEFAULT_WORST, Highlights};
 use super::templates::Templates;
 use super::upkeep::{self, ENTRY_FILES};
-use super::{tables, workbook};
-use crate::contest::layout::WORKBOOK;
-use crate::contest::{Contest, Fixture, Line, Standings, Store};
+use super::{gallery, tables, workbook};
+use crate::contest::layout::{GALLERY, MAP_FILES, WORKBOOK};
+use crate::contest::{Contest, Fixture, Line, MapLine, Standings, Store};
 use crate::error::Error;
 use crate::referee::{Pool, Worker, files};
 use crate::text::{self, counted};
@@ -67,8 +67,29 @@ impl Site<'_> {
         let names = pool.map_all(standings.lines.iter(), write_entry, &|_| {})?;
         upkeep::sweep(&entry_folder, ENTRY_FILES, &names.into_iter().collect())?;
 
+        self.write_gallery(&templates)?;
         workbook::write(folder, contest, store, standings)?;
         templates.write("index.html", &folder.join(FRONT_PAGE), self.index())
+    }
+
+    fn write_gallery(&self, templates: &Templates) -> Result<(), Error> {
+        if self.contest.rules.team_maps().is_some() {
+            let cards = self
+                .standings
+                .maps
+                .iter()
+                .map(|line| gallery::card(self.contest, line));
+            let content = json!({"maps": cards.collect::<Vec<_>>()});
+            return templates.write("maps.html", &self.folder.join(GALLERY), content);
+        }
+        // An earlier contest in this folder may have had maps.
+        for (name, kind) in MAP_FILES {
+            let path = self.folder.join(name);
+            if kind.is_at(&path) {
+                std::fs::remove_file(&path).map_err(|error| files::io_error(&path, &error))?;
+            }
+        }
+        Ok(())
     }
 
     /// Writes a page for each of the `chosen` games whose moves were kept, and gives their names
@@ -124,7 +145,19 @@ impl Site<'_> {
         let measures: Vec<_> = measures.map(|measure| measure.title).collect();
         let lines: Vec<_> = standings.lines.iter().collect();
         let rows = lines.iter().map(|line| tables::line(standings, line));
+        let is_best = |map: &&MapLine| {
+            map.standing
+                .as_ref()
+                .is_ok_and(|standing| standing.rank == 1 && standing.score > 0.0)
+        };
+        let best_maps = standings
+            .maps
+            .iter()
+            .filter(is_best)
+            .map(|map| text::one_line(&map.name));
         json!({
+            "map_count": contest.rules.team_maps().map(|_| counted(standings.maps.len(), "map")),
+            "best_maps": best_maps.collect::<Vec<_>>(),
             "subtitle": format!("{title} · {games} · engine {}", contest.manifest.engine),
             "explanation": self.explanation(),
             "unfinished": unfinished,

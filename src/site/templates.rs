@@ -11,13 +11,15 @@ use minijinja::value::Serde;
 use serde_json::Value;
 use std::path::Path;
 
-const TEMPLATES: [(&str, &str); 9] = [
+const TEMPLATES: [(&str, &str); 11] = [
     ("page.html", include_str!("templates/page.html")),
     ("index.html", include_str!("templates/index.html")),
     ("entry.html", include_str!("templates/entry.html")),
     ("packet.html", include_str!("templates/packet.html")),
     ("grids.html", include_str!("templates/grids.html")),
     ("games.html", include_str!("templates/games.html")),
+    ("maps.html", include_str!("templates/maps.html")),
+    ("map.html", include_str!("templates/map.html")),
     ("fault.html", include_str!("templates/fault.html")),
     ("site.css", include_str!("templates/site.css")),
     ("tables.js", include_str!("templates/tables.js")),

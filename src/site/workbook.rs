@@ -20,7 +20,9 @@ const MOST_CELL_BYTES: usize = 32_000;
 const COLUMN_WIDTH: f64 = 18.0;
 /// These stay text even where they look like numbers, as do the columns that are
 /// named after a role.
-const TEXT_COLUMNS: [&str; 7] = ["entry", "map", "reason", "message", "seed", "digest", "key"];
+const TEXT_COLUMNS: [&str; 8] = [
+    "entry", "map", "author", "reason", "message", "seed", "digest", "key",
+];
 
 /// Writes the workbook into a results folder. Its rows go to the disk as they come.
 pub fn write(
@@ -59,6 +61,12 @@ fn fill(
     fill_sheet(sheet.set_name("Games")?, contest, |row| {
         tables::games_rows(contest, store, row)
     })?;
+    if contest.rules.team_maps().is_some() {
+        let sheet = workbook.add_worksheet_with_constant_memory()?;
+        fill_sheet(sheet.set_name("Maps")?, contest, |row| {
+            tables::maps_rows(standings, row)
+        })?;
+    }
     Ok(workbook)
 }
 

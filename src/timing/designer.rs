@@ -3,7 +3,9 @@
 use super::maze::{Cell, Direction, MAX_PERIOD, Maze, Size, door_name};
 use super::random::RandomMap;
 use super::walker::declare_directions;
-use crate::api::{Binder, Entrant, EntryPoint, GameContext, Host, LOOKUP, Meta, Role, Seat};
+use crate::api::{
+    Binder, Entrant, EntryPoint, GameContext, Host, LOOKUP, Meta, Params, Plugin, Role, Seat,
+};
 use crate::fault::{Fallible, Fault};
 use crate::seed::Stream;
 use crate::text;
@@ -37,7 +39,7 @@ pub fn design(
     for (cell, side) in maze.all_doors() {
         maze.set_period(cell, side, u32::from(!maze.on_perimeter(cell, side)));
     }
-    maze.name = entrant.plugin.name().to_owned();
+    maze.name = designed_name(entrant.plugin.name(), &entrant.plugin, &context.params);
     let designer = Designer {
         maze,
         ceiling: max_frequency.unwrap_or(MAX_PERIOD),
@@ -50,6 +52,14 @@ pub fn design(
         .unwrap_or(1)
         .max(1);
     Ok(maze)
+}
+
+/// One script can make many maps, which their params tell apart: `river-kind=hard`.
+pub fn designed_name(stem: &str, designer: &Plugin, params: &Params) -> String {
+    let used = params.iter().filter(|(name, _)| designer.mentions(name));
+    used.fold(stem.to_owned(), |so_far, (name, value)| {
+        format!("{so_far}-{name}={value}")
+    })
 }
 
 impl Designer {

@@ -80,6 +80,14 @@ impl Size {
             height: height as i32,
         })
     }
+
+    pub fn sides(self) -> (u32, u32) {
+        (self.width as u32, self.height as u32)
+    }
+
+    pub fn cell_count(self) -> u64 {
+        (self.width * self.height) as u64
+    }
 }
 
 impl Default for Size {
@@ -160,6 +168,11 @@ impl Maze {
     /// Its width and height in cells.
     pub fn size(&self) -> (u32, u32) {
         (self.width as u32, self.height as u32)
+    }
+
+    pub(crate) fn sides(&self) -> Size {
+        let Self { width, height, .. } = *self;
+        Size { width, height }
     }
 
     /// Its own L: the `max_frequency` key, or else its largest period.

@@ -37,7 +37,11 @@ pub struct Picture {
 impl Picture {
     /// Draws a map, which need not be valid. Its `problems` are marked in place of the route.
     pub fn of(maze: &Maze, problems: &Problems) -> Self {
-        let pitch = (1200 / maze.width.max(maze.height)).clamp(3, 48);
+        Self::about_as_wide_as(1200, maze, problems)
+    }
+
+    pub fn about_as_wide_as(pixels: i32, maze: &Maze, problems: &Problems) -> Self {
+        let pitch = (pixels / maze.width.max(maze.height)).clamp(3, 48);
         let size = [
             (maze.width + 1) * pitch,
             (maze.height + 1) * pitch + LEGEND_HEIGHT,

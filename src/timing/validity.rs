@@ -9,11 +9,17 @@ use std::iter;
 impl Maze {
     /// Checks a map from any source; the other methods may assume that it passed.
     pub(crate) fn validate(&self) -> Result<(), Error> {
+        self.check_shape()?;
+        refuse_first(self.layout_problems())
+    }
+
+    /// Checks as much as a map needs to have its problems listed or drawn.
+    pub(crate) fn check_shape(&self) -> Result<(), Error> {
         Size::new(self.width.max(0) as usize, self.height.max(0) as usize).map_err(Error::new)?;
         if self.doors.len() != (self.width * self.height * 4) as usize {
             return Err(Error::new("the number of doors does not fit the size"));
         }
-        refuse_first(self.layout_problems())
+        Ok(())
     }
 
     /// A map as it was read, if it has no problem.
@@ -99,7 +105,7 @@ impl Maze {
             })
     }
 
-    fn with_shut_perimeter(&self) -> Cow<'_, Self> {
+    pub(super) fn with_shut_perimeter(&self) -> Cow<'_, Self> {
         let mut maze = Cow::Borrowed(self);
         for (cell, side) in self.perimeter() {
             if self.period(cell, side) > 0 {
@@ -127,7 +133,7 @@ impl Maze {
     }
 
     /// The cells outside the largest region.
-    pub(super) fn sealed_cells(&self) -> impl Iterator<Item = Cell> + use<> {
+    pub(crate) fn sealed_cells(&self) -> impl Iterator<Item = Cell> + use<> {
         let (labels, sizes) = self.with_shut_perimeter().regions();
         let largest = (0..sizes.len()).max_by_key(|&label| sizes[label]);
         self.cells()

@@ -28,6 +28,8 @@ const ROUTES: &[(&str, &str, [u16; 4])] = &[
     ("POST", "api/draft", [401, 400, 400, 403]),
     ("GET", "api/drafts", [401, 200, 200, 200]),
     ("GET", "api/drafts/{id}", [401, 404, 404, 404]),
+    ("GET", "api/maps", [401, 200, 200, 200]),
+    ("GET", "api/maps/{id}", [401, 404, 404, 404]),
     ("GET", "api/team/news", [401, 200, 200, 200]),
     ("POST", "api/submissions/{id}/score", [401, 404, 200, 200]),
     ("GET", "api/submissions/{id}/workings", [401, 404, 200, 200]),
@@ -62,6 +64,9 @@ const ROUTES: &[(&str, &str, [u16; 4])] = &[
     ("POST", "api/staff-link", [401, 403, 403, 200]),
 ];
 
+/// These answer otherwise in a game without maps, and `maps.rs` tries them for each role.
+const MAP_ROUTES: [&str; 3] = ["api/map-kit", "api/map/{task}", "api/maps/{id}/withdraw"];
+
 #[test]
 fn the_table_here_has_every_route() {
     let source = std::fs::read_to_string(repo("src/server/http/routes.rs")).unwrap();
@@ -72,7 +77,10 @@ fn the_table_here_has_every_route() {
         .map(|rest| &rest.split('"').nth(1).unwrap()[1..])
     {
         let is_listed = ROUTES.iter().any(|(_, listed, _)| *listed == route);
-        assert!(is_listed || route.is_empty(), "{route}");
+        assert!(
+            is_listed || MAP_ROUTES.contains(&route) || route.is_empty(),
+            "{route}"
+        );
     }
 }
 

@@ -43,7 +43,8 @@ pub fn owned_contents(node: &Node) -> Option<Vec<Node>> {
 pub fn zipped_entries(zip: &Node) -> Option<Vec<Node>> {
     owned_contents(zip).or_else(|| {
         let contents = unwrapped(zip).ok()?;
-        let has_several = !matches!(intake::count_candidates(zip), Ok(0 | 1));
+        let has_several = !matches!(intake::count_candidates(zip), Ok(0 | 1))
+            || intake::maps_folders(zip).len() > 1;
         (has_several && significant(&contents).count() > 1).then_some(contents)
     })
 }

@@ -15,12 +15,13 @@ mod owned;
 mod reading;
 mod submission;
 
-pub use reading::Found;
+pub use reading::{Found, MAPS_ALONE, is_maps_alone};
 pub use submission::LeftOut;
 
 use super::format::GameKind;
 use super::manifest::Rejected;
 use crate::error::Error;
+use crate::referee::intake::Node;
 use crate::referee::{Player, naming, patterns};
 use crate::setting::file;
 use crate::text;
@@ -187,7 +188,10 @@ impl Intake {
         };
         for found in self.found {
             field.files.insert(found.name.clone(), found.handed_in());
-            let Found { name, player, .. } = found;
+            let Found {
+                name, player, maps, ..
+            } = found;
+            field.maps.extend(maps.map(|folder| (name.clone(), folder)));
             match player {
                 Ok(player) => field.players.push(Player { name, ..player }),
                 Err(reason) => field.rejected.push(Rejected { name, reason }),
@@ -214,9 +218,17 @@ pub struct Field {
     pub left_out: Vec<LeftOut>,
     /// By entry: all that its owner handed in.
     pub files: BTreeMap<String, Vec<PathBuf>>,
+    /// By entry: its folder `maps/`.
+    pub maps: BTreeMap<String, Node>,
 }
 
 impl Field {
+    pub fn sort(&mut self) {
+        self.players.sort_by(|one, other| one.name.cmp(&other.name));
+        self.rejected
+            .sort_by(|one, other| one.name.cmp(&other.name));
+    }
+
     /// Turns away each `RUNNER+KEEPER`, in a game that has only one role.
     pub fn reject_spare_roles(&mut self, kind: &GameKind) {
         let game_title = kind.title;

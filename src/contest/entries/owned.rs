@@ -50,7 +50,12 @@ pub fn hand_in(owner: Owner, mut files: Vec<OwnedFile>) -> HandIn {
     // A report that is handed in afterwards does not replace the strategy.
     let with_strategy = files
         .iter()
-        .find(|file| file.is_upload && may_hold_strategy(&file.node));
+        .find(|file| file.is_upload && may_hold_strategy(&file.node))
+        .or_else(|| {
+            files
+                .iter()
+                .find(|file| !intake::maps_folders(&file.node).is_empty())
+        });
     let latest = with_strategy.or(files.first());
     let attempt = latest.map(|file| file.attempt.clone()).unwrap_or_default();
     let mut doubt = doubt_about(&files);

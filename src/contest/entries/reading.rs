@@ -8,6 +8,15 @@ use crate::referee::{Player, builtin, patterns};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+/// Why an entry has no place among the players.
+pub const MAPS_ALONE: &str = "it is maps alone, with no strategy";
+
+pub fn is_maps_alone(hand_in: &Node) -> bool {
+    let has_no_script = intake::is_maps_folder(hand_in)
+        || intake::count_candidates(hand_in).is_ok_and(|count| count == 0);
+    has_no_script && !intake::maps_folders(hand_in).is_empty()
+}
+
 /// An entry, sound or not.
 pub struct Found {
     pub name: String,
@@ -20,6 +29,8 @@ pub struct Found {
     /// The files and folders that it was read from. A built-in has none.
     pub(super) used: Vec<PathBuf>,
     pub(super) unused: Vec<LeftOut>,
+    /// Its folder `maps/`.
+    pub maps: Option<Node>,
     pub is_late: bool,
     pub is_named_outright: bool,
 }
@@ -83,6 +94,7 @@ impl<'a> EntryReader<'a> {
             is_late,
             is_named_outright,
         } = submission;
+        let maps = content.iter().flat_map(intake::maps_folders).next();
         let mut read = content
             .as_ref()
             .map_err(String::clone)
@@ -110,6 +122,7 @@ impl<'a> EntryReader<'a> {
             player: self.unless_secret(&used, player),
             used,
             unused,
+            maps,
             is_late,
             is_named_outright,
         }
@@ -151,6 +164,7 @@ impl<'a> EntryReader<'a> {
             player: self.unless_secret(&used, player),
             used,
             unused: Vec::new(),
+            maps: None,
             is_late: false,
             is_named_outright: true,
         })
@@ -178,7 +192,10 @@ impl<'a> EntryReader<'a> {
     }
 
     fn read_plugin(&self, node: &Node) -> Result<Plugin, String> {
-        intake::read_strategy(node).map_err(|error| error.relative_to(&node.path).to_string())
+        intake::read_strategy(node).map_err(|error| match is_maps_alone(node) {
+            true => MAPS_ALONE.to_owned(),
+            false => error.relative_to(&node.path).to_string(),
+        })
     }
 
     /// Refuses what would show the secret seed: a link to the contest file, which an error message
@@ -222,7 +239,8 @@ fn set_aside_unread(parts: &mut Vec<Node>, folder: &Node, plugin: &mut Plugin) -
         let is_module = part.script().is_some_and(|script| {
             script.language == plugin.language() && script.language != Language::Wasm
         });
-        let is_read = is_at_top && (is_module || plugin.files().any(|(path, _)| path == part.name));
+        let is_read = is_at_top && (is_module || plugin.files().any(|(path, _)| path == part.name))
+            || intake::is_maps_folder(part);
         if !is_read {
             unread.push(part.junk().map_or(Why::Unused, Why::Junk).of(&part.path));
         }

@@ -3,7 +3,7 @@
 mod dynalab;
 mod timing;
 
-pub use timing::map_check;
+pub use timing::{hunt, map_check, workshop};
 
 use super::format::GameKind;
 use crate::text;

@@ -8,6 +8,7 @@
 mod archive;
 mod data;
 mod junk;
+mod maps;
 mod node;
 pub mod python_class;
 mod script;
@@ -16,6 +17,7 @@ mod strategy;
 
 pub use data::is_text;
 pub use junk::Junk;
+pub use maps::{MAPS, is_maps_folder, map_files, maps_folders, stray_maps};
 pub use node::Node;
 pub use search::{count_candidates, is_metered_strategy_folder, is_strategy_folder, main_file};
 pub use strategy::{read_plugin, read_strategy};

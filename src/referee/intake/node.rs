@@ -105,6 +105,15 @@ impl Node {
         }
     }
 
+    /// The same folder, with only these of its children.
+    pub fn holding_only(&self, children: Vec<Self>) -> Self {
+        Self {
+            name: self.name.clone(),
+            path: self.path.clone(),
+            backing: Backing::Gathered(children),
+        }
+    }
+
     pub fn renamed(self, name: &str) -> Self {
         let name = name.to_owned();
         Self { name, ..self }
@@ -159,6 +168,13 @@ impl Node {
             (_, Some((stem, _))) if self.is_zip() => stem,
             _ => &self.name,
         }
+    }
+
+    /// Its name without any suffix that a map may have.
+    pub fn stem_of_map(&self) -> &str {
+        let json = self.name.to_ascii_lowercase().find(".json");
+        json.filter(|&start| start > 0)
+            .map_or(self.stem(), |start| &self.name[..start])
     }
 
     /// The rest of its path after `root`, spelled the same on every system.

@@ -3,6 +3,7 @@
 //! People keep modules and Python tools beside their strategies. So a script that defines an entry
 //! point goes before one that does not, and then any other language goes before Python.
 
+use super::maps::is_maps_folder;
 use super::node::{MAX_INNER_ZIP_BYTES, Node};
 use super::script::{MAIN_FILES, ScriptName};
 use crate::api::{Language, Plugin};
@@ -21,7 +22,7 @@ pub const MAX_MODULE_BYTES: u64 = 16 << 20;
 /// The functions by which a player of either game is known.
 pub const PLAYER_ENTRY_POINTS: &[&str] = &["step", "transform"];
 /// This also ends the search of a zip that holds itself.
-const MAX_INNER_ZIPS: usize = 16;
+pub const MAX_INNER_ZIPS: usize = 16;
 const MOST_CANDIDATES_SHOWN: usize = 8;
 
 const NOT_BUILT: &str = "there is no main.wasm yet: run the folder's build.sh";
@@ -79,6 +80,16 @@ pub fn is_strategy_folder(folder: &Node) -> bool {
     is_metered_strategy_folder(folder)
         || has_python_main && !has_metered_strategy(folder)
         || is_script_with_modules(folder)
+        || children.iter().any(is_maps_folder) && has_at_most_one_script(folder)
+}
+
+/// A script that lies deeper would be in another entry's folder.
+fn has_at_most_one_script(folder: &Node) -> bool {
+    candidates(folder, PLAYER_ENTRY_POINTS).is_ok_and(|found| match &found[..] {
+        [] => true,
+        [only] => only.script.path.parent() == Some(&folder.path),
+        _ => false,
+    })
 }
 
 /// Whether it has a main file in any language but Python, or the means to build one.
@@ -180,7 +191,7 @@ fn candidates_in(root: &Node, sought: Sought) -> Result<Vec<CandidateScript>, Er
             });
             continue;
         }
-        children.retain(|child| child.junk().is_none());
+        children.retain(|child| child.junk().is_none() && !is_maps_folder(child));
         files += children.len();
         for child in children {
             if child.is_zip() {

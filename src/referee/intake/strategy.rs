@@ -1,9 +1,9 @@
 //! Reading a strategy whole, so that a running plugin never touches the disk.
 
-use super::data;
 use super::node::Node;
 use super::script::ScriptName;
 use super::search::{self, CandidateScript, MAX_FILES, MAX_FOLDER_BYTES, MAX_MODULE_BYTES};
+use super::{data, maps};
 use crate::api::{Language, Plugin};
 use crate::error::Error;
 use crate::referee::files::MAX_SOURCE_BYTES;
@@ -53,20 +53,31 @@ pub fn read_plugin(node: &Node, entry_points: &[&str]) -> Result<Plugin, Error> 
         Some(folder) => folder,
         None => return alone(MAX_SOURCE_BYTES),
     };
-    let scripts = |reach| read_scripts(folder, main, reach);
-    let (origin, mut files) = if main.is_main() {
-        // A script among the junk may be required, and counts in the hash, unless the junk is
-        // too much to read.
-        let files = scripts(Reach::WithJunk).or_else(|_| scripts(Reach::WithoutJunk))?;
-        (folder.path.join(main_file), files)
-    } else {
-        (script.path.clone(), scripts(Reach::WithoutJunk)?)
+    let read = |folder: &Node| {
+        let scripts = |reach| read_scripts(folder, main, reach);
+        let (origin, mut files) = if main.is_main() {
+            // A script among the junk may be required, and counts in the hash, unless the junk is
+            // too much to read.
+            let files = scripts(Reach::WithJunk).or_else(|_| scripts(Reach::WithoutJunk))?;
+            (folder.path.join(main_file), files)
+        } else {
+            (script.path.clone(), scripts(Reach::WithoutJunk)?)
+        };
+        if main.language == Language::Python {
+            files.extend(data::of_python(folder)?);
+            return Ok(plugin_of(&origin, files));
+        }
+        data::with_data(plugin_of(&origin, files), folder)
     };
-    if main.language == Language::Python {
-        files.extend(data::of_python(folder)?);
-        return Ok(plugin_of(&origin, files));
+    let (maps, rest): (Vec<_>, _) = folder
+        .children()?
+        .into_iter()
+        .partition(maps::is_maps_folder);
+    let plugin = read(&folder.holding_only(rest))?;
+    if !maps.is_empty() && maps::is_named_by(&plugin) {
+        return read(folder);
     }
-    data::with_data(plugin_of(&origin, files), folder)
+    Ok(plugin)
 }
 
 fn not_a_strategy(path: &Path) -> Error {

@@ -3,6 +3,7 @@
 //! The pages' types, `web/common/answers.d.ts`, are made from these.
 
 mod editor;
+mod maps;
 mod public;
 mod staff;
 mod team;
@@ -10,6 +11,7 @@ mod team;
 mod typescript;
 
 pub use editor::*;
+pub use maps::*;
 pub use public::*;
 pub use staff::*;
 pub use team::*;

@@ -1,6 +1,6 @@
 //! What anyone may be told.
 
-use crate::contest::StandingsJson;
+use crate::contest::{MapLimits, StandingsJson};
 use crate::server::hours::Phase;
 use crate::server::register::Event;
 use crate::server::team::TeamId;
@@ -110,6 +110,8 @@ pub struct Limits {
     pub upload_bytes: usize,
     pub kept_bytes: u64,
     pub submissions_per_hour: u32,
+    /// There are none in a game without maps.
+    pub maps: Option<MapLimits>,
 }
 
 /// All that a team needs to sign in.

@@ -4,7 +4,7 @@ use super::public::Measure;
 use crate::api::Language;
 use crate::contest::Working;
 use crate::fault::FaultKind;
-use crate::server::team::{self, Check, LadderFigures, RoleFault, SubmissionId, TeamId};
+use crate::server::team::{self, Check, LadderFigures, MapNote, RoleFault, SubmissionId, TeamId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -49,6 +49,9 @@ pub struct SubmissionStatus {
     pub is_dropped: bool,
     pub fault: Option<RoleFault>,
     pub check: Option<Check>,
+    /// The maps that came with it.
+    #[serde(default)]
+    pub maps: Vec<MapNote>,
     pub figures: Option<LadderFigures>,
 }
 
@@ -76,6 +79,7 @@ impl SubmissionStatus {
             is_dropped: submission.kept_bytes.is_none(),
             fault: submission.fault().cloned(),
             check: submission.check.clone(),
+            maps: submission.maps.clone(),
             figures: submission.figures.clone(),
         }
     }

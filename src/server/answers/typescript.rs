@@ -65,6 +65,13 @@ fn the_pages_types_are_fresh() {
         Comparison,
         Workings,
     )>::visit_generics(&mut all);
+    <(
+        MapKit,
+        MapText,
+        MapNotes,
+        TeamMaps,
+        crate::contest::workshop::MapReport,
+    )>::visit_generics(&mut all);
     let mut text = HEADING.to_owned();
     for declaration in all.by_name.values() {
         let lines: Vec<_> = declaration.lines().map(str::trim_end).collect();

@@ -4,6 +4,7 @@
 mod contest_row;
 mod drafts;
 mod file;
+mod maps;
 mod reading;
 mod schema;
 mod writing;

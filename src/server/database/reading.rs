@@ -8,7 +8,7 @@ use crate::server::refusal::Refusal;
 use crate::server::register::Publicity;
 use crate::server::register::{Event, Register};
 use crate::server::results::Results;
-use crate::server::team::{Arrival, Submission, SubmissionId, Team, TeamId, TeamStatus};
+use crate::server::team::{Arrival, Submission, SubmissionId, Team, TeamId, TeamMap, TeamStatus};
 use crate::server::upload::Upload;
 use rusqlite::types::FromSqlError;
 use rusqlite::{Connection, OptionalExtension, Row};
@@ -68,6 +68,12 @@ impl Database {
                     true => team.submissions.push(submission),
                     false => team.earlier.push(submission),
                 }
+            }
+            let of_this_contest = "SELECT id, team, name, time_ms, is_from_submission, layout FROM maps \
+                WHERE contest = (SELECT number FROM contest) ORDER BY id";
+            for (team, map) in rows(connection, of_this_contest, read_map)? {
+                let team = register.teams.get_mut(&team);
+                team.ok_or(rusqlite::Error::QueryReturnedNoRows)?.maps.push(map);
             }
             Ok(register)
         })
@@ -147,6 +153,7 @@ fn read_team(row: &Row) -> rusqlite::Result<Team> {
         arrival: arrival.map(|(time_ms, address)| Arrival { time_ms, address }),
         submissions: Vec::new(),
         earlier: Vec::new(),
+        maps: Vec::new(),
         former_names: json_column(row, "former_names")?.unwrap_or_default(),
         joined: json_column(row, "joined")?.unwrap_or_default(),
     })
@@ -165,10 +172,22 @@ fn read_submission(row: &Row) -> rusqlite::Result<(TeamId, Submission)> {
         is_hidden: row.get("is_hidden")?,
         check: json_column(row, "checkup")?,
         figures: json_column(row, "figures")?,
+        maps: json_column(row, "maps")?.unwrap_or_default(),
         field: None,
         is_to_score_again: false,
     };
     Ok((row.get("team")?, submission))
+}
+
+fn read_map(row: &Row) -> rusqlite::Result<(TeamId, TeamMap)> {
+    let map = TeamMap {
+        id: row.get("id")?,
+        name: row.get("name")?,
+        time_ms: row.get("time_ms")?,
+        is_from_submission: row.get("is_from_submission")?,
+        layout: row.get("layout")?,
+    };
+    Ok((row.get("team")?, map))
 }
 
 pub(super) fn json_column<T: DeserializeOwned>(

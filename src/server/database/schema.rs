@@ -56,6 +56,12 @@ const STEPS: [&str; 2] = [
         names TEXT NOT NULL, files TEXT NOT NULL
     );
     CREATE INDEX drafts_by_team ON drafts (team);
+    ALTER TABLE submissions ADD maps TEXT;
+    CREATE TABLE maps (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, team INTEGER NOT NULL REFERENCES teams, contest INTEGER NOT NULL,
+        name TEXT NOT NULL, time_ms INTEGER NOT NULL, is_from_submission INTEGER NOT NULL, layout TEXT NOT NULL,
+        json TEXT NOT NULL
+    );
     CREATE TABLE past_contests (number INTEGER PRIMARY KEY, results TEXT NOT NULL);
     DELETE FROM boards WHERE name = 'live'
         AND board ->> 'revision' <= (SELECT board ->> 'revision' FROM boards WHERE name = 'public');

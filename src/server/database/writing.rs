@@ -128,7 +128,7 @@ impl Change<'_> {
         let hash = schema::hash_of_upload(content);
         self.execute(
             "INSERT INTO submissions (id, team, time_ms, file_name, request_key, is_hidden, hash, \
-             kept_bytes, contest) SELECT ?, ?, ?, ?, ?, ?, ?, ?, number FROM contest",
+             kept_bytes, maps, contest) SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, number FROM contest",
             params![
                 id,
                 team,
@@ -137,7 +137,8 @@ impl Change<'_> {
                 request_key,
                 is_hidden,
                 hash,
-                content.len() as u32
+                content.len() as u32,
+                json_of(&submission.maps)?
             ],
         )?;
         self.execute("INSERT INTO uploads VALUES (?, ?)", params![id, content])
@@ -157,13 +158,18 @@ impl Change<'_> {
         )
     }
 
-    /// Gives all a team's submissions and drafts to another, and deletes it. The heir's own draft
+    /// Gives all a team's submissions, maps and drafts to another, and deletes it. The heir's own draft
     /// stays the present one, if it has any.
     pub fn dissolve(&self, team: TeamId, heir: TeamId) -> Result<()> {
         self.execute(
             "UPDATE drafts SET revision = NULL WHERE team = ? \
              AND EXISTS (SELECT * FROM drafts WHERE team = ? AND revision IS NOT NULL)",
             [team, heir],
+        )?;
+        self.execute(
+            "UPDATE maps SET team = ?1, name = name || iif(lower(name) IN \
+             (SELECT lower(name) FROM maps WHERE team = ?1), '-' || id, '') WHERE team = ?2",
+            [heir, team],
         )?;
         self.execute("UPDATE drafts SET team = ? WHERE team = ?", [heir, team])?;
         self.execute(

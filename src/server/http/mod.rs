@@ -7,6 +7,8 @@ mod drafts;
 mod editor;
 mod files;
 mod listener;
+mod map_editor;
+mod maps;
 mod origin;
 mod playground;
 mod public;

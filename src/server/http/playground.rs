@@ -1,7 +1,7 @@
 //! The editor alone, for one person on their own machine, with every game under its default rules.
 
 use super::reply::{self, Reply};
-use super::{bodies, editor, origin};
+use super::{bodies, editor, map_editor, origin};
 use crate::contest::{Draft, GAMES, game_named};
 use crate::error::Error;
 use crate::referee::Pool;
@@ -14,6 +14,7 @@ use crate::server::team::HOUSE;
 use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::http::Uri;
+use axum::http::request::Parts;
 use std::sync::Arc;
 
 pub struct Playground {
@@ -33,6 +34,15 @@ impl Playground {
             grounds: GAMES.into_iter().map(ground).collect::<Result<_, _>>()?,
             pool,
         })
+    }
+
+    fn ground_with_maps(&self) -> Result<&Arc<PracticeGround>, Refusal> {
+        let has_maps =
+            |ground: &&Arc<PracticeGround>| ground.arena.rules.format.map_rules().is_some();
+        self.grounds
+            .iter()
+            .find(has_maps)
+            .ok_or_else(|| Refusal::not_found("game"))
     }
 
     fn ground(&self, game: Option<&str>) -> Result<Arc<PracticeGround>, Refusal> {
@@ -88,4 +98,18 @@ pub async fn practice(State(playground): State<Arc<Playground>>, body: Body) -> 
 
 pub async fn syntax(State(playground): State<Arc<Playground>>, body: Body) -> Reply {
     editor::syntax(&playground.pool, HOUSE, body).await
+}
+
+pub async fn map_kit(State(playground): State<Arc<Playground>>) -> Reply {
+    let ground = playground.ground_with_maps()?;
+    map_editor::kit(&ground.arena.rules, ground)
+}
+
+pub async fn map_work(
+    State(playground): State<Arc<Playground>>,
+    request: Parts,
+    body: Body,
+) -> Reply {
+    let rules = &playground.ground_with_maps()?.arena.rules;
+    map_editor::work(rules, &playground.pool, HOUSE, request, body).await
 }

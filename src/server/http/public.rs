@@ -4,6 +4,7 @@ use super::bodies::{self, JsonBody};
 use super::caller::{App, Caller};
 use super::reply::{self, Reply, blocking};
 use super::{files, origin, throttle};
+use crate::contest::MapRules;
 use crate::seed;
 use crate::server::answers::{
     self, Admission, Done, Front, Limits, Pass, PastContest, TeamLink, You,
@@ -81,6 +82,7 @@ pub async fn contest(State(app): State<App>, request: Parts) -> Reply {
             upload_bytes: MAX_UPLOAD_BYTES,
             kept_bytes: KEPT_BYTES,
             submissions_per_hour: live.ledger.policy.submissions_per_hour,
+            maps: contest.rules.format.map_rules().map(MapRules::limits),
         },
         events: register.public_events(),
         past: past.collect(),

@@ -4,7 +4,7 @@
 use super::caller::Gateway;
 use super::playground::{self, Playground};
 use super::reply::{self, Reply};
-use super::{drafts, files, public, staff, submissions, team, term};
+use super::{drafts, files, maps, public, staff, submissions, team, term};
 use crate::server::live::Live;
 use crate::server::problems::ProblemLog;
 use crate::server::refusal::Refusal;
@@ -40,6 +40,11 @@ pub fn for_contest(live: Live) -> Router {
         .route("/api/draft", get(drafts::read).post(drafts::save))
         .route("/api/drafts", get(drafts::versions))
         .route("/api/drafts/{id}", get(drafts::version))
+        .route("/api/map-kit", get(maps::kit))
+        .route("/api/map/{task}", post(maps::work))
+        .route("/api/maps", get(maps::list).post(maps::hand_in))
+        .route("/api/maps/{id}", get(maps::file))
+        .route("/api/maps/{id}/withdraw", post(maps::withdraw))
         .route("/api/team/news", get(drafts::news))
         .route("/api/team", get(team::overview))
         .route("/api/team/choice", post(team::choose))
@@ -84,6 +89,8 @@ pub fn for_playground(playground: Playground, problems: ProblemLog) -> Router {
         .route("/api/kit", get(playground::kit))
         .route("/api/practice", post(playground::practice))
         .route("/api/syntax", post(playground::syntax))
+        .route("/api/map-kit", get(playground::map_kit))
+        .route("/api/map/{task}", post(playground::map_work))
         .with_state(playground.into());
     let guarded = with_pages(router).layer(map_request(playground::guard));
     finished(guarded, problems)

@@ -8,6 +8,7 @@ use crate::contest::GameKind;
 use crate::seed;
 use crate::server::answers::{self, Accepted, Chosen, SubmissionStatus};
 use crate::server::ledger::Delivery;
+use crate::server::maps;
 use crate::server::practice::PracticeOrder;
 use crate::server::refusal::Refusal;
 use crate::server::register::{Event, Publicity};
@@ -83,7 +84,19 @@ pub async fn submit(
     let id = blocking(move || {
         let upload = Upload::of_files(files);
         let upload = upload.map_err(|error| Refusal::malformed(error.to_string()))?;
-        let id = app.live.ledger.submit(delivery, upload)?;
+        let live = &app.live;
+        if let Some(first) = live.ledger.check_may_submit(&delivery)? {
+            return Ok(first);
+        }
+        // The maps go first, so that a submission that has been stored has lost none.
+        let maps = maps::take_from_submission(
+            &live.ledger,
+            live.final_rules(),
+            &delivery,
+            &upload,
+            &mut live.worker_for(team),
+        )?;
+        let id = live.ledger.submit(delivery, upload, maps)?;
         app.live.checker.wake(team);
         Ok(id)
     });

@@ -38,7 +38,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let game = args.maze.game(person::plugin())?;
+    let game = args.maze.game(person::plugin(), Default::default())?;
     let scene = WalkScene {
         rules: game.rules,
         sides: [game.maze.width, game.maze.height],

@@ -109,7 +109,13 @@ impl Format for DynalabPlan {
         Arc::new(plan)
     }
 
-    fn for_ladder(&self, rounds: u32, maps: &[String], _: &Path) -> Result<Arc<dyn Format>, Error> {
+    fn for_ladder(
+        &self,
+        rounds: u32,
+        maps: &[String],
+        _: &Path,
+        _: bool,
+    ) -> Result<Arc<dyn Format>, Error> {
         if !maps.is_empty() {
             return Err(Error::new("Dynalab has no maps"));
         }

@@ -31,6 +31,15 @@ impl TimingDraft {
     /// Puts random maps in place of those that cannot be found, and gives the reason if it does.
     pub fn drop_missing_maps(&mut self) -> Option<Error> {
         self.settings.void.clear();
+        if self.settings.team_maps > 0
+            && self
+                .plan(Edition::NEWEST)
+                .is_ok_and(|plan| plan.map_count() == 0)
+        {
+            self.given.insert("random_maps", PathBuf::new());
+            self.settings.random_maps = DEFAULT_RANDOM_MAPS;
+            return Some(Error::new("the entries bring its maps"));
+        }
         let missing = maps::find(&self.settings.maps, self.given.get("maps")?).err()?;
         self.given.remove("maps");
         self.given.insert("random_maps", PathBuf::new());
@@ -40,24 +49,25 @@ impl TimingDraft {
 
     pub fn plan(&self, edition: Edition) -> Result<TimingPlan, Error> {
         let mut settings = self.settings.clone();
-        let speaks_of_random_maps = self.has_any(&["random_maps", "size", "random_max_frequency"]);
+        let takes_team_maps = settings.team_maps > 0;
+        if settings.team_max_frequency > 0 && !takes_team_maps {
+            return Err(Error::new("team_max_frequency is set, but team_maps is 0"));
+        }
+        let speaks_of_random_maps = self.has_any(&["random_maps", "random_max_frequency"])
+            || self.has_any(&["size"]) && !takes_team_maps;
         let (patterns, folder) = match self.given.get("maps") {
             Some(folder) => (settings.maps.clone(), folder.as_path()),
-            None if speaks_of_random_maps => (Vec::new(), Path::new("")),
+            None if speaks_of_random_maps || takes_team_maps => (Vec::new(), Path::new("")),
             None => (
                 builtin::MAPS.iter().map(|map| map.name.into()).collect(),
                 Path::new(""),
             ),
         };
-        if self.has_any(&["maps"]) && !speaks_of_random_maps {
+        if (self.has_any(&["maps"]) || takes_team_maps) && !speaks_of_random_maps {
             settings.random_maps = 0;
         }
         let (maps, files) = maps::read(&patterns, folder, edition)?;
-        let mut plan = TimingPlan {
-            maps,
-            settings,
-            files,
-        };
+        let mut plan = TimingPlan::new(settings, maps, files);
         self.name_void_maps(&mut plan);
         check_what_is_told(&plan)?;
         plan.check()?;
@@ -87,26 +97,28 @@ pub fn ladder_of(
     random_maps: u32,
     specs: &[String],
     folder: &Path,
+    shares_maps: bool,
 ) -> Result<TimingPlan, Error> {
     let (maps, files) = maps::read(specs, folder, Edition::NEWEST)?;
     for (map, file) in maps.iter().zip(&files) {
         // Everyone has the built-in maps, so a ladder gives nothing away by using one.
         let is_built_in = file.path.to_str().and_then(builtin::map).is_some();
-        if !is_built_in && final_plan.maps.iter().any(|secret| secret.hash == map.hash) {
-            let cause = "this is one of the final's maps, which the ladder would give away";
+        if !is_built_in
+            && !shares_maps
+            && final_plan.maps.iter().any(|secret| secret.hash == map.hash)
+        {
+            let cause = "this is one of the final's maps, which the ladder would give away; `share_maps = true` allows that";
             return Err(Error::in_file(&file.path, cause));
         }
     }
     let settings = TimingSettings {
         random_maps,
+        team_maps: 0,
+        team_max_frequency: 0,
         void: Vec::new(),
         ..final_plan.settings.clone()
     };
-    let plan = TimingPlan {
-        maps,
-        settings,
-        files,
-    };
+    let plan = TimingPlan::new(settings, maps, files);
     check_what_is_told(&plan)?;
     plan.check()?;
     Ok(plan)

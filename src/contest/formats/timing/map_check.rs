@@ -1,11 +1,14 @@
-//! Checking the maps that were handed in: their problems, their par, and how the built-in
+//! Checking the maps that were handed in: their problems, their par, and how
 //! walkers fare on them.
 
+use crate::api::Plugin;
+use crate::contest::statistics::{rounded, score_units};
 use crate::error::Error;
-use crate::referee::maps::{self, GivenMap};
+use crate::referee::maps::{self, GivenMap, ScriptOrders};
 use crate::referee::naming::natural_order;
 use crate::referee::{Pool, TimingGame, Worker, builtin, patterns};
-use crate::timing::{self, DoorSurvey, Maze, Outcome, Problems};
+use crate::sorting_score::{self, Solver};
+use crate::timing::{self, DoorSurvey, Maze, Outcome, Problems, Size};
 use serde::Serialize;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -20,7 +23,7 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub fn find(paths: &[PathBuf]) -> Result<Self, Error> {
+    pub fn find(paths: &[PathBuf], orders: &ScriptOrders) -> Result<Self, Error> {
         let mut is_one_map = paths.len() == 1;
         let mut sources = Vec::new();
         for path in paths {
@@ -33,7 +36,12 @@ impl Batch {
             for path in matched {
                 let source = GivenMap::find(&path)?;
                 is_one_map &= !is_glob && !source.is_collection();
-                sources.extend(source.each_map()?);
+                sources.extend(
+                    source
+                        .each_map()?
+                        .into_iter()
+                        .map(|map| map.ordered(orders)),
+                );
             }
         }
         let mut seen = HashSet::new();
@@ -52,7 +60,10 @@ pub struct MapCheck {
     /// An L that no door may pass, beside the map's own.
     pub max_frequency: Option<u32>,
     pub max_turns: u32,
-    /// The radii at which the built-in walkers play each valid map.
+    /// The size that each must have.
+    pub size: Option<Size>,
+    /// These play each valid map at each of the radii.
+    pub walkers: Vec<Plugin>,
     pub radii: Vec<u32>,
 }
 
@@ -82,17 +93,23 @@ pub struct ValidMap {
     /// The first map with the same doors, start and target, if that is another.
     pub duplicate_of: Option<String>,
     pub warnings: Vec<String>,
-    /// How the built-in walkers fared, by radius and then by walker.
+    /// How the walkers fared, by radius and then by walker.
     pub ratings: Vec<Rating>,
+    /// 1 less their mean score.
+    pub difficulty: Option<f64>,
+    /// The sorting score, for which the walkers are rated on the other maps that are checked.
+    pub score: Option<f64>,
 }
 
-/// How one built-in walker fared.
+/// How one walker fared.
 #[derive(Serialize)]
 pub struct Rating {
     pub walker: String,
     pub radius: u32,
     pub outcome: Outcome,
     pub turns: u32,
+    /// Par over turns, or 0 for not arriving.
+    pub score: f64,
 }
 
 impl MapCheck {
@@ -109,6 +126,10 @@ impl MapCheck {
         for (name, source) in &batch.maps {
             let status = match source.read() {
                 Err(error) => MapStatus::Unreadable(error),
+                Ok(maze) if let Some(size) = self.size.filter(|&size| size != maze.sides()) => {
+                    let cause = format!("it is {}, and --size asks for {size}", maze.sides());
+                    MapStatus::Unreadable(Error::in_file(source.path(), cause))
+                }
                 Ok(maze) => {
                     let problems: Problems = maze.problems(self.max_frequency).collect();
                     if problems.count > 0 {
@@ -127,7 +148,50 @@ impl MapCheck {
             });
             progress();
         }
+        self.score(&mut checked);
         Ok(checked)
+    }
+
+    fn score(&self, checked: &mut [CheckedMap]) {
+        let mut rated: Vec<_> = checked
+            .iter_mut()
+            .filter_map(|map| match &mut map.status {
+                MapStatus::Valid(valid) if !valid.ratings.is_empty() => Some(valid),
+                _ => None,
+            })
+            .collect();
+        let count = self.walkers.len();
+        let sums_of = |map: &ValidMap| -> Vec<f64> {
+            let sum = |walker| {
+                map.ratings
+                    .iter()
+                    .skip(walker)
+                    .step_by(count)
+                    .map(|rating| rating.score)
+                    .sum()
+            };
+            (0..count).map(sum).collect()
+        };
+        let sums: Vec<_> = rated.iter().map(|map| sums_of(map)).collect();
+        let totals: Vec<f64> = (0..count)
+            .map(|walker| sums.iter().map(|sums| sums[walker]).sum())
+            .collect();
+        for (map, here) in rated.iter_mut().zip(&sums) {
+            let of_game = |game: &[Rating]| {
+                let arrivers = (0..count).filter(|&walker| totals[walker] > 0.0);
+                let solver = |walker: usize| Solver {
+                    rating: totals[walker] - here[walker],
+                    result: score_units(game[walker].score).into(),
+                };
+                sorting_score::of_game(&arrivers.map(solver).collect::<Vec<_>>())
+            };
+            let score =
+                map.ratings.chunks(count).map(of_game).sum::<f64>() / self.radii.len() as f64;
+            map.score = (sums.len() > 1).then(|| rounded(score));
+            map.difficulty = Some(rounded(
+                1.0 - here.iter().sum::<f64>() / map.ratings.len() as f64,
+            ));
+        }
     }
 
     fn describe(
@@ -154,15 +218,17 @@ impl MapCheck {
                 .chain(timing::out_of_reach(par, self.max_turns))
                 .collect(),
             duplicate_of,
-            ratings: self.rate(&maze, pool)?,
+            ratings: self.rate(&maze, par, pool)?,
+            difficulty: None,
+            score: None,
         })
     }
 
-    /// Plays the built-in walkers. Each game is the one that
+    /// Plays the walkers. Each game is the one that
     /// `minos run WALKER --maze MAP -r RADIUS` plays.
-    fn rate(&self, maze: &Arc<Maze>, pool: &Pool) -> Result<Vec<Rating>, Error> {
+    fn rate(&self, maze: &Arc<Maze>, par: Option<u64>, pool: &Pool) -> Result<Vec<Rating>, Error> {
         let games = self.radii.iter().flat_map(|&radius| {
-            walkers().filter_map(builtin::plugin).map(move |walker| {
+            self.walkers.iter().cloned().map(move |walker| {
                 let mut game = TimingGame::new(maze.clone(), walker);
                 game.rules.radius = radius;
                 game.rules.max_turns = self.max_turns;
@@ -177,6 +243,10 @@ impl MapCheck {
                 radius: game.rules.radius,
                 outcome: record.outcome,
                 turns: record.turns(),
+                score: match (record.outcome, par) {
+                    (Outcome::Reached, Some(par)) => par as f64 / f64::from(record.turns()),
+                    _ => 0.0,
+                },
             })
         };
         pool.map_all(games, play, &|_| ())

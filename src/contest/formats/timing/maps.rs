@@ -24,6 +24,9 @@ pub struct MapId {
     /// committed name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stem: Option<String>,
+    /// The entry that brought it. Staff's own maps have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
 }
 
 impl MapId {
@@ -33,6 +36,29 @@ impl MapId {
             stem: None,
             ..self.clone()
         }
+    }
+}
+
+/// A map that an entry brought, and that does not play.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct LeftOutMap {
+    pub name: String,
+    pub author: String,
+    pub reason: String,
+    /// The hash of `maze`, which is kept to be drawn if it could be read and is not too large.
+    pub hash: Option<String>,
+    #[serde(skip)]
+    pub maze: Option<Arc<Maze>>,
+}
+
+impl LeftOutMap {
+    pub fn restore(&mut self, json: &[u8]) -> Result<(), Error> {
+        let is_true =
+            |maze: &Maze| maze.check_shape().is_ok() && Some(maze.layout_hash()) == self.hash;
+        let maze = serde_json::from_slice(json).ok().filter(is_true);
+        let untrue = || Error::new(format!("the map {} is not the contest's", self.name));
+        self.maze = Some(maze.ok_or_else(untrue)?.into());
+        Ok(())
     }
 }
 
@@ -121,6 +147,7 @@ pub fn read(
             hash: maze.layout_hash(),
             max_frequency: maze.max_frequency,
             stem: Some(map.stem()),
+            author: None,
         };
         maps.push((
             id,
@@ -158,7 +185,12 @@ fn as_committed(maps: &[MapId]) -> Vec<MapId> {
 
 /// The maps as a commitment holds them.
 pub fn committed(maps: &[MapId]) -> String {
-    frozen::list(as_committed(maps).iter().map(|map| {
+    let of_staff: Vec<_> = maps
+        .iter()
+        .filter(|map| map.author.is_none())
+        .cloned()
+        .collect();
+    frozen::list(as_committed(&of_staff).iter().map(|map| {
         frozen::object([
             ("name", frozen::text(&map.name)),
             ("hash", frozen::text(&map.hash)),

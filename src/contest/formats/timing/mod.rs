@@ -1,18 +1,22 @@
 //! The Timing maze as a contest: every entry walks every map, at every radius and every L.
 
 mod draft;
+pub mod hunt;
 pub mod map_check;
+mod map_scores;
 mod maps;
 mod plan;
 mod presentation;
 mod ranking;
 mod sparring;
+mod team_maps;
 mod walk;
+pub mod workshop;
 
 use crate::api::Language;
 use crate::catalog::Catalog;
 use crate::contest::edition::Edition;
-use crate::contest::format::{Format, FormatDraft, GameKind, RoleName, Stage};
+use crate::contest::format::{Format, FormatDraft, GameKind, MapRules, RoleName, Stage};
 use crate::contest::frozen;
 use crate::contest::measures::{Ranking, Sheet};
 use crate::contest::sparring::{Sparring, SparringOptions};
@@ -117,8 +121,15 @@ impl Format for TimingPlan {
         rounds: u32,
         maps: &[String],
         folder: &Path,
+        shares_maps: bool,
     ) -> Result<Arc<dyn Format>, Error> {
-        Ok(Arc::new(draft::ladder_of(self, rounds, maps, folder)?))
+        Ok(Arc::new(draft::ladder_of(
+            self,
+            rounds,
+            maps,
+            folder,
+            shares_maps,
+        )?))
     }
 
     fn stage(self: Arc<Self>, round: usize, seed: &str) -> Box<dyn Stage> {
@@ -149,6 +160,10 @@ impl Format for TimingPlan {
         ranking::rank(self, sheet)
     }
 
+    fn map_rules(&self) -> Option<&dyn MapRules> {
+        Some(self)
+    }
+
     fn is_void(&self, round: usize) -> bool {
         !self.counts(round)
     }
@@ -171,8 +186,11 @@ impl Format for TimingPlan {
     }
 
     fn attachments(&self) -> Result<Vec<Vec<u8>>, Error> {
-        let json = |map: &maps::MapFile| serde_json::to_vec(&map.maze).map_err(Error::new);
-        self.files.iter().map(json).collect()
+        let played = self.files.iter().map(|file| &file.maze);
+        let mazes = played.chain(self.left_out.iter().flat_map(|map| &map.maze));
+        mazes
+            .map(|maze| serde_json::to_vec(maze).map_err(Error::new))
+            .collect()
     }
 
     fn committed(&self) -> String {
@@ -186,13 +204,15 @@ impl Format for TimingPlan {
             max_frequency,
             max_turns,
             helpers,
+            team_maps,
+            team_max_frequency,
             void: _,
         } = &self.settings;
         let told = max_frequency.iter().map(|told| match told {
             Told::Number(number) => number.to_string(),
             word => frozen::text(word),
         });
-        frozen::object([
+        let always = [
             ("maps", maps::committed(&self.maps)),
             ("random_maps", random_maps.to_string()),
             ("size", frozen::text(size)),
@@ -201,7 +221,17 @@ impl Format for TimingPlan {
             ("max_frequency", frozen::list(told)),
             ("max_turns", max_turns.to_string()),
             ("helpers", helpers.to_string()),
-        ])
+        ];
+        let when_set = [
+            ("team_maps", team_maps),
+            ("team_max_frequency", team_max_frequency),
+        ];
+        let set = when_set.into_iter().filter(|(_, number)| **number > 0);
+        frozen::object(
+            always
+                .into_iter()
+                .chain(set.map(|(key, number)| (key, number.to_string()))),
+        )
     }
 
     fn round_label(&self, round: usize) -> String {

@@ -1,6 +1,6 @@
 //! The maps, radii and values of L that a contest is played at.
 
-use super::maps::{MapFile, MapId};
+use super::maps::{LeftOutMap, MapFile, MapId};
 use crate::contest::format::ReadAttachment;
 use crate::error::Error;
 use crate::setting::read::{switch, whole};
@@ -14,6 +14,7 @@ use std::str::FromStr;
 
 pub const DEFAULT_RANDOM_MAPS: u32 = 10;
 const MOST_RANDOM_MAPS: u32 = 1_000_000;
+const MOST_TEAM_MAPS: u32 = 20;
 
 /// The `[timing]` table. The lists of numbers are sorted.
 #[derive(Clone, Serialize, Deserialize)]
@@ -29,9 +30,19 @@ pub struct TimingSettings {
     pub max_frequency: Vec<Told>,
     pub max_turns: u32,
     pub helpers: bool,
+    /// How many maps each entry may bring.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub team_maps: u32,
+    /// The largest L that they may have, or 0 for any.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub team_max_frequency: u32,
     /// The names of the maps that are dropped from the standings.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub void: Vec<String>,
+}
+
+fn is_zero(number: &u32) -> bool {
+    *number == 0
 }
 
 impl Default for TimingSettings {
@@ -45,6 +56,8 @@ impl Default for TimingSettings {
             max_frequency: vec![Told::Map],
             max_turns: timing::Rules::DEFAULT_MAX_TURNS,
             helpers: true,
+            team_maps: 0,
+            team_max_frequency: 0,
             void: Vec::new(),
         }
     }
@@ -66,7 +79,7 @@ impl Settings for TimingSettings {
             size,
             Form::One("SIZE"),
             Size::from_str,
-            "The size of random maps [default: 100x100]"
+            "The size of random maps, and of the entries' own [default: 100x100]"
         ),
         setting!(list random_max_frequency, Form::List, |words| sorted_list(words, read_period),
             "The L that random maps are drawn with [default: 5]")
@@ -90,6 +103,20 @@ impl Settings for TimingSettings {
             switch,
             "Whether the helpers may be used"
         ),
+        setting!(
+            team_maps,
+            Form::One("N"),
+            |word| whole(word, 0, MOST_TEAM_MAPS),
+            "How many maps each entry may bring, in its folder maps/ [default: 0]"
+        )
+        .only_in_contests(),
+        setting!(
+            team_max_frequency,
+            Form::One("L"),
+            read_period,
+            "The largest L that those maps may have [default: any]"
+        )
+        .only_in_contests(),
         setting!(list void, Form::Repeated("MAP"), read_names,
             "A map to drop from the standings, which keeps the commitment; may be repeated")
         .only_in_contests(),
@@ -203,13 +230,32 @@ pub struct TimingPlan {
     /// The maps themselves, in the order of `maps`.
     #[serde(skip)]
     pub files: Vec<MapFile>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<LeftOutMap>,
+    /// Whether the entries' maps are still to be added.
+    #[serde(skip)]
+    pub awaits_team_maps: bool,
 }
 
 impl TimingPlan {
+    pub fn new(settings: TimingSettings, maps: Vec<MapId>, files: Vec<MapFile>) -> Self {
+        Self {
+            awaits_team_maps: settings.team_maps > 0,
+            maps,
+            settings,
+            files,
+            left_out: Vec::new(),
+        }
+    }
+
     pub fn restore(stored: &Value, attachment: ReadAttachment) -> Result<Self, Error> {
         let mut plan = Self::deserialize(stored).map_err(Error::new)?;
         for (index, id) in plan.maps.iter().enumerate() {
             plan.files.push(MapFile::restore(id, &attachment(index)?)?);
+        }
+        let drawable = plan.left_out.iter_mut().filter(|map| map.hash.is_some());
+        for (map, index) in drawable.zip(plan.maps.len()..) {
+            map.restore(&attachment(index)?)?;
         }
         plan.check()?;
         Ok(plan)
@@ -224,13 +270,35 @@ impl TimingPlan {
                 "radius, max_frequency or random_max_frequency is out of range",
             ));
         }
+        if self.awaits_team_maps {
+            // Only a name with a slash can be that of an entry's map.
+            let mut rest = self.clone();
+            rest.awaits_team_maps = false;
+            rest.settings.random_maps += 1;
+            rest.settings.void.retain(|name| !name.contains('/'));
+            return rest.check();
+        }
+        if self.map_count() == 0 && settings.team_maps > 0 {
+            let reasons: Vec<_> = self
+                .left_out
+                .iter()
+                .map(|map| format!("{}: {}", map.name, map.reason))
+                .collect();
+            return Err(Error::new(format!(
+                "there is nothing to play on, since no entry has a sound map in its folder maps/. {}",
+                reasons[..reasons.len().min(5)].join("; ")
+            )));
+        }
         if self.map_count() == 0 {
             return Err(Error::new(
                 "there is nothing to play on: give some `maps`, or `random_maps` above 0. A folder \
                  gives only its own .json files; `FOLDER/*` reaches those below",
             ));
         }
-        let names = || (0..self.map_count()).map(|round| self.map_name(round));
+        let names = || {
+            let played = (0..self.map_count()).map(|round| self.map_name(round));
+            played.chain(self.left_out.iter().map(|map| map.name.clone()))
+        };
         let is_unknown = |void: &&String| names().all(|name| name != **void);
         if let Some(unknown) = settings.void.iter().find(is_unknown) {
             let some: Vec<_> = names().take(100).collect();
@@ -272,6 +340,10 @@ impl TimingPlan {
                 number,
             } => format!("random/{max_frequency}/{number}"),
         }
+    }
+
+    pub fn author(&self, round: usize) -> Option<&str> {
+        self.maps.get(round)?.author.as_deref()
     }
 
     /// Whether a round counts in the standings.

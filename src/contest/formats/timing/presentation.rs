@@ -25,18 +25,18 @@ pub const CSV_HEADINGS: Columns<&[&str]> = Columns {
 
 impl Presentation for TimingPlan {
     fn shown_rules(&self, reader: Reader) -> Vec<(&'static str, String)> {
-        if reader == Reader::Staff {
-            let maps = self.maps.iter().map(|map| map.name.clone()).collect();
-            let settings = self.settings.clone();
-            return TimingSettings { maps, ..settings }.shown();
+        let of_staff = self.maps.iter().filter(|map| map.author.is_none());
+        let mut maps: Vec<_> = of_staff.map(|map| map.name.clone()).collect();
+        if reader == Reader::Entrant && !maps.is_empty() {
+            maps = vec![counted(maps.len(), "secret map")];
         }
-        let count = (!self.maps.is_empty()).then(|| counted(self.maps.len(), "secret map"));
-        let settings = TimingSettings {
-            maps: count.into_iter().collect(),
-            ..self.settings.clone()
-        };
-        let mut rules = settings.shown();
-        rules.retain(|(key, _)| *key != "void");
+        let settings = self.settings.clone();
+        let mut rules = TimingSettings { maps, ..settings }.shown();
+        rules.retain(|(key, value)| match *key {
+            "void" => reader == Reader::Staff,
+            "team_maps" | "team_max_frequency" => value != "0",
+            _ => true,
+        });
         rules
     }
 

@@ -1,5 +1,6 @@
 //! The mean of par over turns: overall, and by map, radius and L.
 
+use super::map_scores::Scores;
 use super::plan::{MapSource, TimingPlan};
 use crate::contest::edition::Edition;
 use crate::contest::measures::{Grid, Measure, Ranking, Sheet};
@@ -10,6 +11,22 @@ use std::collections::HashMap;
 const MOST_RANDOM_COLUMNS: usize = 40;
 
 pub fn rank(plan: &TimingPlan, sheet: &Sheet) -> Ranking {
+    if plan.settings.team_maps == 0 {
+        return rank_by_marks(plan, sheet);
+    }
+    let counted = Sheet {
+        names: sheet.names.clone(),
+        marks: &Scores::new(plan, sheet).counted_marks(),
+        ..*sheet
+    };
+    Ranking {
+        explanation: "The score is the mean of par over turns, with 0 for not arriving: 1 is perfect. A \
+            walker's game on its own map counts as its rivals' mean there, plus its usual margin over them.",
+        ..rank_by_marks(plan, &counted)
+    }
+}
+
+fn rank_by_marks(plan: &TimingPlan, sheet: &Sheet) -> Ranking {
     let rounds: Vec<_> = (0..plan.map_count())
         .filter(|&round| plan.counts(round))
         .collect();

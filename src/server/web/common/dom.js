@@ -129,3 +129,18 @@ export function download(name, text) {
   make('a', { href, download: name }).click();
   URL.revokeObjectURL(href);
 }
+
+/**
+ * @param {string} id It names a file input.
+ * @param {(files: File[]) => void} picked
+ */
+export function whenFilesArePicked(id, picked) {
+  /** @type {HTMLInputElement} */
+  const input = find(id);
+  input.onchange = () => {
+    const files = [...input.files ?? []];
+    // Otherwise the same file could not be picked twice running.
+    input.value = '';
+    if (files.length > 0) picked(files);
+  };
+}

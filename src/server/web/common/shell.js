@@ -32,8 +32,8 @@ export async function openShell(title) {
   adopt(await getPatiently('contest'));
   document.title = contest.playground ? 'Minos playground' : `${title} · ${contest.name}`;
   setText(find('contest-name'), contest.playground ? 'Minos playground' : contest.name);
+  showLinks();
   if (!contest.playground) {
-    showLinks();
     watchContest(showClock);
     setInterval(showClock, CLOCK_TICK_MS);
   }
@@ -53,7 +53,7 @@ export function watchContest(watcher) {
 export async function refreshContest() {
   adopt(await get('contest'));
   for (const watcher of watchers) watcher(contest);
-  if (!contest.playground) showLinks();
+  showLinks();
 }
 
 /** @param {Contest} latest */
@@ -125,9 +125,11 @@ function showLinks() {
     href: page === 'front' ? './' : page,
     ariaCurrent: page === document.body.dataset.page ? 'page' : null,
   }, title);
+  if (contest.playground) return fill(nav, link('editor', 'Editor'), link('maps', 'Maps'));
   fill(nav,
     link('front', 'Contest'),
     role === 'team' && link('editor', 'Editor'),
+    contest.you && contest.limits.maps && link('maps', 'Maps'),
     role === 'team' && link('team', 'My team'),
     link('board', 'Board'),
     role === 'staff' && link('staff', 'Staff'));

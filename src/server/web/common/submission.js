@@ -5,7 +5,7 @@ import { distinctFaults, faultCard } from './faults.js';
 import { counted, figure, ordinal, sentence, signed } from './words.js';
 
 /**
- * @import { Measure, Submission } from './answers.js'
+ * @import { MapNote, Measure, Submission } from './answers.js'
  * @import { GoTo } from './faults.js'
  */
 
@@ -83,7 +83,14 @@ export function findings(submission, goTo) {
   return [
     faults > 0 && make('p', 'note warning',
       `It passed the check, but faulted in ${counted(faults, 'ladder game')}. Its games, on My team, show where.`),
+    ...mapNotes(submission.maps),
     ...faultsOf(submission).map((fault) => faultCard(fault, goTo)),
     ...(submission.check?.warnings ?? []).map((warning) => make('p', 'note warning', sentence(warning))),
   ];
+}
+
+/** @param {MapNote[]} notes */
+export function mapNotes(notes) {
+  return notes.map(({ name, reason }) => make('p', reason ? 'note bad' : 'note good',
+    'The map ', make('b', {}, name), sentence(reason ? ` is left out: ${reason}` : ' is handed in')));
 }

@@ -2,7 +2,7 @@
 
 import { languageOf } from '../code/area.js';
 import { askFor, askWhether, openDialog } from '../common/dialogs.js';
-import { download, find, make } from '../common/dom.js';
+import { download, find, make, whenFilesArePicked } from '../common/dom.js';
 import { goBackTo } from './history.js';
 import { hideNotice, showNotice } from './notices.js';
 
@@ -43,21 +43,6 @@ export function bindFileMenu(workspace) {
     }
   };
   whenFilesArePicked('opened-files', (files) => openPicked(workspace, files));
-}
-
-/**
- * @param {string} id It names a file input.
- * @param {(files: File[]) => void} picked
- */
-export function whenFilesArePicked(id, picked) {
-  /** @type {HTMLInputElement} */
-  const input = find(id);
-  input.onchange = () => {
-    const files = [...input.files ?? []];
-    // Otherwise the same file could not be picked twice running.
-    input.value = '';
-    if (files.length > 0) picked(files);
-  };
 }
 
 /**

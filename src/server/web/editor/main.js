@@ -11,7 +11,7 @@ import { bindCompare } from './compare.js';
 import { bindFileMenu } from './file-menu.js';
 import { goBackTo, showHistory } from './history.js';
 import { hideNotice, showNotice } from './notices.js';
-import { bindPractice, playPinned, showPractice } from './practice.js';
+import { bindPractice, offerTeamMaps, playPinned, showPractice } from './practice.js';
 import { showReference } from './reference.js';
 import { Saver, saySaved } from './saving.js';
 import { bindSubmit, hearOfSubmissions } from './submit.js';
@@ -74,6 +74,7 @@ function openForTeam(workspace, draft) {
   find('history').onclick = () => orSayWhyNot(() => showSubmission(undefined));
   bindCompare(workspace, contest.roles);
   bindSubmit(workspace);
+  if (contest.limits.maps?.count) orSayWhyNot(offerTeamMaps);
   poll(async () => {
     if (isSignedOut()) return;
     /** @type {TeamNews} */

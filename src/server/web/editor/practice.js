@@ -2,19 +2,19 @@
 
 import { fill, find, make } from '../common/dom.js';
 import { distinctFaults, faultCard, logView } from '../common/faults.js';
+import { bindPanes } from '../common/panes.js';
 import { replayFrame } from '../common/replay.js';
-import { post, reasonFor } from '../common/server.js';
+import { get, post, reasonFor } from '../common/server.js';
 import { recall, remember } from '../common/storage.js';
 import { capitalised, sentence } from '../common/words.js';
 
 /**
- * @import { Kit, PracticeGame, SourceFile, Trial } from '../common/answers.js'
+ * @import { Kit, PracticeGame, SourceFile, TeamMaps, Trial } from '../common/answers.js'
  * @import { Workspace } from './workspace.js'
  * @typedef {{title: string, path: string, trial?: Trial, choices?: Record<string, string>}} PinnedGame
  *   One game that Run plays in place of those that the toolbar offers.
  */
 
-const PANES = ['game', 'reference', 'rules'];
 /** A game may take 30 s, after its wait for a worker. */
 const PATIENCE_MS = 120_000;
 const KEPT = 'last game';
@@ -26,6 +26,10 @@ let workspace;
 let pinned = null;
 let running = new AbortController();
 
+const showPane = bindPanes(['game', 'reference', 'rules'], (shown) => {
+  find('enlarge').hidden = shown !== 'game' || !document.fullscreenEnabled || !document.querySelector('.replay');
+});
+
 /** @param {Workspace} theWorkspace */
 export function bindPractice(theWorkspace) {
   workspace = theWorkspace;
@@ -35,7 +39,6 @@ export function bindPractice(theWorkspace) {
     event.preventDefault();
     run();
   });
-  for (const name of PANES) find(`show-${name}`).onclick = () => showPane(name);
   find('enlarge').onclick = () => find('game-pane').requestFullscreen();
   find('choices').onchange = () => remember(`choices ${game}`, currentChoices());
 }
@@ -65,6 +68,16 @@ export function showPractice(chosenGame, choices, canSubmit) {
   showPane('reference');
 }
 
+/** Offers the maps that have been handed in, as far as the team may see them. */
+export async function offerTeamMaps() {
+  /** @type {TeamMaps} */
+  const { maps } = await get('maps');
+  if (maps.length === 0) return;
+  const options = maps.map(({ id, name, author }) => make('option', { value: `${id}` }, `${author}/${name}`));
+  find('choices').prepend(make('label', {}, 'Team map ',
+    make('select', { id: 'team-map' }, make('option', { value: '' }, 'None'), ...options)));
+}
+
 function seedField() {
   return /** @type {HTMLInputElement} */ (find('seed'));
 }
@@ -92,16 +105,8 @@ function pin(chosen) {
 }
 
 function currentChoices() {
-  return Object.fromEntries([...find('choices').querySelectorAll('select')].map(({ name, value }) => [name, value]));
-}
-
-/** @param {string} shown */
-function showPane(shown) {
-  for (const name of PANES) {
-    find(`show-${name}`).ariaPressed = String(name === shown);
-    find(`${name}-pane`).inert = name !== shown;
-  }
-  find('enlarge').hidden = shown !== 'game' || !document.fullscreenEnabled || !document.querySelector('.replay');
+  return Object.fromEntries([...find('choices').querySelectorAll('select')].filter(({ name }) => name)
+    .map(({ name, value }) => [name, value]));
 }
 
 /**
@@ -115,9 +120,11 @@ async function run(submission) {
   fill(find('result'), make('p', {}, make('span', 'badge busy', 'Playing a practice game')));
   const files = submission ? [] : structuredClone(workspace.files);
   const order = { game, files, submission, choices: pinned?.choices ?? currentChoices(), trial: pinned?.trial };
+  const mapId = !pinned && /** @type {HTMLSelectElement | null} */ (find('team-map'))?.value;
   try {
+    const map = mapId ? JSON.stringify(await get(`maps/${mapId}`)) : undefined;
     /** @type {PracticeGame} */
-    const played = await post(pinned?.path ?? 'practice', { ...order, seed: seed() }, thisRun.signal);
+    const played = await post(pinned?.path ?? 'practice', { ...order, map, seed: seed() }, thisRun.signal);
     if (submission) played.summary = `Your entry played this. ${played.summary}`;
     showGame(played, files);
     const last = { owner: workspace.name, seed: seed(), pinned, played, files };

@@ -1,13 +1,12 @@
 // Submit and Upload, and the receipt that follows a submission through its check and the ladder.
 
 import { askWhether } from '../common/dialogs.js';
-import { fill, find, make, showOne } from '../common/dom.js';
+import { fill, find, make, showOne, whenFilesArePicked } from '../common/dom.js';
 import { get, poll, post, reasonFor, upload } from '../common/server.js';
 import { takesSubmissions, watchContest } from '../common/shell.js';
 import { recall, remember } from '../common/storage.js';
 import { faultsOf, figureList, findings, isSettled, stateBadge } from '../common/submission.js';
 import { fileSize, moment, ordinal } from '../common/words.js';
-import { whenFilesArePicked } from './file-menu.js';
 import { hideNotice, showNotice } from './notices.js';
 import { areSame } from './workspace.js';
 

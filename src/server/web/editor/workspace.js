@@ -1,9 +1,9 @@
 // The draft as this browser has it: its files, their tabs, and the faults marked in them.
 
 import { codeArea, languageOf } from '../code/area.js';
+import { explainAtCaret, knownTopics } from '../code/topics.js';
 import { fill, find, make, showRows } from '../common/dom.js';
 import { recall, remember, storageKey } from '../common/storage.js';
-import { explainAtCaret, knownTopics } from './reference.js';
 
 /**
  * @import { Kit, SourceFile } from '../common/answers.js'

@@ -20,6 +20,7 @@ function showHours({ opens_ms: opens, freezes_ms: freezes, closes_ms: closes, li
     ...freezes === null ? [] : [['Board freezes', time(freezes)]],
     ['Closes', closes === null ? 'When staff close it' : time(closes)],
     ['Submissions', `${limits.submissions_per_hour} an hour`],
+    ...limits.maps?.count ? [['Maps', `${limits.maps.count} each, ${limits.maps.width}×${limits.maps.height}`]] : [],
     ['Largest upload', fileSize(limits.upload_bytes)],
   ];
   showOne(find('hours'), facts, factList);
