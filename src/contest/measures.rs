@@ -1,7 +1,6 @@
 //! What a format is given to rank a contest, and what it gives back.
 
 use super::edition::Edition;
-use super::manifest::Manifest;
 use super::numbering::Numbering;
 use super::statistics::{Better, Figure};
 use super::summary::Ending;
@@ -20,23 +19,7 @@ pub struct Sheet<'a> {
     pub unmet: &'a [Vec<usize>],
 }
 
-impl<'a> Sheet<'a> {
-    pub fn new(
-        manifest: &'a Manifest,
-        numbering: Numbering,
-        marks: &'a [Mark],
-        unmet: &'a [Vec<usize>],
-    ) -> Self {
-        let names = manifest.entries.iter().map(|entry| entry.name.as_str());
-        Self {
-            edition: manifest.edition,
-            numbering,
-            names: names.collect(),
-            marks,
-            unmet,
-        }
-    }
-
+impl Sheet<'_> {
     pub fn have_met(&self, one: usize, other: usize) -> bool {
         one != other && self.unmet[one].binary_search(&other).is_err()
     }

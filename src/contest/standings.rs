@@ -3,8 +3,10 @@
 use super::edition::Edition;
 use super::entries::MAPS_ALONE;
 use super::format::GameKind;
+use super::manifest::Manifest;
 use super::map_lines::MapLine;
 use super::measures::{Grid, Mark, Measure, Ranking, Sheet, Working};
+use super::numbering::Numbering;
 use super::schedule::{Contest, Fixture};
 use super::statistics::{self, Figure};
 use super::store::Store;
@@ -139,7 +141,7 @@ impl Standings {
                 }
             }
         }
-        let sheet = Sheet::new(&contest.manifest, contest.numbering, &marks, &unmet);
+        let sheet = sheet_of(&contest.manifest, contest.numbering, &marks, &unmet);
         let ranking = format.rank(&sheet);
         let maps = format.map_rules().map(|rules| rules.rank_maps(&sheet));
         let lines = ranked_lines(contest, &ranking.measures[0], tallies);
@@ -155,7 +157,7 @@ impl Standings {
     }
 
     pub fn workings(&self, contest: &Contest, entry: usize) -> Vec<Working> {
-        let sheet = Sheet::new(
+        let sheet = sheet_of(
             &contest.manifest,
             contest.numbering,
             &self.marks,
@@ -298,5 +300,21 @@ pub fn describe_fault(fault: &Fault) -> String {
         (Some(file), Some(line)) => format!("{file}, line {line}: {message}"),
         (None, Some(line)) => format!("line {line}: {message}"),
         (_, None) => message,
+    }
+}
+
+fn sheet_of<'a>(
+    manifest: &'a Manifest,
+    numbering: Numbering,
+    marks: &'a [Mark],
+    unmet: &'a [Vec<usize>],
+) -> Sheet<'a> {
+    let names = manifest.entries.iter().map(|entry| entry.name.as_str());
+    Sheet {
+        edition: manifest.edition,
+        numbering,
+        names: names.collect(),
+        marks,
+        unmet,
     }
 }

@@ -150,7 +150,7 @@ test('Ctrl+Enter runs from inside the replay, and another game starts with a cle
   const page = await openPlayground(t);
   await setCode(page, 'function step() error("stop") end');
   await press(page, 'Run');
-  await (await viewerIn(page)).locator('h1').click();
+  await (await viewerIn(page)).locator('#board').click();
   await Promise.all([page.waitForResponse('**/api/practice'), page.keyboard.press('Control+Enter')]);
   await page.selectOption('#game', 'dynalab');
   await says(page, '#game-pane', /Press Run/);

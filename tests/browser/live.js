@@ -33,11 +33,11 @@ let contests = 0;
 
 /** Serves a tiny contest until the test ends. `live` holds more lines of its `[live]` table. */
 export function serveContest(t, game, options = {}) {
-  const { name = 'Test cup', live = '', joining = `join_code = "${JOIN_CODE}"`, maxTurns = 300 } = options;
+  const { name = 'Test cup', live = '', joining = `join_code = "${JOIN_CODE}"`, keys = 'max_turns = 300' } = options;
   const file = write(`contest-${++contests}.toml`, `name = ${JSON.stringify(name)}
     game = "${game}"
     seed = "${SEED}"
-    ${TINY_GAMES[game].replace('max_turns = 300', `max_turns = ${maxTurns}`)}
+    ${TINY_GAMES[game].replace('max_turns = 300', keys)}
     [live]
     practice_rounds = 2
     ${joining}

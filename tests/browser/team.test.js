@@ -141,7 +141,7 @@ test('Compare leads to the worst regression, and a ladder game is tried with the
 });
 
 test('an entry that faults on the ladder is not shown as all well', async (t) => {
-  const page = await openEditor(t, { maxTurns: 1200 });
+  const page = await openEditor(t, { keys: 'max_turns = 1200' });
   await setCode(page, 'function step() assert(turn() < 1100) return WAIT end');
   await press(page, 'Submit');
   await says(page, '#receipt', /Ranked, with faults[^]*faulted in 2 ladder games/);

@@ -12,6 +12,7 @@ mod files;
 mod forgeries;
 mod guards;
 mod harness;
+mod hunts;
 #[cfg(unix)]
 mod interruptions;
 mod library;
@@ -32,4 +33,5 @@ mod site;
 mod slow;
 mod slurm;
 mod standings;
+mod team_maps;
 mod term;

@@ -16,6 +16,7 @@ mod hours;
 mod ladder;
 mod limits;
 mod losses;
+mod maps;
 mod playground;
 mod python;
 mod restarts;

@@ -7,6 +7,7 @@ mod bad_input;
 mod champion;
 mod course;
 mod course_flags;
+mod designing;
 mod map_check;
 mod maps;
 mod rules;

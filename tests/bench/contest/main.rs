@@ -4,6 +4,7 @@
 
 #[path = "../cost.rs"]
 mod cost;
+mod hunt;
 mod sliced;
 #[path = "../../support/mod.rs"]
 mod support;
@@ -271,12 +272,14 @@ fn main() -> ExitCode {
         .skip(1)
         .find(|argument| !argument.starts_with('-'))
         .unwrap_or_default();
-    let parts: [(&str, fn()); 5] = [
+    let parts: [(&str, fn()); 7] = [
         ("workers", workers),
         ("overhead", overhead),
         ("site", site),
         ("scale", scale),
         ("entries", entries),
+        ("hunt for hard maps", hunt::hard_maps),
+        ("hunt for planted faults", hunt::planted_faults),
     ];
     for (name, run) in parts.into_iter().filter(|(name, _)| name.contains(&word)) {
         println!("\n{name}");

@@ -52,7 +52,7 @@ export type Draft = { revision: number, files: Array<SourceFile>,
 /**
  * There is none at revision 0.
  */
-version: DraftVersion | null, };
+saved: DraftVersion | null, };
 
 export type DraftSaved = { revision: number, };
 
@@ -186,6 +186,12 @@ name: string, rank: number | null,
  */
 reason: string | null, figures: { [key in string]: number }, games: number, faults: number, submission: number | null, submitted_ms: number | null, };
 
+export type HandedInMap = { id: number, name: string, author: string, is_own: boolean, time_ms: number,
+/**
+ * Why one of the team's own would now be left out, as after an amendment.
+ */
+objection: string | null, };
+
 export type History = { phase: Phase, series: Array<Series>, };
 
 export type Hold = { entry: string,
@@ -212,7 +218,11 @@ export type LadderGames = { games: Array<LadderGame>, };
 
 export type Language = "lua" | "rhai" | "wasm" | "human" | "python";
 
-export type Limits = { upload_bytes: number, kept_bytes: number, submissions_per_hour: number, };
+export type Limits = { upload_bytes: number, kept_bytes: number, submissions_per_hour: number,
+/**
+ * There are none in a game without maps.
+ */
+maps: MapLimits | null, };
 
 export type Local = {
 /**
@@ -227,6 +237,40 @@ value: string, };
 export type LogLine = { role: string, turn: number, text: string, };
 
 export type Lookalikes = { teams: Array<string>, reason: string, };
+
+export type MapKit = { limits: MapLimits,
+/**
+ * The built-ins that can be watched on a map, and at which settings.
+ */
+players: Array<string>, choices: Array<DropDown>,
+/**
+ * A map script, and what it may call.
+ */
+starter: string, reference: Reference, };
+
+export type MapLimits = {
+/**
+ * How many it may bring, which may be none.
+ */
+count: number, width: number, height: number, max_frequency: number | null, max_turns: number, };
+
+export type MapNote = { name: string,
+/**
+ * Why it was not taken.
+ */
+reason: string | null, };
+
+export type MapNotes = { maps: Array<MapNote>, };
+
+export type MapProblem = { message: string, cell: [number, number], };
+
+export type MapReport = { problems: Array<MapProblem>,
+/**
+ * How many there are, listed or not.
+ */
+problem_count: number, sealed_cells: Array<[number, number]>, par: number | null, route: Array<[number, number]>, };
+
+export type MapText = { map: string, };
 
 export type Measure = { key: string, title: string, meaning: string,
 /**
@@ -376,7 +420,11 @@ is_superseded: boolean,
 /**
  * Whether its files were dropped, to make room for newer ones.
  */
-is_dropped: boolean, fault: RoleFault | null, check: Check | null, figures: { [key in string]: number } | null, };
+is_dropped: boolean, fault: RoleFault | null, check: Check | null,
+/**
+ * The maps that came with it.
+ */
+maps: Array<MapNote>, figures: { [key in string]: number } | null, };
 
 export type SubmissionState = "queued" | "playing" | "ranked" | "rejected";
 
@@ -396,7 +444,11 @@ is_superseded: boolean,
 /**
  * Whether its files were dropped, to make room for newer ones.
  */
-is_dropped: boolean, fault: RoleFault | null, check: Check | null, figures: { [key in string]: number } | null, };
+is_dropped: boolean, fault: RoleFault | null, check: Check | null,
+/**
+ * The maps that came with it.
+ */
+maps: Array<MapNote>, figures: { [key in string]: number } | null, };
 
 export type Syntax = {
 /**
@@ -445,6 +497,12 @@ export type TeamLink = { name: string, token: string,
 link: string, };
 
 export type TeamLinks = { links: Array<TeamLink>, };
+
+export type TeamMaps = {
+/**
+ * The team's own come first, and then any of others' that it may see.
+ */
+maps: Array<HandedInMap>, are_shared: boolean, };
 
 export type TeamNews = { revision: number,
 /**

@@ -21,8 +21,6 @@ import { areSame } from './workspace.js';
  */
 
 const RECEIPT_POLL_MS = 1000;
-/** A second click this soon is part of a double one. */
-const DOUBLE_CLICK_MS = 700;
 const KEPT = 'last submission';
 
 /** @type {Contest} */
@@ -38,7 +36,8 @@ let isSending = false;
 /** @param {Workspace} theWorkspace */
 export function bindSubmit(theWorkspace) {
   workspace = theWorkspace;
-  find('submit').onclick = () => {
+  find('submit').onclick = ({ detail: clicks }) => {
+    if (clicks > 1) return; // The rest of a double click.
     const draft = structuredClone(workspace.files);
     send(draft.map(({ name, text }) => new File([text], name)), draft);
   };
@@ -85,7 +84,6 @@ function refuse(reason) {
 async function send(files, draft) {
   if (isSending) return;
   isSending = true;
-  const settling = new Promise((resolve) => setTimeout(resolve, DOUBLE_CLICK_MS));
   find('submit').ariaDisabled = 'true';
   try {
     const entry = known?.entry ?? null;
@@ -108,7 +106,6 @@ async function send(files, draft) {
   } catch (error) {
     refuse(reasonFor(error));
   } finally {
-    await settling;
     isSending = false;
     find('submit').ariaDisabled = null;
   }
