@@ -130,6 +130,18 @@ impl Serialize for Frame {
 }
 
 impl Fault {
+    /// The message of [`Self::given_up`], when there is no other reason.
+    pub(crate) const GAVE_UP: &str = "the player gave up";
+
+    /// How a stepped game that was left unfinished is recorded. The rules know no resignation.
+    pub(crate) fn given_up(player: &str, turn: u32, message: &str) -> Self {
+        Self {
+            plugin: player.to_owned(),
+            turn,
+            ..*Self::error(message)
+        }
+    }
+
     /// The most frames that a fault keeps.
     pub(crate) const MAX_FRAMES: usize = 12;
 

@@ -17,6 +17,8 @@
 //! # Ok::<(), minos::Error>(())
 //! ```
 //!
+//! To make the moves in your own code, step a [`Walk`] or an [`Escape`].
+//!
 //! A contest is played as `minos tournament` plays it, by workers that are further processes
 //! of your program:
 //!
@@ -79,7 +81,7 @@ mod timing;
 
 mod viewer;
 
-pub use api::{Drawing, Journal, Language, LogLine, Plugin, Shape};
+pub use api::{Drawing, Journal, Language, LogLine, Plugin, Shape, Window};
 pub use contest::Contest;
 pub use dynalab::{
     Outcome as LabyrinthOutcome, Record as LabyrinthRecord, Rules as DynalabRules, Standing,
@@ -88,11 +90,14 @@ pub use dynalab::{
 pub use error::Error;
 pub use fault::{Fault, FaultKind, Frame, Local};
 pub use fuel::{Amount, Budgets};
-pub use referee::{Duel, Player, Pool, TimingGame, serve_if_worker};
+pub use referee::{Duel, Escape, EscapeGame, Player, Pool, TimingGame, serve_if_worker};
 pub use replay::{DuelReplay, ENGINE_VERSION, LabyrinthReplay, Replay, TimingReplay};
 pub use runtime::CountingAllocator;
 pub use site::ContestStanding;
-pub use timing::{Maze, Outcome as TimingOutcome, Record as TimingRecord, Rules as TimingRules};
+pub use timing::{
+    Direction, DoorState, Maze, Outcome as TimingOutcome, Record as TimingRecord,
+    Rules as TimingRules, View, Walk,
+};
 
 /// The `minos` binary's entry point. Not part of the library's interface.
 #[cfg(feature = "cli")]

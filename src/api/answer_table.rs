@@ -3,16 +3,21 @@
 /// A cell has an answer for each of its sides.
 pub const ANSWERS_PER_CELL: usize = 4;
 
-/// A rectangle of cells.
-#[derive(Clone, Copy, Default)]
+/// A rectangle of cells, as offsets from the walker.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Window {
+    /// The dx of its first column.
     pub left: i32,
+    /// The dy of its first row.
     pub top: i32,
+    /// How many columns it has.
     pub width: i32,
+    /// How many rows it has.
     pub height: i32,
 }
 
 impl Window {
+    /// How many doors it has: four for each cell.
     pub fn side_count(&self) -> usize {
         (self.width * self.height) as usize * ANSWERS_PER_CELL
     }

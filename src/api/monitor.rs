@@ -45,6 +45,11 @@ pub trait Monitor {
         None
     }
 
+    /// Puts a question to whoever is stepping the game. There is no answer if they have gone.
+    fn ask_player(&self, _question: &[u8]) -> Option<Vec<u8>> {
+        None
+    }
+
     /// Takes an instance that has made its last call. Freeing one can overflow the stack,
     /// outside any call.
     fn discard(&self, _instance: Box<dyn Any>) {}

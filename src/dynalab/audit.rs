@@ -1,7 +1,7 @@
 //! Checks a labyrinth's record against the rules, with no plugin.
 
-use super::game::Record;
 use super::labyrinth::{Labyrinth, Outcome, Turn};
+use super::record::Record;
 use super::rules::{Grant, Rules};
 use crate::account::Account;
 use crate::fuel::Budgets;

@@ -64,6 +64,16 @@ pub struct Turn {
 }
 
 impl Turn {
+    /// The turn without what only its keeper knows.
+    pub(crate) fn as_runner_sees_it(&self) -> Self {
+        Self {
+            refused: 0,
+            keeper_fuel: 0,
+            keeper_idle: false,
+            ..self.clone()
+        }
+    }
+
     /// Makes its changes to a grid. A record that has not been verified may name cells
     /// that do not exist.
     pub(super) fn change(&self, walls: &mut [bool]) {

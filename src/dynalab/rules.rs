@@ -314,6 +314,18 @@ impl Rules {
         self.keeper_may.contains(&grant)
     }
 
+    /// Refuses a route that no runner could commit.
+    pub(crate) fn check_route(&self, route: &[u8]) -> Result<(), Error> {
+        let (longest, directions) = (self.longest_route(), 2 * self.dimensions);
+        if route.len() > longest || route.iter().any(|&code| u32::from(code) >= directions) {
+            return Err(Error::new(format!(
+                "a route is at most {longest} directions, each from 0 to {}",
+                directions - 1
+            )));
+        }
+        Ok(())
+    }
+
     /// The most directions that a route holds.
     pub(crate) fn longest_route(&self) -> usize {
         self.stride

@@ -102,6 +102,8 @@ pub enum WorkerMessage {
     /// A request about a Python process follows. The parent answers with a frame that
     /// holds the reply.
     AsksAboutPython,
+    /// A question for whoever steps the game follows. The parent answers with a frame.
+    AsksPlayer,
     Print {
         turn: u32,
         text: String,

@@ -191,7 +191,7 @@ impl LabyrinthGame {
         DuelReplay::new(rules, self.budgets, params, players, vec![labyrinth])
     }
 
-    /// Plays with a runner that the caller supplies, such as a person.
+    /// Plays with a runner that the caller supplies, such as a test.
     pub fn run_with(
         &self,
         monitor: Rc<dyn Monitor>,

@@ -1,7 +1,7 @@
 //! Playing a recorded game again.
 
 use super::difference::{Comparison, Difference};
-use super::duel::{Duel, Player};
+use super::duel::Player;
 use super::games::{LabyrinthGame, TimingGame};
 use super::stand_in;
 use super::worker::Worker;
@@ -87,16 +87,27 @@ impl ReadyGame {
     pub fn like(replay: &Replay, plugins: &[&Plugin]) -> Self {
         match replay {
             Replay::Timing(walk) => Self::Timing(walk_like(walk, plugins[0].clone())),
-            Replay::Dynalab(duel) => Self::Dynalab(LabyrinthGame {
-                rules: duel.rules.clone(),
-                seed: duel.labyrinths[0].seed.clone(),
-                budgets: duel.budgets,
-                params: duel.params.clone(),
-                runner: plugins[0].clone(),
-                keeper: plugins[1].clone(),
-                profile: false,
-            }),
+            Replay::Dynalab(duel) => {
+                let cast = [0, 1].map(|role| plugins[role].clone());
+                Self::Dynalab(labyrinth_like(duel, &duel.labyrinths[0], cast))
+            }
         }
+    }
+}
+
+fn labyrinth_like(
+    duel: &DuelReplay,
+    labyrinth: &LabyrinthReplay,
+    [runner, keeper]: [Plugin; 2],
+) -> LabyrinthGame {
+    LabyrinthGame {
+        rules: duel.rules.clone(),
+        seed: labyrinth.seed.clone(),
+        budgets: duel.budgets,
+        params: duel.params.clone(),
+        runner,
+        keeper,
+        profile: false,
     }
 }
 
@@ -156,22 +167,45 @@ pub fn walk_again(replay: &TimingReplay, walkers: Vec<Plugin>) -> Result<Finding
 
 /// `players` are in the replay's order.
 pub fn duel_again(replay: &DuelReplay, players: Vec<Player>) -> Result<Finding, Error> {
-    let mut duel = Duel::new(players);
-    duel.rules = replay.rules.clone();
-    duel.budgets = replay.budgets;
-    duel.params.clone_from(&replay.params);
-    let given = |name: &str| {
-        let index = replay.players.iter().position(|player| player.name == name);
-        index
-            .and_then(|index| duel.players.get(index))
-            .ok_or_else(|| Error::new("the replay lacks a player"))
-    };
+    labyrinths_again(replay, |each| {
+        let [runner, keeper] = [&each.runner, &each.keeper]
+            .map(|name| given_for(name, replay.players.iter(), &players));
+        Ok([runner?.runner.clone(), keeper?.keeper.clone()])
+    })
+}
+
+/// Plays the keepers again, against the recorded routes. They are in the replay's order.
+pub fn keepers_again(replay: &DuelReplay, keepers: &[Plugin]) -> Result<Finding, Error> {
+    labyrinths_again(replay, |each| {
+        let keeper = given_for(&each.keeper, replay.keepers(), keepers)?;
+        Ok([
+            stand_in::runner(&each.runner, &each.record)?,
+            keeper.clone(),
+        ])
+    })
+}
+
+fn given_for<'a, 'b, T>(
+    name: &str,
+    recorded: impl Iterator<Item = &'b PlayerId>,
+    given: &'a [T],
+) -> Result<&'a T, Error> {
+    let found = recorded.zip(given).find(|(player, _)| player.name == name);
+    found
+        .map(|(_, given)| given)
+        .ok_or_else(|| Error::new("the replay lacks a player"))
+}
+
+/// `cast` gives a labyrinth's runner and keeper.
+fn labyrinths_again(
+    replay: &DuelReplay,
+    cast: impl Fn(&LabyrinthReplay) -> Result<[Plugin; 2], Error>,
+) -> Result<Finding, Error> {
     let counts_fuel = replay.engine == ENGINE_VERSION && !replay.is_timed();
     let mut worker = Worker::default();
     let mut finding = Finding::default();
     for each in &replay.labyrinths {
-        let game = duel.game(given(&each.runner)?, given(&each.keeper)?, &each.seed);
-        let (again, _) = worker.run(&game)?;
+        let (again, _) = worker.run(&labyrinth_like(replay, each, cast(each)?))?;
         finding.compare(counts_fuel, each.record.fault.as_ref(), |comparison| {
             comparison.of_labyrinths([&each.record, &again])
         });

@@ -3,6 +3,7 @@
 use super::beacon::{self, Inspection, JobHeader, Page, WorkerMessage};
 use super::code_cache::CompileJob;
 use super::confinement;
+use super::escape_game::EscapeGame;
 use super::games::{DesignJob, Job, LabyrinthGame, TimingGame, deep_thread};
 use super::syntax::SyntaxJob;
 use super::testing::TestJob;
@@ -128,6 +129,7 @@ fn play_all(parent: &Rc<Parent>) -> io::Result<()> {
         match monitor.header.tag {
             TimingGame::TAG => perform::<TimingGame>(monitor, job, cache),
             LabyrinthGame::TAG => perform::<LabyrinthGame>(monitor, job, cache),
+            EscapeGame::TAG => perform::<EscapeGame>(monitor, job, cache),
             DesignJob::TAG => perform::<DesignJob>(monitor, job, cache),
             CompileJob::TAG => perform::<CompileJob>(monitor, job, cache),
             SyntaxJob::TAG => perform::<SyntaxJob>(monitor, job, cache),
@@ -220,6 +222,13 @@ impl Monitor for Watched {
             sent.and_then(|()| self.parent.receive())
                 .unwrap_or_default(),
         )
+    }
+
+    fn ask_player(&self, question: &[u8]) -> Option<Vec<u8>> {
+        self.parent
+            .report(&WorkerMessage::AsksPlayer, &beacon::frame(question))
+            .ok()?;
+        self.parent.receive().ok()
     }
 
     fn discard(&self, instance: Box<dyn Any>) {

@@ -13,7 +13,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 /// After this many deaths that no plugin can have caused, the worker cannot run at all.
-const MOST_UNEXPLAINED_DEATHS: usize = 5;
+pub(super) const MOST_UNEXPLAINED_DEATHS: usize = 5;
 
 /// Runs jobs in a process of this binary. Before each job it waits for its turn in its pool.
 pub struct Worker {

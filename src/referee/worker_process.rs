@@ -36,6 +36,16 @@ impl JobHeader {
     }
 }
 
+/// Where a job has got to.
+pub(super) enum Heard<T> {
+    Question(Vec<u8>),
+    /// With `retire`, the process asks to be replaced.
+    Output {
+        output: T,
+        retire: bool,
+    },
+}
+
 /// Why a job has no output.
 pub(super) enum Breakdown {
     WorkerDied,
@@ -152,10 +162,28 @@ impl WorkerProcess {
         print: Printer,
         python: &mut PythonProcesses,
     ) -> Result<(J::Output, bool), Breakdown> {
+        match self.listen::<J>(print, python)? {
+            Heard::Output { output, retire } => Ok((output, retire)),
+            Heard::Question(_) => Err(Breakdown::WorkerDied),
+        }
+    }
+
+    /// Serves the job until it ends, or asks its player something.
+    pub(super) fn listen<J: Job>(
+        &mut self,
+        print: Printer,
+        python: &mut PythonProcesses,
+    ) -> Result<Heard<J::Output>, Breakdown> {
         self.is_compiling = J::TAG == CompileJob::TAG;
-        let retire = loop {
+        loop {
             match self.next_answer(print)? {
-                WorkerMessage::Done { retire } => break retire,
+                WorkerMessage::Done { retire } => {
+                    let output = beacon::decode(&beacon::receive(&mut self.output)?)?;
+                    return Ok(Heard::Output { output, retire });
+                }
+                WorkerMessage::AsksPlayer => {
+                    return Ok(Heard::Question(beacon::receive(&mut self.output)?));
+                }
                 WorkerMessage::AsksAboutPython => {
                     let request = beacon::receive(&mut self.output)?;
                     let reply = python.serve(&request).map_err(Breakdown::Python)?;
@@ -163,8 +191,7 @@ impl WorkerProcess {
                 }
                 _ => return Err(Breakdown::WorkerDied),
             }
-        };
-        Ok((beacon::decode(&beacon::receive(&mut self.output)?)?, retire))
+        }
     }
 
     /// Serves the worker until it reports something that only the caller can deal with.

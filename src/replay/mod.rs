@@ -8,7 +8,7 @@ mod parts;
 
 pub use parts::MapPart;
 
-use crate::api::{Journal, Params, PluginId};
+use crate::api::{Journal, Language, Params, PluginId};
 use crate::dynalab::scoring::{Formula, Run, Scorer};
 use crate::dynalab::{self, Scoring, Standing};
 use crate::error::Error;
@@ -221,7 +221,24 @@ impl DuelReplay {
             .any(|player| player.runner.language.is_timed() || player.keeper.language.is_timed())
     }
 
-    /// Scores the labyrinths. A game by hand has only one, and no standings.
+    /// Whether a runner was a person, or a program that stepped the game.
+    pub(crate) fn is_by_hand(&self) -> bool {
+        self.players
+            .iter()
+            .any(|player| player.runner.language == Language::Human)
+    }
+
+    /// The players in whose labyrinths someone ran.
+    pub(crate) fn keepers(&self) -> impl Iterator<Item = &PlayerId> {
+        let has_kept = |player: &&PlayerId| {
+            self.labyrinths
+                .iter()
+                .any(|each| each.keeper == player.name)
+        };
+        self.players.iter().filter(has_kept)
+    }
+
+    /// Scores the labyrinths, if every player met every other.
     pub(crate) fn new(
         rules: dynalab::Rules,
         budgets: Budgets,
@@ -307,8 +324,8 @@ impl DuelReplay {
             let journals = [&record.runner_journal, &record.keeper_journal];
             audit_notes(record.fault.as_ref(), &journals, record.turns.len()).map_err(untrue)?;
         }
-        // A single labyrinth, as from a game by hand, has no standings.
-        let alone = (self.labyrinths.len() == 1).then(Vec::new);
+        // A single labyrinth has no standings, and nor has a ring of three or more people.
+        let alone = (self.labyrinths.len() == 1 || self.is_by_hand()).then(Vec::new);
         let agree = |standings: Vec<Standing>| {
             standings.len() == self.standings.len()
                 && standings

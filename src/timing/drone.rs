@@ -10,9 +10,13 @@ use std::ops::Range;
 /// What the drone reports of one door. Scripts see the variants' numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DoorState {
+    /// It is beyond the radius, or outside the maze.
     Unseen,
+    /// It is closed on this turn.
     Closed,
+    /// It is open on this turn.
     Open,
+    /// It is on the perimeter, and never opens.
     Boundary,
 }
 
@@ -57,7 +61,7 @@ pub struct View<'a> {
 
 impl<'a> View<'a> {
     #[inline]
-    pub fn new(maze: &'a Maze, from: Cell, turn: u32, radius: u32) -> Self {
+    pub(crate) fn new(maze: &'a Maze, from: Cell, turn: u32, radius: u32) -> Self {
         // Any larger radius sees the same, and this one cannot overflow.
         let radius = if turn == 0 {
             0
@@ -105,7 +109,7 @@ impl<'a> View<'a> {
     /// Whether the drone sees a door: its midpoint or either end. Distances are in half cells,
     /// across to the door's line and then along it to the nearest of those points.
     #[inline]
-    fn reaches(&self, dx: i32, dy: i32, side: Direction) -> bool {
+    pub(super) fn reaches(&self, dx: i32, dy: i32, side: Direction) -> bool {
         let (across, along) = if matches!(side, Direction::Left | Direction::Right) {
             (dx, dy)
         } else {
@@ -116,6 +120,7 @@ impl<'a> View<'a> {
         across * across + along * along <= 4 * self.radius * self.radius
     }
 
+    /// Whether the walker's door on this side and the one that touches it are both open.
     pub fn can_move(&self, side: Direction) -> bool {
         self.turn > 0 && self.maze.can_cross(self.from, side, self.turn)
     }
@@ -144,7 +149,7 @@ impl<'a> View<'a> {
     }
 
     /// The part of [`Self::window`] that is at most `reach` cells away on each axis.
-    pub fn window_within(&self, reach: i32) -> Window {
+    pub(crate) fn window_within(&self, reach: i32) -> Window {
         if self.radius == 0 {
             return Window::default();
         }
@@ -162,13 +167,15 @@ impl<'a> View<'a> {
         }
     }
 
-    /// Writes the state of every door of the window, row by row.
+    /// Writes the [`DoorState`] of every door of the window as its number: row by row, and the four
+    /// sides of each cell in order. `states` needs [`Window::side_count`] bytes.
     pub fn read(&self, states: &mut [u8]) {
-        self.read_part(self.window(), states);
+        let window = self.window();
+        self.read_part(window, &mut states[..window.side_count()]);
     }
 
     /// [`Self::read`], for a window from [`Self::window_within`].
-    pub fn read_part(&self, window: Window, states: &mut [u8]) {
+    pub(crate) fn read_part(&self, window: Window, states: &mut [u8]) {
         states.fill(DoorState::Unseen as u8);
         let (cells, _) = states.as_chunks_mut();
         let rows = cells.chunks_exact_mut(window.width.max(1) as usize);
@@ -202,8 +209,9 @@ impl<'a> View<'a> {
         (-half).max(window.left)..(half + 1).min(window.left + window.width)
     }
 
-    /// Reads cells that are wholly in sight, from `first` rightwards.
-    fn read_run(&self, first @ [x, y]: Cell, cells: &mut [[u8; 4]]) {
+    /// Reads cells as if they were wholly in sight, from `first` rightwards.
+    #[inline]
+    pub(super) fn read_run(&self, first @ [x, y]: Cell, cells: &mut [[u8; 4]]) {
         let periods = &self.maze.doors[4 * self.maze.index(first)..];
         // Floats divide four at a time, and exactly enough: no turn reaches 2²⁴.
         let turn = self.turn as f32;

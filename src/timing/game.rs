@@ -1,9 +1,10 @@
-//! One game, turn by turn.
+//! A walk whose moves come from a plugin.
 
 use super::helpers;
 use super::maze::{Direction, Maze};
-use super::record::{FAULTED, OVERDRAFT, Outcome, Record, attempt};
+use super::record::Record;
 use super::rules::Rules;
+use super::walk::Walk;
 use super::walker::{HELPERS, SETUP, STEP, WAIT, Walker};
 use crate::api::{Entrant, GameContext, Host, Profile, Seat, Value};
 use crate::fault::{Fallible, Fault, FaultKind};
@@ -24,18 +25,16 @@ pub fn play(
     first: Entrant<Walker>,
     swaps: Vec<Swap>,
 ) -> (Record, Option<Profile>) {
-    let mut host = Host::new(Walker::new(maze, rules), "walker", context);
+    let mut host = Host::new(Walker::new(Walk::checked(maze, rules)), "walker", context);
     host.denied = if rules.helpers { 0 } else { HELPERS };
-    let mut game = WalkInProgress {
+    let mut game = ScriptedWalk {
         seat: Seat::new(first, host, true),
-        moves: String::new(),
         setup_fuel: 0,
         fuel: Vec::new(),
     };
-    let ending = game.run(swaps);
-    let WalkInProgress {
+    let fault = game.run(swaps).err().map(|fault| *fault);
+    let ScriptedWalk {
         seat,
-        moves,
         setup_fuel,
         fuel,
     } = game;
@@ -45,57 +44,41 @@ pub fn play(
         profile,
         ..
     } = seat.host;
-    let outcome = *ending.as_ref().unwrap_or(&Outcome::Fault);
-    let fault = ending.err().map(|fault| *fault);
-    let mut record = Record {
-        outcome,
-        position: role.position,
-        moves,
-        setup_fuel,
-        fuel,
-        fault,
-        digest: String::new(),
-        journal,
-    };
-    record.digest = record.computed_digest();
-    (record, profile)
+    (
+        role.walk.into_record(setup_fuel, fuel, fault, journal),
+        profile,
+    )
 }
 
-/// The walker's seat, and as much of the record as has been played.
-struct WalkInProgress {
+/// The walker's seat, which holds the walk, and the fuel that it has spent.
+struct ScriptedWalk {
     seat: Seat<Walker>,
-    moves: String,
     setup_fuel: u64,
     fuel: Vec<u64>,
 }
 
-impl WalkInProgress {
-    fn run(&mut self, swaps: Vec<Swap>) -> Fallible<Outcome> {
+impl ScriptedWalk {
+    fn run(&mut self, swaps: Vec<Swap>) -> Fallible<()> {
         self.prepare()?;
         let mut swaps = swaps.into_iter().peekable();
         let mut answer = None;
-        for turn in 1..=self.seat.host.role.rules.max_turns {
+        while self.seat.host.role.walk.outcome().is_none() {
+            let walker = &mut self.seat.host.role;
+            let turn = walker.walk.turn();
+            walker.trail.push(walker.walk.position);
             self.seat.host.turn = turn;
             self.fuel.push(0);
-            let walker = &mut self.seat.host.role;
-            walker.trail.push(walker.position);
             if !self.seat.account.is_in_debt() {
-                let swap = swaps.next_if(|swap| swap.turn <= turn);
-                answer = self
-                    .ask(turn, swap)
-                    .inspect_err(|_| self.moves.push(FAULTED))?;
+                answer = self.ask(turn, swaps.next_if(|swap| swap.turn <= turn))?;
             }
-            let walker = &mut self.seat.host.role;
-            self.moves.push(if self.seat.account.end_turn() {
-                OVERDRAFT
+            let walk = &mut self.seat.host.role.walk;
+            if self.seat.account.end_turn() {
+                walk.idle();
             } else {
-                attempt(&walker.maze, &mut walker.position, answer, turn)
-            });
-            if walker.position == walker.maze.target {
-                return Ok(Outcome::Reached);
+                walk.step_unended(answer);
             }
         }
-        Ok(Outcome::TurnLimit)
+        Ok(())
     }
 
     fn prepare(&mut self) -> Fallible<()> {
@@ -109,7 +92,7 @@ impl WalkInProgress {
     #[inline]
     fn ask(&mut self, turn: u32, swap: Option<Swap>) -> Fallible<Option<Direction>> {
         if let Some(swap) = swap {
-            if self.seat.host.role.rules.helpers {
+            if self.seat.host.role.walk.rules.helpers {
                 helpers::hand_over(&mut self.seat.host.role);
             }
             self.seat.replace(swap.entrant);

@@ -2,6 +2,7 @@
 
 use super::maze::{Cell, Direction};
 use super::notebook::{Notebook, Reports, Search};
+use super::walk::Walk;
 use super::walker::{HELPERS, WAIT, Walker};
 use crate::api::{Binder, Host, LOOKUP, Meta};
 use crate::fault::{Fallible, Fault};
@@ -16,8 +17,7 @@ fn catch_up(
     mut pay: impl FnMut(u64) -> Fallible<()>,
 ) -> Fallible<&mut Notebook> {
     let Walker {
-        maze,
-        rules,
+        walk: Walk { maze, rules, .. },
         trail,
         notebook,
         ..
@@ -89,14 +89,9 @@ fn declare_knowledge(api: &mut impl Binder<Walker>) {
         "door_period(dx, dy, dir)",
         "A door's period if proved, 0 if proved shut, else -1.",
         |notebook, cell, side| {
-            if notebook.is_shut(cell, side) {
-                0
-            } else {
-                notebook
-                    .door(cell, side)
-                    .period()
-                    .map_or(UNKNOWN, i64::from)
-            }
+            notebook
+                .proved_period(cell, side)
+                .map_or(UNKNOWN, i64::from)
         },
     );
     about_door(
@@ -143,7 +138,7 @@ fn declare_places(api: &mut impl Binder<Walker>) {
     api.function(
         helper("perimeter_distance(dir)", LOOKUP, doc),
         |host: &mut Host<Walker>, (side,)| {
-            let position = host.role.position;
+            let position = host.role.walk.position;
             Ok(open(host)?.perimeter_distance(position, side).unwrap_or(-1))
         },
     );
@@ -173,7 +168,7 @@ fn declare_places(api: &mut impl Binder<Walker>) {
                     Fault::error("the target has not been seen")
                         .with_hint("check target_known() first")
                 };
-                Ok(open(host)?.target.ok_or_else(unseen)?[axis] - host.role.position[axis])
+                Ok(open(host)?.target.ok_or_else(unseen)?[axis] - host.role.walk.position[axis])
             },
         );
     }
@@ -235,7 +230,7 @@ fn declare_routes(api: &mut impl Binder<Walker>) {
                 let end = remaining(host)?
                     .first()
                     .map(|&(cell, side)| side.from(cell));
-                Ok(end.map_or(0, |end| end[axis] - host.role.position[axis]))
+                Ok(end.map_or(0, |end| end[axis] - host.role.walk.position[axis]))
             },
         );
     }
@@ -245,9 +240,9 @@ fn declare_routes(api: &mut impl Binder<Walker>) {
 fn plan(host: &mut Host<Walker>, goal: Option<Cell>, unknown_cost: i64) -> Fallible<i64> {
     let unknown_cost = u64::try_from(unknown_cost)
         .map_err(|_| Fault::error("`unknown_cost` must not be negative"))?;
-    let from = host.role.position;
+    let from = host.role.walk.position;
     let now = host.role.trail.len() as u64;
-    let radius = host.role.rules.radius;
+    let radius = host.role.walk.rules.radius;
     let notebook = open(host)?;
     let mut search = Search::new(notebook, from, now.saturating_sub(1), goal, unknown_cost);
     let end = match goal {
@@ -262,7 +257,7 @@ fn plan(host: &mut Host<Walker>, goal: Option<Cell>, unknown_cost: i64) -> Falli
 
 /// The moves of the plan from the walker's cell on, last first.
 fn remaining(host: &mut Host<Walker>) -> Fallible<&[(Cell, Direction)]> {
-    let position = host.role.position;
+    let position = host.role.walk.position;
     let plan = &mut open(host)?.plan;
     while plan.pop_if(|(from, _)| *from != position).is_some() {}
     Ok(plan)

@@ -17,17 +17,22 @@ pub type Cell = [i32; 2];
 /// A side of a cell, or a move through it. Scripts see the variants' numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
+    /// Towards smaller x.
     Left,
+    /// Towards smaller y.
     Up,
+    /// Towards larger x.
     Right,
+    /// Towards larger y.
     Down,
 }
 
 impl Direction {
+    /// All four, in the order of their numbers.
     pub const ALL: [Self; 4] = [Self::Left, Self::Up, Self::Right, Self::Down];
 
     #[inline]
-    pub fn from_code(code: i64) -> Option<Self> {
+    pub(crate) fn from_code(code: i64) -> Option<Self> {
         match code {
             0 => Some(Self::Left),
             1 => Some(Self::Up),
@@ -37,6 +42,12 @@ impl Direction {
         }
     }
 
+    /// The `[dx, dy]` of a move this way.
+    pub fn offset(self) -> [i32; 2] {
+        self.from([0, 0])
+    }
+
+    /// The way back.
     #[inline]
     pub fn opposite(self) -> Self {
         Self::ALL[self as usize ^ 2]
@@ -44,17 +55,17 @@ impl Direction {
 
     /// The neighbour of a cell on this side.
     #[inline]
-    pub fn from(self, [x, y]: Cell) -> Cell {
+    pub(crate) fn from(self, [x, y]: Cell) -> Cell {
         let [dx, dy] = [[-1, 0], [0, -1], [1, 0], [0, 1]][self as usize];
         [x + dx, y + dy]
     }
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["left", "up", "right", "down"][self as usize]
     }
 
     /// The letter with which replays write a move.
-    pub fn letter(self) -> char {
+    pub(crate) fn letter(self) -> char {
         ['L', 'U', 'R', 'D'][self as usize]
     }
 }

@@ -17,8 +17,10 @@ mod record;
 mod reshaping;
 mod role;
 mod rules;
+mod square;
 mod survey;
 mod validity;
+mod walk;
 mod walker;
 
 pub use audit::audit;
@@ -32,7 +34,9 @@ pub use problem::{Problem, Problems};
 pub use random::RandomMap;
 pub use record::{Outcome, Record, Tally};
 pub use rules::Rules;
+pub use square::{PeriodNotes, Square};
 pub use survey::DoorSurvey;
+pub use walk::Walk;
 pub use walker::{WAIT, Walker};
 
 #[cfg(test)]

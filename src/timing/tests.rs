@@ -157,7 +157,7 @@ fn interview(maze: &Maze, radius: u32, turns: u32, seed: u32) -> (Vec<String>, V
                 ));
             }
         }
-        shared.borrow_mut().1.push(host.role.position);
+        shared.borrow_mut().1.push(host.role.walk.position);
         answer()
     });
     notes.take()
@@ -331,7 +331,7 @@ proptest! {
         let maze = random(6, 5, max_frequency, seed);
         let mut answer = wandering(seed);
         walk(&maze.clone(), radius, turns, move |api, host| {
-            let ([x, y], seen) = (host.role.position, sightings(&maze, radius, &host.role.trail));
+            let ([x, y], seen) = (host.role.walk.position, sightings(&maze, radius, &host.role.trail));
             let is_checked = host.turn % 7 == turns % 7;
  for (cell, side) in maze.all_doors().filter(|_| is_checked) {
                 let place = [(cell[0] - x).into(), (cell[1] - y).into(), side as i64, host.turn.into()];

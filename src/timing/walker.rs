@@ -1,15 +1,14 @@
 //! The walker's state, and the host functions that need no helpers.
 
 use super::drone::{Core, DoorState, View};
-use super::maze::{Cell, Direction, Maze};
+use super::maze::{Cell, Direction};
 use super::notebook::Notebook;
-use super::rules::Rules;
+use super::walk::Walk;
 use crate::api::{
     AnswerTable, Arg, Binder, Bulk, EntryPoint, Host, Kind, LOOKUP, Meta, Reader, Role, Shape,
     Value,
 };
 use crate::fault::{Fallible, Fault};
-use std::sync::Arc;
 
 pub const WAIT: i32 = -1;
 pub const SETUP: EntryPoint = EntryPoint {
@@ -31,9 +30,7 @@ const FAR: i32 = 1_000_000;
 
 /// The walker's place in the maze, which its host functions see.
 pub struct Walker {
-    pub(super) maze: Arc<Maze>,
-    pub(super) rules: Rules,
-    pub(super) position: Cell,
+    pub(super) walk: Walk,
     /// The turn of the call in progress, or 0 in a pre-game.
     turn: u32,
     core: Core,
@@ -44,11 +41,9 @@ pub struct Walker {
 }
 
 impl Walker {
-    pub(super) fn new(maze: Arc<Maze>, rules: Rules) -> Self {
+    pub(super) fn new(walk: Walk) -> Self {
         Self {
-            position: maze.start,
-            maze,
-            rules,
+            walk,
             turn: 0,
             core: Core::default(),
             trail: Vec::new(),
@@ -58,7 +53,12 @@ impl Walker {
 
     #[inline]
     pub fn view(&self) -> View<'_> {
-        View::new(&self.maze, self.position, self.turn, self.rules.radius)
+        View::new(
+            &self.walk.maze,
+            self.walk.position,
+            self.turn,
+            self.walk.rules.radius,
+        )
     }
 
     /// Sets the turn of the next call.
@@ -77,6 +77,7 @@ impl Walker {
     #[inline(always)]
     fn core_door(&self, dx: i32, dy: i32, side: Direction) -> Option<DoorState> {
         let period = self
+            .walk
             .maze
             .doors
             .get(4 * self.core.index(dx, dy)? + side as usize)?;
@@ -91,8 +92,8 @@ impl Walker {
 
     pub(super) fn cell_at(&self, Offset(dx): Offset, Offset(dy): Offset) -> Cell {
         [
-            self.position[0] + dx.clamp(-FAR, FAR),
-            self.position[1] + dy.clamp(-FAR, FAR),
+            self.walk.position[0] + dx.clamp(-FAR, FAR),
+            self.walk.position[1] + dy.clamp(-FAR, FAR),
         ]
     }
 
@@ -199,13 +200,13 @@ pub(super) fn declare_drone(api: &mut impl Binder<Walker>) {
         api,
         "start_dx()",
         "How far right the start cell is.",
-        |walker| Ok(walker.maze.start[0] - walker.position[0]),
+        |walker| Ok(walker.walk.maze.start[0] - walker.walk.position[0]),
     );
     fact(
         api,
         "start_dy()",
         "How far down the start cell is.",
-        |walker| Ok(walker.maze.start[1] - walker.position[1]),
+        |walker| Ok(walker.walk.maze.start[1] - walker.walk.position[1]),
     );
     fact(
         api,
@@ -217,25 +218,25 @@ pub(super) fn declare_drone(api: &mut impl Binder<Walker>) {
         api,
         "radius()",
         "How far the drone sees, in cells.",
-        |walker| Ok(walker.rules.radius as i32),
+        |walker| Ok(walker.walk.rules.radius as i32),
     );
     fact(
         api,
         "max_frequency()",
         "L: no door's period is larger.",
-        |walker| Ok(walker.rules.max_frequency as i32),
+        |walker| Ok(walker.walk.rules.max_frequency as i32),
     );
     fact(
         api,
         "maze_width()",
         "The maze's width in cells.",
-        |walker| Ok(walker.maze.width),
+        |walker| Ok(walker.walk.maze.width),
     );
     fact(
         api,
         "maze_height()",
         "The maze's height in cells.",
-        |walker| Ok(walker.maze.height),
+        |walker| Ok(walker.walk.maze.height),
     );
 }
 

@@ -1,13 +1,15 @@
 """How many steps a second the Gymnasium environments take: `python tests/bench/gym_steps.py`.
 
-It needs Unix, and the wheel with its extra `gym`. The limit on a step is one exchange over a pair
+It needs Unix, the wheel with its extra `gym`, and `minigrid`. The limit on a step is one exchange over a pair
 of pipes, so each figure is also given over that exchange with `cat`, measured in the same round.
 Time is the CPU time of both processes, and includes resets.
 """
 
+import io
 import os
 import resource
 import subprocess
+import sys
 import time
 from collections.abc import Callable
 from functools import partial
@@ -15,11 +17,14 @@ from statistics import median
 from typing import Any, NamedTuple
 
 import gymnasium
+from gymnasium.wrappers import Autoreset
 
 import minos.gym  # noqa: F401
 
 STEPS = 20_000
 ROUNDS = 5
+GAMES = 256
+PEER = "minigrid:MiniGrid-Empty-16x16-v0"
 CASES: list[tuple[str, dict[str, Any]]] = [
     ("minos/TimingMaze-v0", {"radius": 5}),
     ("minos/TimingMaze-v0", {"radius": 20}),
@@ -63,8 +68,53 @@ def play(name: str, settings: dict[str, Any], actions: list[Any]) -> None:
                 env.reset()
 
 
+def steps_a_second(envs: Any, batches: int) -> float:
+    """By the wall clock, after the first reset."""
+    envs.action_space.seed(0)
+    actions = [envs.action_space.sample() for _ in range(batches)]
+    envs.reset(seed=0)
+    start = time.perf_counter()
+    for action in actions:
+        envs.step(action)
+    rate: float = batches * getattr(envs, "num_envs", 1) / (time.perf_counter() - start)
+    envs.close()
+    return rate
+
+
+def copies_a_second(size: int, batches: int) -> float:
+    """How often a process that does nothing else can send this many bytes into a new buffer."""
+    sender = f"import os\nblock = bytes({size})\nwhile os.read(0, 1): os.write(1, block)"
+    command, pipe = [sys.executable, "-c", sender], subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, pipesize=1 << 18) as process:
+        assert process.stdin is not None
+        assert isinstance(process.stdout, io.BufferedReader)
+        times = []
+        for _ in range(batches + 1):
+            os.write(process.stdin.fileno(), b"a")
+            process.stdout.readinto(bytearray(size))
+            times.append(time.perf_counter())
+    return batches / (times[-1] - times[0])
+
+
+def vectors() -> None:
+    name, batches = "minos/TimingMaze-v0", 10_000
+    observation_bytes = GAMES * (11 * 11 * 4 + 6 * 4)
+    rounds = []
+    for _ in range(ROUNDS):
+        own = steps_a_second(gymnasium.make_vec(name, GAMES, radius=5), batches)
+        single = steps_a_second(Autoreset(gymnasium.make(name, radius=5)), STEPS)
+        peer = steps_a_second(gymnasium.make_vec(PEER, GAMES, "sync"), 20)
+        copying = own / GAMES / copies_a_second(observation_bytes, batches)
+        rounds.append((own, single, peer, own / single, own / peer, copying))
+    own, single, peer, over_single, over_peer, copying = map(median, zip(*rounds, strict=True))
+    print(f"{GAMES} games at radius 5: {own:,.0f} steps a second, {copying:.0%} of it in copying")
+    print(f"  {over_single:.1f} times a single environment's {single:,.0f}; the target is 15")
+    print(f"  {over_peer:.0f} times {PEER}'s {peer:,.0f}; the target is 50")
+
+
 def main() -> None:
-    print(f"Medians of {ROUNDS} rounds of {STEPS:,} random steps; the target at radius 5 is 10,000")
+    vectors()
+    print(f"Medians of {ROUNDS} rounds of {STEPS:,} random steps")
     for name, settings in CASES:
         with gymnasium.make(name, **settings) as env:
             env.action_space.seed(0)

@@ -153,7 +153,7 @@ test('Ctrl+Enter runs from inside the replay, and another game starts with a cle
   await (await viewerIn(page)).locator('#board').click();
   await Promise.all([page.waitForResponse('**/api/practice'), page.keyboard.press('Control+Enter')]);
   await page.selectOption('#game', 'dynalab');
-  await says(page, '#game-pane', /Press Run/);
+  await shows(page, '#game-pane', 'Press Run, and the game will appear here.');
   await shows(page, '#result .fault');
   await press(page, 'Rules');
   await says(page, '#rules-pane', /Points come from races[^]*The overdraft is[^]*Max turns/);

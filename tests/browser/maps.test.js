@@ -47,6 +47,7 @@ test('a map is drawn, mended, watched and handed in', async (t) => {
   await press(page, 'Mend');
   await says(page, '#verdict', /Valid/);
 
+  await press(page, 'Region');
   await page.fill('#least', '9');
   await page.fill('#most', '9');
   await drag(page, 'Region', [0, 0], [1, 1]);

@@ -52,8 +52,9 @@ fn map_row(folder: &Folder, name: &str) -> Row {
 }
 
 #[test]
-fn equal_walkers_tie_whatever_maps_they_bring() {
+fn equal_walkers_tie_whatever_maps_they_bring_or_none() {
     let folder = class();
+    folder.write("bots/cy/main.lua", script("explorer"));
     for (path, map) in [
         ("ann/maps/easy.lua", TRIVIAL),
         ("ann/maps/hard.lua", STAIRS),
@@ -62,15 +63,9 @@ fn equal_walkers_tie_whatever_maps_they_bring() {
         let result = folder
             .write(&format!("bots/{path}"), map)
             .json("tournament contest.toml");
-        assert_eq!(
-            line(&result, "ann")["rank"],
-            line(&result, "bob")["rank"],
-            "{path}"
-        );
-        assert!(
-            (score(&result, "ann") - score(&result, "bob")).abs() < 0.06,
-            "{result}"
-        );
+        for entry in ["bob", "cy"] {
+            assert_eq!(score(&result, entry), score(&result, "ann"), "{path}");
+        }
     }
 }
 
@@ -144,11 +139,13 @@ fn maps_that_cannot_play_are_left_out_with_a_reason_and_change_no_score() {
             "{row:?}"
         );
     }
-    assert!(
+    // Those that could be read are drawn, with their problems.
+    assert_eq!(
         folder
             .read("results/maps.html")
-            .contains("ann/sealed".replace('/', "&#x2f;").as_str())
-            || folder.read("results/maps.html").contains("ann/sealed")
+            .matches("data:image/png")
+            .count(),
+        5
     );
     folder.minos("verify results contest.toml").expect(0, &[]);
 }
@@ -166,7 +163,7 @@ fn an_entry_may_be_maps_alone_or_a_zip_and_brings_no_more_than_it_may() {
     let result = folder
         .write("bots/zed.zip", zip_of(&files))
         .json("tournament contest.toml");
-    assert_eq!(result["standings"].as_array().unwrap().len(), 4, "{result}");
+    assert_eq!(line(&result, "mapper")["games"], 0);
     assert_eq!(map_row(&folder, "zed/stairs")["par"], "8");
     assert_eq!(map_row(&folder, "mapper/b")["author"], "mapper");
     assert!(map_row(&folder, "mapper/c")["reason"].contains("may bring 2 maps"));
@@ -177,8 +174,9 @@ fn every_command_knows_the_maps_and_the_audit_covers_them() {
     let folder = class();
     folder.write("bots/ann/maps/stairs.lua", STAIRS);
     let commitment = folder.minos("tournament contest.toml --commit").stdout;
+    folder.minos("tournament contest.toml").expect(0, &[]);
     folder
-        .minos("tournament contest.toml --packets packets")
+        .minos("report results contest.toml --out packets")
         .expect(0, &[]);
     let maps = folder.read("results/maps.csv");
     assert!(
@@ -246,12 +244,11 @@ fn a_trivial_map_and_one_that_nobody_finishes_rank_below_the_course_s() {
             std::fs::read(&path).unwrap(),
         );
     }
-    // One lane of the 100 is quick, and nothing shows which until the turns have run out.
+    // Only a walker that went straight to the target, unseen, would arrive in time.
     let hopeless = "function design()
-      for x = 0, 99 do for y = 0, 99 do set_crossing(x, y, RIGHT, 1) set_crossing(x, y, DOWN, 0) end end
-      for y = 0, 98 do set_crossing(y % 2 == 0 and 99 or 0, y, DOWN, 1) end
-      set_target(0, 99)
-      set_door(99, 0, DOWN, 100)
+      for x = 0, 99 do for y = 0, 99 do set_door(x, y, RIGHT, 100) set_door(x, y, DOWN, 100) end end
+      set_start(0, 50)
+      set_target(99, 50)
     end";
     folder
         .write("bots/odd/maps/trivial.lua", TRIVIAL)

@@ -16,3 +16,4 @@ mod restart;
 mod rules;
 mod scoring;
 mod shipped;
+mod stepping;

@@ -1,5 +1,7 @@
 """What holds for both environments."""
 
+import copy
+import json
 import pickle
 import re
 import subprocess
@@ -55,8 +57,62 @@ def test_a_seed_fixes_its_episode_and_those_after_it(env: Env) -> None:
 
 def test_a_copy_has_the_same_settings(env: Env) -> None:
     actions = random_actions(env, 12)
-    with pickle.loads(pickle.dumps(env)) as copy:
-        assert data_equivalence(play(copy, 7, actions), play(env, 7, actions), exact=True)
+    with pickle.loads(pickle.dumps(env)) as twin:
+        assert data_equivalence(play(twin, 7, actions), play(env, 7, actions), exact=True)
+
+
+def test_a_copy_keeps_its_position_and_goes_its_own_way(env: Env) -> None:
+    actions = random_actions(env, 12)
+    play(env, 7, actions[:5])
+    with copy.deepcopy(env) as twin, copy.deepcopy(env) as other:
+        other.step(actions[0])
+        for action in actions[5:]:
+            assert data_equivalence(twin.step(action), env.step(action), exact=True)
+        assert data_equivalence(twin.reset(), env.reset(), exact=True)
+
+
+def test_a_copy_that_would_be_another_game_is_refused(make: Make) -> None:
+    run_minos("map new --size 5x5 -o mine.json")
+    Path("keeper.py").write_text("def transform(): pass")
+    walker, runner = make(TIMING, maze="mine.json"), make(DYNALAB, keeper="keeper.py")
+    for env in (walker, runner):
+        env.reset()
+    run_minos("map new --size 5x5 -s 1 -o mine.json")
+    with pytest.raises(ValueError, match="has changed"):
+        copy.deepcopy(walker)
+    with pytest.raises(TypeError, match="Python keeper"):
+        copy.deepcopy(runner)
+    assert runner.step([])[0]["turn"] == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "key"),
+    [
+        (TIMING, {"maze": ["easy", "medium"]}, "map"),
+        (DYNALAB, {"keeper": ["rows", "rain"]}, "keeper"),
+    ],
+)
+def test_each_episode_draws_from_a_list(
+    make: Make, name: str, settings: dict[str, list[str]], key: str
+) -> None:
+    env = make(name, max_turns=1, **settings)
+    action = 4 if name == TIMING else []
+    drawn = [play(env, seed % 10, [action])[1][key] for seed in range(20)]
+    assert [set(drawn)] == [set(each) for each in settings.values()]
+    assert drawn[:10] == drawn[10:]
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"), [*SHORT_GAMES.items(), (DYNALAB, {"preset": "hardcore"})]
+)
+def test_a_picture_follows_the_game(make: Make, name: str, settings: dict[str, Any]) -> None:
+    env = make(name, render_mode="rgb_array", **settings)
+    env.reset(seed=1)
+    first = env.render()
+    env.step(random_actions(env, 1)[0])
+    assert (first.dtype, first.ndim, first.shape[2]) == ("uint8", 3, 3)
+    assert first.shape == env.render().shape
+    assert (first != env.render()).any()
 
 
 @pytest.mark.parametrize("mode", ["sync", "async"])
@@ -133,6 +189,7 @@ def test_reset_takes_no_options(env: Env) -> None:
         (TIMING, {"maze": "gone.json"}, "gone.json: there is no such file"),
         (TIMING, {"maze": "easy", "size": "9x9"}, "this map has its own size"),
         (TIMING, {"render_mode": "human"}, "save_replay"),
+        (TIMING, {"maze": []}, "cannot be empty"),
         (DYNALAB, {"keeper": "rowz"}, "did you mean `rows`"),
         (DYNALAB, {"keeper": "--help"}, "--help"),
         (DYNALAB, {"preset": "deducton"}, "deduction"),
@@ -154,10 +211,13 @@ def test_the_example_learns() -> None:
     before, after = (int(line.split(" turns")[0].split()[-1]) for line in lines[:2])
     assert after < before / 3
     assert run_minos("verify learnt.minos").returncode == 0
+    standings = json.loads(Path("learnt-results/standings.json").read_text())["standings"]
+    (learnt,) = (line for line in standings if line["entry"] == "learnt")
+    assert (learnt["faults"], learnt["arrived"] > 3) == (0, True)
 
 
 def test_the_manual_s_python_runs() -> None:
     page = (REPOSITORY / "docs/python.md").read_text()
-    (script,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    script = "".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))
     subprocess.run([sys.executable, "-W", "error", "-c", script], check=True)
     assert run_minos("verify episode.minos").returncode == 0

@@ -98,3 +98,16 @@ def test_an_engine_that_dies_is_reported_and_replaced(make: Make) -> None:
     with pytest.raises(RuntimeError, match="the engine ended with status -9"):
         env.step(0)
     assert env.reset()[0]["turn"] == 1
+
+
+def test_a_keeper_is_confined_and_its_death_is_its_own_fault(make: Make) -> None:
+    env = make(DYNALAB, keeper="rows")
+    env.reset()
+    env.step([])
+    (engine,) = engines()
+    (worker,) = Path(f"/proc/{engine}/task/{engine}/children").read_text().split()
+    assert "Seccomp:\t2" in Path(f"/proc/{worker}/status").read_text()
+    os.kill(int(worker), signal.SIGKILL)
+    with pytest.warns(RuntimeWarning, match="the worker process died"):
+        assert env.step([])[4]["outcome"] == "keeper-fault"
+    assert env.reset()[0]["turn"] == 1

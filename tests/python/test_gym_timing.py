@@ -72,3 +72,15 @@ def test_a_bad_action_spends_no_turn(make: Make, action: object) -> None:
     with pytest.raises(ValueError, match=r"or 4 \(wait\), not"):
         env.step(action)
     assert env.step(WAIT)[0]["turn"] == 2
+
+
+def test_the_periods_are_the_notebook_s(make: Make) -> None:
+    env = make(TIMING, size="9x9", radius=3, max_turns=30, periods=True)
+    actions = random_actions(env, 30)
+    observations, _ = play(env, 5, actions)
+    probe = PROBE.replace("door(dx", "door_period(dx")
+    Path("probe.lua").write_text(probe % (",".join(map(str, actions)), 3))
+    ran = run_minos("run probe.lua -s 5 --max-turns 31 --size 9x9 -r 3")
+    printed = [line[6:] for line in printed_numbers(ran.stderr)]
+    assert [each["periods"].ravel().tolist() for each in observations] == printed
+    assert set(printed[-1]) == set(range(-1, 6))

@@ -82,7 +82,7 @@ fn a_map_is_judged_at_once_stays_private_and_plays_in_a_final_that_verifies() {
     assert_eq!(names(&cats), ["a"]);
     owls.with_form()
         .send("POST", "api/maps", &form(&[("late.lua", slow_start(5))]))
-        .json(409);
+        .json(403);
     let ranked = server.anyone.get("final/maps.csv").text();
     assert!(
         ranked.contains("Owls/a,Owls,1,") && !ranked.contains("Owls/b"),
@@ -160,7 +160,7 @@ fn the_playground_reports_on_a_map_and_mends_it() {
 #[test]
 #[ignore = "needs MINOS_COURSE"]
 fn the_course_s_ten_maps_go_from_ten_teams_to_a_final_that_verifies() {
-    let game = "game = 'timing'\n[timing]\nteam_maps = 3\nradius = [20]\nmax_turns = 3000";
+    let game = "game = 'timing'\n[timing]\nteam_maps = 3\nradius = [20]";
     let folder = contest(game, "");
     let server = Server::start_with(&folder, "");
     for path in glob::glob(&format!("{}/maps/*.json", needs("MINOS_COURSE")))

@@ -62,7 +62,7 @@ fn a_replay_gives_its_map_to_run_and_its_whole_game_to_rerun() {
     assert_eq!(folder.json("rerun game.minos bot.lua")["same"], true);
     folder
         .minos("rerun game.minos explorer")
-        .expect(1, &["not the replay's game"]);
+        .expect(0, &["not the replay's game"]);
 
     folder.minos("dynalab naive+rings odds+rows --size 4 --replay duel.minos");
     folder

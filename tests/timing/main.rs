@@ -11,6 +11,7 @@ mod designing;
 mod map_check;
 mod maps;
 mod rules;
+mod stepping;
 mod walkers;
 
 use serde_json::{Value, json};

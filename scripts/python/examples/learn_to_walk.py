@@ -3,9 +3,16 @@
 The agent is not told what its actions do. Its situation is only which way the target lies and
 which of its four ways are open. It learns by actor-critic: the critic estimates the value of each
 situation, and the actor comes to prefer the actions that turn out better than that estimate.
+
+In the end it is written out as a Python entry, with its weights, and plays in a contest.
 """
 
+import json
+import shutil
+import subprocess
+import sys
 from collections import defaultdict
+from pathlib import Path
 from statistics import mean
 from typing import Any
 
@@ -22,6 +29,22 @@ DISCOUNT = 0.95
 
 OPEN = 2
 STEPS = [(-1, 0), (0, -1), (1, 0), (0, 1)]
+
+CONTEST = f"""
+game = "timing"
+seed = "any long secret will do here"
+entries = ["learnt", "greedy", "explorer"]
+
+[timing]
+size = "8x8"
+random_maps = 10
+radius = [15]
+max_turns = 300
+
+[python]
+interpreter = {json.dumps(sys.executable)}
+unconfined = {json.dumps(sys.platform != "linux")}  # Only Linux can confine Python.
+"""
 
 Situation = tuple[int, ...]
 
@@ -70,6 +93,25 @@ class Agent:
         print(f"{label}: {arrivals} of {len(results)} arrive, {turns:.0f} turns (par {par:.0f})")
 
 
+def enter_in_contest(agent: Agent) -> None:
+    entry = Path("learnt")
+    entry.mkdir(exist_ok=True)
+    shutil.copy(Path(__file__).with_name("learnt_walker.py"), entry / "main.py")
+    weights = [[list(map(int, seen)), each.tolist()] for seen, each in agent.preferences.items()]
+    (entry / "weights.json").write_text(json.dumps(weights))
+    Path("learnt.toml").write_text(CONTEST)
+    command = [
+        sys.executable,
+        "-m",
+        "minos",
+        "tournament",
+        "learnt.toml",
+        "--out",
+        "learnt-results",
+    ]
+    subprocess.run(command, check=True)
+
+
 def main() -> None:
     agent = Agent()
     agent.test("before")
@@ -80,8 +122,9 @@ def main() -> None:
     game = agent.env.unwrapped
     assert isinstance(game, MinosEnv)
     game.save_replay("learnt.minos")
-    print("Watch the last game: minos view learnt.minos")
+    print("Watch the last game: minos view learnt.minos", flush=True)
     agent.env.close()
+    enter_in_contest(agent)
 
 
 if __name__ == "__main__":

@@ -2,8 +2,7 @@
 
 use super::chrome::{self, Captions};
 use super::screen::{self, Screen};
-use crate::referee;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 use ratatui::layout::Rect;
@@ -37,6 +36,11 @@ pub trait Scene: 'static {
         None
     }
 
+    /// Whether the screen changes while no key comes.
+    fn has_clock(&self) -> bool {
+        false
+    }
+
     fn captions(&self) -> Captions;
 
     fn draw(&self, area: Rect, buffer: &mut Buffer);
@@ -44,8 +48,7 @@ pub trait Scene: 'static {
 
 enum Message<S: Scene> {
     Sight(S::Sight),
-    /// The game has ended with this result, or with none after a panic.
-    Over(Option<S::Result>),
+    Over(Result<S::Result>),
     Input(Event),
     Signal(i32),
 }
@@ -76,7 +79,7 @@ pub struct Departure<T> {
 /// Plays until the person leaves. The terminal is as it was when this returns.
 pub fn run<S: Scene>(
     mut scene: S,
-    game: impl FnOnce(SeatLink<S>) -> S::Result + Send + 'static,
+    game: impl FnOnce(SeatLink<S>) -> Result<S::Result> + Send + 'static,
 ) -> Result<Departure<S::Result>> {
     let (outbox, inbox) = channel();
     let (moves, seat_moves) = channel();
@@ -86,22 +89,23 @@ pub fn run<S: Scene>(
     };
     let from_game = outbox.clone();
     let play = move || {
-        let result = catch_unwind(AssertUnwindSafe(|| game(link))).ok();
+        let result = catch_unwind(AssertUnwindSafe(|| game(link)));
+        let result = result.unwrap_or_else(|_| Err(anyhow!("the game's thread panicked")));
         from_game.send(Message::Over(result)).ok();
     };
-    referee::deep_thread()
+    std::thread::Builder::new()
         .spawn(play)
         .context("cannot start a thread")?;
     match inbox.recv()? {
         Message::Sight(sight) => scene.see(sight),
-        Message::Over(Some(result)) => {
+        Message::Over(result) => {
             return Ok(Departure {
-                result: Some(result),
+                result: Some(result?),
                 began: false,
                 signal: None,
             });
         }
-        _ => bail!("the game's thread panicked"),
+        _ => bail!("the game did not begin"),
     }
 
     let from_signals = outbox.clone();
@@ -128,7 +132,7 @@ pub fn run<S: Scene>(
     let mut messages = std::iter::from_fn(|| inbox.recv_timeout(PATIENCE).ok());
     let over = |message| {
         if let Message::Over(result) = message {
-            Some(result)
+            Some(result.ok())
         } else {
             None
         }
@@ -177,14 +181,14 @@ impl<S: Scene> EventLoop<S> {
                 return Ok(Some(screen::HANG_UP));
             }
             let message = inbox.recv_timeout(TICK).ok();
-            changed = message.is_some();
+            changed = message.is_some() || self.scene.has_clock();
             match message {
                 Some(Message::Sight(sight)) => {
                     self.scene.see(sight);
                     self.busy_since = None;
                 }
                 Some(Message::Over(result)) => {
-                    let result = result.context("the game's thread panicked")?;
+                    let result = result?;
                     self.scene.finish(&result);
                     self.result = Some(result);
                     self.busy_since = None;

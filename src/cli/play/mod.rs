@@ -1,7 +1,7 @@
 //! `minos play`: both games by hand.
 //!
-//! The real game runs on its own thread, with a person in a plugin's seat. The screen knows only
-//! what that seat sends it.
+//! The game is stepped on a thread of its own, since a keeper may be slow. The screen knows only what
+//! that thread sends it.
 
 mod chrome;
 mod dynalab;
@@ -13,13 +13,16 @@ use super::flags::OutputFlags;
 use super::terminal::{self, DIM, Status};
 use super::view;
 use crate::error::Error;
+use crate::referee::files;
 use crate::referee::output::REPLAY;
-use crate::referee::{files, person};
 use crate::replay::Replay;
 use crate::text;
 use anyhow::{Result, bail};
 use event_loop::Scene;
 use std::path::{Path, PathBuf};
+
+/// How replays name the person.
+const PLAYER: &str = "you";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -57,7 +60,7 @@ pub fn run(args: Args) -> Result<Status> {
 fn play<S: Scene<Result: Clone + Into<Replay>>>(
     scene: S,
     flags: &ReplayFlags,
-    game: impl FnOnce(event_loop::SeatLink<S>) -> S::Result + Send + 'static,
+    game: impl FnOnce(event_loop::SeatLink<S>) -> Result<S::Result> + Send + 'static,
     describe: impl FnOnce(&S::Result) -> Status,
 ) -> Result<Status> {
     screen::check()?;

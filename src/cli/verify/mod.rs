@@ -15,6 +15,7 @@ Examples:
   minos verify game.minos                  Check the moves against the rules
   minos verify game.minos mine.lua         Also play the strategy again
   minos verify duel.minos a.lua b.rhai     The same for a duel, with the players in its order
+  minos verify race.minos a.lua b.lua      Check the keepers of a game that people ran
   minos verify results                     Check every game of a contest, and its standings
   minos verify results contest.toml        Also check the commitment, and play every game again
 
@@ -54,20 +55,23 @@ pub fn run(args: Args) -> Result<Status> {
     };
     let turn = difference.as_ref().and_then(|difference| difference.turn);
     let problem = broken_rule.or(difference.map(|difference| difference.message));
+    let is_by_hand = matches!(&replay, Replay::Dynalab(duel) if duel.is_by_hand());
     let file = text::one_line(&args.file.display().to_string());
     match &problem {
         _ if args.json => terminal::say_json(
-            json!({"valid": problem.is_none(), "rerun": rerun, "problem": problem, "turn": turn}),
+            json!({"valid": problem.is_none(), "rerun": rerun, "by_hand": is_by_hand, "problem": problem, "turn": turn}),
         ),
         Some(problem) => say!(
             "{BAD}{file} does not verify{BAD:#}: {}",
             text::printable(problem)
         ),
         None => {
-            let again = if rerun {
-                ", and the plugins play it again"
-            } else {
-                ""
+            let again = match (rerun, is_by_hand) {
+                (false, _) => "",
+                (true, false) => ", and the plugins play it again",
+                (true, true) => {
+                    ", and the walls follow those keepers. The routes were a person's, or a stepping program's, so they are not played again"
+                }
             };
             say!("{GOOD}{file} is a true replay{GOOD:#}: every move obeys the rules{again}.");
         }

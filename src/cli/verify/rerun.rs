@@ -7,7 +7,7 @@ use crate::referee::Player;
 use crate::referee::difference::Difference;
 use crate::referee::rematch::{self, Finding};
 use crate::replay::{DuelReplay, ENGINE_VERSION, PlayerId, Replay, Stint, TimingReplay};
-use crate::text::counted;
+use crate::text::{self, counted};
 use anyhow::{Result, ensure};
 
 const BY_HAND: &str = "a person or a Gymnasium agent played this game, so it cannot be played \
@@ -32,6 +32,7 @@ pub fn compare(replay: &Replay, plugins: &[String]) -> Result<Option<Difference>
     }
     let finding = match replay {
         Replay::Timing(replay) => rerun_timing(replay, plugins)?,
+        Replay::Dynalab(replay) if replay.is_by_hand() => rerun_keepers(replay, plugins)?,
         Replay::Dynalab(replay) => rerun_duel(replay, plugins)?,
     };
     for Fault { kind, turn, .. } in &finding.trusted {
@@ -59,9 +60,39 @@ fn rerun_timing(replay: &TimingReplay, paths: &[String]) -> Result<Finding> {
     Ok(rematch::walk_again(replay, walkers)?)
 }
 
+/// Keepers that are unchanged may be named in any order. Any others take the places that are left.
+fn rerun_keepers(replay: &DuelReplay, specs: &[String]) -> Result<Finding> {
+    let recorded: Vec<_> = replay.keepers().collect();
+    let names: Vec<_> = recorded
+        .iter()
+        .map(|player| text::one_line(&player.name))
+        .collect();
+    ensure!(
+        specs.len() == recorded.len(),
+        "this game needs {}: {}",
+        counted(recorded.len(), "keeper"),
+        names.join(", ")
+    );
+    let load = |spec: &String| Ok(Player::load(spec)?.keeper);
+    let mut given: Vec<Plugin> = specs.iter().map(load).collect::<Result<_>>()?;
+    let mut take_unchanged = |player: &&PlayerId| {
+        let place = given
+            .iter()
+            .position(|plugin| plugin.hash() == player.keeper.hash)?;
+        Some(given.remove(place))
+    };
+    let unchanged: Vec<_> = recorded.iter().map(&mut take_unchanged).collect();
+    let keepers: Vec<_> = unchanged
+        .into_iter()
+        .map(|found| found.unwrap_or_else(|| given.remove(0)))
+        .collect();
+    for (player, keeper) in recorded.iter().zip(&keepers) {
+        warn_if_changed(&player.keeper, keeper);
+    }
+    Ok(rematch::keepers_again(replay, &keepers)?)
+}
+
 fn rerun_duel(replay: &DuelReplay, specs: &[String]) -> Result<Finding> {
-    let is_by_hand = |player: &PlayerId| player.runner.language == Language::Human;
-    ensure!(!replay.players.iter().any(is_by_hand), BY_HAND);
     ensure!(
         specs.len() == replay.players.len(),
         "this duel needs {}",

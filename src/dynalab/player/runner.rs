@@ -20,7 +20,7 @@ impl RunnerOrKeeper {
     }
 
     /// Adds directions to this turn's route, and drops any beyond the stride.
-    pub fn extend_route(&mut self, directions: &[u8]) {
+    fn extend_route(&mut self, directions: &[u8]) {
         let room = self.rules.longest_route().saturating_sub(self.route.len());
         self.route.extend(directions.iter().take(room));
     }

@@ -69,16 +69,6 @@ impl RunnerOrKeeper {
         self.turn = turn;
     }
 
-    /// The grid as this role sees it.
-    pub fn walls(&self) -> &[bool] {
-        &self.walls
-    }
-
-    /// The runner's cell.
-    pub fn position(&self) -> u32 {
-        self.position
-    }
-
     /// The permission bits that a runner lacks.
     pub(in crate::dynalab) fn denied_to_runner(rules: &Rules) -> u32 {
         let mut denied = KEEPER;

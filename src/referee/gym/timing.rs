@@ -1,94 +1,141 @@
 //! The agent as the Timing maze's walker.
 
-use super::{AgentLink, Environment, Episode, seat_agent};
-use crate::api::{Host, Unwatched, Value};
+use super::observation::{Part, Slots};
+use super::{AGENT, Environment, drawn};
+use crate::error::Error;
 use crate::referee::TimingGame;
-use crate::timing::{self, DoorState, RandomMap, View, Walker};
+use crate::replay::Replay;
+use crate::timing::{Direction, DoorState, PeriodNotes, RandomMap, Square, Walk};
 use serde_json::{Value as Json, json};
-use std::rc::Rc;
-
-const DOORS_PER_CELL: usize = 4;
 
 pub struct WalkEpisodes {
-    /// A checked game, whose walker is the agent.
-    pub game: TimingGame,
-    /// Without this, every episode is on the game's own map.
-    pub random_map: Option<RandomMap>,
+    /// Checked games to draw from, which differ only in their maps and L.
+    games: Vec<TimingGame>,
+    /// With this, each episode has a map of its own.
+    random_map: Option<RandomMap>,
+    shows_periods: bool,
+    square: Square,
+    /// The largest offset between two cells.
+    farthest: i32,
+}
+
+pub struct Episode {
+    walk: Walk,
+    seed: String,
+    notes: Option<PeriodNotes>,
 }
 
 impl WalkEpisodes {
-    /// The farthest row or column in which a door can be seen. No radius sees beyond the maze.
-    fn reach(&self) -> i32 {
-        let maze = &self.game.maze;
-        (maze.width.max(maze.height) - 1).min(self.game.rules.radius as i32)
+    /// There must be a game.
+    pub fn new(games: Vec<TimingGame>, random_map: Option<RandomMap>, shows_periods: bool) -> Self {
+        let farthest = games
+            .iter()
+            .map(|game| game.maze.width.max(game.maze.height) - 1)
+            .max()
+            .unwrap_or(0);
+        let walk = Walk::checked(games[0].maze.clone(), games[0].rules);
+        // No radius sees beyond the maze.
+        let square = Square::new(farthest.min(walk.rules.radius as i32), &walk);
+        Self {
+            games,
+            random_map,
+            shows_periods,
+            square,
+            farthest,
+        }
+    }
+
+    fn max_frequency(&self) -> u32 {
+        self.games
+            .iter()
+            .map(|game| game.rules.max_frequency)
+            .max()
+            .unwrap_or(0)
     }
 }
 
 impl Environment for WalkEpisodes {
+    type Game = Episode;
+
     fn describe(&self) -> Json {
-        json!({
-            "reach": self.reach(),
-            "width": self.game.maze.width,
-            "height": self.game.maze.height,
-            "max_frequency": self.game.rules.max_frequency,
-            "max_turns": self.game.rules.max_turns,
+        let hashes: Vec<_> = self
+            .games
+            .iter()
+            .map(|game| game.maze.layout_hash())
+            .collect();
+        json!({"action_bytes": 1, "max_frequency": self.max_frequency(), "hashes": hashes, "repeats": true})
+    }
+
+    fn parts(&self) -> Vec<Part> {
+        let reach = self.square.reach();
+        let doors = [
+            2 * reach as usize + 1,
+            2 * reach as usize + 1,
+            Direction::ALL.len(),
+        ];
+        let mut parts = vec![
+            Part::turn(self.games[0].rules.max_turns),
+            Part::of_numbers("start", &[2], [-self.farthest, self.farthest]),
+            Part::of_numbers("target_visible", &[1], [0, 1]),
+            Part::of_numbers("target", &[2], [-reach, reach]),
+        ];
+        if self.shows_periods {
+            parts.push(Part::of_numbers(
+                "periods",
+                &doors,
+                [-1, self.max_frequency() as i32],
+            ));
+        }
+        parts.push(Part::of_bytes("doors", &doors, DoorState::Boundary as u8));
+        parts
+    }
+
+    fn begin(&self, seed: String, _: Option<Episode>) -> Result<Episode, Error> {
+        let game = drawn(&self.games, &seed);
+        let maze = match &self.random_map {
+            Some(random_map) => random_map.draw(&seed).0.into(),
+            None => game.maze.clone(),
+        };
+        let walk = Walk::checked(maze, game.rules);
+        Ok(Episode {
+            notes: self.shows_periods.then(|| PeriodNotes::new(&walk)),
+            walk,
+            seed,
         })
     }
 
-    fn play(&self, seed: String, link: Rc<AgentLink>) -> Episode {
-        let mut game = self.game.clone();
-        let reach = self.reach();
-        if let Some(random_map) = &self.random_map {
-            game.maze = random_map.draw(&seed).0.into();
-        }
-        game.seed = seed;
-        let walker = seat_agent(move |host: &mut Host<Walker>| {
-            let directions = link.ask(&observe(host.role.view(), host.turn, reach))?;
-            let code = directions.first().map_or(timing::WAIT, |&code| code.into());
-            Some(Value::Int(code.into()))
-        });
-        let context = game.context(Rc::new(Unwatched));
-        let (record, _) = timing::play(game.maze.clone(), game.rules, &context, walker, Vec::new());
-
-        let next_turn = record.turns() + 1;
-        let last_view = View::new(&game.maze, record.position, next_turn, game.rules.radius);
-        let replay = game.replay(record);
-        Episode {
-            result: json!({
-                "outcome": replay.record.outcome,
-                "turns": replay.record.turns(),
-                "par": replay.par,
-            }),
-            last_observation: observe(last_view, next_turn, reach),
-            replay: replay.into(),
-        }
+    fn step(&self, Episode { walk, notes, .. }: &mut Episode, action: &[u8]) -> Result<(), Error> {
+        walk.step(Direction::from_code(action[0].into()));
+        notes.iter_mut().for_each(|notes| notes.note_turn(walk));
+        Ok(())
     }
-}
 
-/// Six 32-bit numbers, then the doors of a square of cells with the walker at its
-/// centre, row by row.
-fn observe(view: View, turn: u32, reach: i32) -> Vec<u8> {
-    let is_target_visible = view.target().is_some().into();
-    let [target_dx, target_dy] = view.target().unwrap_or_default();
-    let [start_dx, start_dy] = view.start();
-    let numbers = [
-        turn as i32,
-        is_target_visible,
-        target_dx,
-        target_dy,
-        start_dx,
-        start_dy,
-    ];
-
-    let window = view.window();
-    let mut seen = vec![0; window.side_count()];
-    view.read(&mut seen);
-    let side = 2 * reach + 1;
-    let mut square = vec![DoorState::Unseen as u8; (side * side) as usize * DOORS_PER_CELL];
-    let rows = seen.chunks_exact(window.width as usize * DOORS_PER_CELL);
-    for (dy, row) in (window.top..).zip(rows) {
-        let first_cell = (reach + dy) * side + reach + window.left;
-        square[first_cell as usize * DOORS_PER_CELL..][..row.len()].copy_from_slice(row);
+    fn observe(&self, Episode { walk, notes, .. }: &Episode, slots: &mut Slots) {
+        let view = walk.view();
+        let target = view.target();
+        slots.put_numbers([walk.turn() as i32]);
+        slots.put_numbers(view.start());
+        slots.put_numbers([target.is_some().into()]);
+        slots.put_numbers(target.unwrap_or_default());
+        if let Some(notes) = notes {
+            slots.put_numbers(notes.read(walk, &self.square));
+        }
+        self.square.read(walk, slots.next_bytes());
     }
-    [numbers.map(i32::to_ne_bytes).as_flattened(), &square].concat()
+
+    fn result(&self, Episode { walk, .. }: &Episode) -> Option<Json> {
+        let outcome = walk.outcome()?;
+        let mut result =
+            json!({"outcome": outcome, "turns": walk.turn() - 1, "par": walk.maze.par()});
+        if self.games.len() > 1 {
+            result["map"] = walk.maze.name.as_str().into();
+        }
+        Some(result)
+    }
+
+    fn replay(&self, episode: &mut Episode) -> Result<Replay, Error> {
+        let mut replay = episode.walk.replay(AGENT);
+        replay.seed.clone_from(&episode.seed);
+        Ok(replay.into())
+    }
 }

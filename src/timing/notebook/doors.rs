@@ -208,6 +208,16 @@ impl Notebook {
         self.rules_out(&self.door(cell, side))
     }
 
+    /// A door's period once it is proved, which is 0 for one that never opens.
+    pub fn proved_period(&self, cell: Cell, side: Direction) -> Option<u32> {
+        let door = self.door(cell, side);
+        if self.rules_out(&door) {
+            Some(0)
+        } else {
+            door.period()
+        }
+    }
+
     pub fn rules_out(&self, door: &DoorNotes) -> bool {
         door.least > self.max_period
     }

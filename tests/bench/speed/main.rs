@@ -18,7 +18,7 @@ mod scripts;
 #[global_allocator]
 static ALLOCATOR: minos::CountingAllocator = minos::CountingAllocator;
 
-const PARTS: [(&str, fn()); 14] = [
+const PARTS: [(&str, fn()); 15] = [
     // First, while this process is small: a child's peak memory starts from its parent's.
     ("course grid", processes::course_grid),
     ("kernels", scripts::kernels),
@@ -27,6 +27,7 @@ const PARTS: [(&str, fn()); 14] = [
     ("wasm calls", scripts::wasm_calls),
     ("profile", processes::profile),
     ("idle turns", scripts::idle_turns),
+    ("stepping", scripts::stepping),
     ("bulk read", scripts::bulk_read),
     ("dynalab", scripts::dynalab),
     ("map loading", maps::loading),

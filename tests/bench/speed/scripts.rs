@@ -4,7 +4,7 @@ use crate::bare;
 use crate::clock::{compare, per_turn, seconds};
 use crate::maps::random_map;
 use crate::support::{Folder, Ran, repo};
-use minos::{Amount, Duel, Language, Maze, Player, Plugin, TimingGame};
+use minos::{Amount, Duel, Language, Maze, Player, Plugin, TimingGame, Walk};
 use std::hint::black_box;
 
 const LANGUAGES: [Language; 3] = [Language::Lua, Language::Rhai, Language::Wasm];
@@ -164,6 +164,43 @@ pub fn idle_turns() {
             Some(1.25),
             at(150),
             at(5),
+        );
+    }
+}
+
+pub fn stepping() {
+    type Look = fn(&Walk, &mut [u8]);
+    const TURNS: u32 = 200_000;
+    let idler = r#"(module (func (export "step") (result i32) i32.const -1))"#;
+    let mut idle = game(Language::Wasm, idler.as_bytes(), 5);
+    idle.rules.max_turns = TURNS;
+    let maze = Maze::from_json(random_map(100, [50, 50]).to_string().as_bytes()).unwrap();
+    let first = Walk::new(maze, idle.rules).unwrap();
+    let walking = |look: Look| {
+        let first = first.clone();
+        move || {
+            let (mut walk, mut states) = (first.clone(), [0; 11 * 11 * 4]);
+            let play = || {
+                while walk.outcome().is_none() {
+                    look(&walk, black_box(&mut states));
+                    walk.step(black_box(None));
+                }
+            };
+            seconds(play) / f64::from(TURNS)
+        }
+    };
+    let looks: [(&str, Look); 2] = [
+        ("alone", |_, _| {}),
+        ("with its view read", |walk, states| {
+            walk.view().read(states)
+        }),
+    ];
+    for (name, look) in looks {
+        compare(
+            &format!("a step {name} / an idle wasm turn"),
+            None,
+            walking(look),
+            timer(idle.clone(), TURNS),
         );
     }
 }

@@ -13,11 +13,25 @@ except ModuleNotFoundError as error:
         "minos.gym needs Gymnasium: install the wheel with its extra, [gym]", name=error.name
     ) from error
 
-from ._dynalab import DynalabEnv
-from ._environment import MinosEnv, Observation
-from ._timing import TimingMazeEnv
+from ._dynalab import DynalabEnv, DynalabVectorEnv
+from ._environment import MinosEnv
+from ._games import Observation
+from ._timing import TimingMazeEnv, TimingMazeVectorEnv
+from ._vector import MinosVectorEnv
 
-__all__ = ["DynalabEnv", "MinosEnv", "Observation", "TimingMazeEnv"]
+__all__ = [
+    "DynalabEnv",
+    "DynalabVectorEnv",
+    "MinosEnv",
+    "MinosVectorEnv",
+    "Observation",
+    "TimingMazeEnv",
+    "TimingMazeVectorEnv",
+]
 
-gymnasium.register("minos/TimingMaze-v0", entry_point="minos.gym:TimingMazeEnv")
-gymnasium.register("minos/Dynalab-v0", entry_point="minos.gym:DynalabEnv")
+for _game in ("TimingMaze", "Dynalab"):
+    gymnasium.register(
+        f"minos/{_game}-v0",
+        entry_point=f"minos.gym:{_game}Env",
+        vector_entry_point=f"minos.gym:{_game}VectorEnv",
+    )

@@ -6,18 +6,34 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
-from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 
-from ._environment import MinosEnv, Observation, observation_space_of, turn_space
+from ._engine import flags_of, flags_of_each
+from ._environment import MinosEnv
+from ._games import Games
+from ._vector import MinosVectorEnv
 
 Route = NDArray[np.integer[Any]] | Sequence[int]
+Keeper = str | os.PathLike[str]
 
-NUMBER_COUNT = 2
+
+def _flags(
+    *,
+    keeper: Keeper | Sequence[Keeper] = "rows",
+    params: Mapping[str, object] | None = None,
+    **settings: object,
+) -> list[str]:
+    return [*flags_of_each("keeper", keeper), *flags_of({"param": params, **settings})]
 
 
-class DynalabEnv(MinosEnv[Route], EzPickle):
-    """Dynalab's runner, in the labyrinth of `keeper`: a built-in, a file or a folder.
+def _routes(games: Games) -> tuple[spaces.MultiDiscrete, int]:
+    """The space of actions, and the code that is no step."""
+    no_step = 2 * games.description["dimensions"]
+    return spaces.MultiDiscrete(np.full(games.description["action_bytes"], no_step + 1)), no_step
+
+
+class DynalabEnv(MinosEnv[Route]):
+    """Dynalab's runner, in the labyrinth of `keeper`: a built-in, a file, a folder or a list.
 
     `settings` are `minos duel`'s flags for the rules and the keeper's budgets, such as
     `preset="deduction"` or `step_fuel="2M"`. `params` are the keeper's `--param` values.
@@ -26,32 +42,10 @@ class DynalabEnv(MinosEnv[Route], EzPickle):
     dimensions, is no step, and pads a route to the action's length. A shorter list will do too.
     """
 
-    def __init__(
-        self,
-        *,
-        keeper: str | os.PathLike[str] = "rows",
-        params: Mapping[str, object] | None = None,
-        render_mode: None = None,
-        **settings: object,
-    ) -> None:
-        EzPickle.__init__(self, keeper=keeper, params=params, **settings)
-        flags = {"keeper": keeper, "param": params, **settings}
-        MinosEnv.__init__(self, "dynalab", flags, render_mode)
-        game = self._engine.description
-        size, dimensions = game["size"], game["dimensions"]
-        self._grid_shape = (size,) * dimensions
-        self._stride: int = game["stride"]
-        self._no_step: int = 2 * dimensions
-        self._shows_turn: bool = game["runner_memory"]
-
-        self.action_space = spaces.MultiDiscrete(np.full(self._stride, self._no_step + 1))
-        parts: dict[str, spaces.Box] = {
-            "position": spaces.Box(0, size - 1, (dimensions,), np.int32),
-            "walls": spaces.Box(0, 1, self._grid_shape, np.uint8),
-        }
-        if self._shows_turn:
-            parts["turn"] = turn_space(game["max_turns"])
-        self.observation_space = observation_space_of(parts)
+    def __init__(self, *, render_mode: str | None = None, **settings: Any) -> None:
+        super().__init__("dynalab", _flags(**settings), render_mode)
+        self.action_space, self._no_step = _routes(self._games)
+        self._stride: int = self._games.description["action_bytes"]
 
     def _encode(self, action: Route) -> bytes:
         try:
@@ -59,7 +53,7 @@ class DynalabEnv(MinosEnv[Route], EzPickle):
         except ValueError:
             raise self._refusal_of(action) from None
         if route.shape == (0,):
-            return b""
+            return bytes([self._no_step])
         is_list = route.ndim == 1 and route.dtype.kind in "iu" and len(route) <= self._stride
         if not (is_list and 0 <= route.min() <= route.max() <= self._no_step):
             raise self._refusal_of(action)
@@ -71,14 +65,10 @@ class DynalabEnv(MinosEnv[Route], EzPickle):
             f"from 0 to {self._no_step - 1} or {self._no_step} for no step, not {action!r}"
         )
 
-    def _decode(self, observation: bytearray) -> Observation:
-        numbers = np.frombuffer(observation, np.int32, NUMBER_COUNT)
-        walls = np.frombuffer(observation, np.uint8, offset=numbers.nbytes)
-        place = np.unravel_index(numbers[1], self._grid_shape, order="F")
-        seen: Observation = {
-            "position": np.array(place, np.int32),
-            "walls": walls.reshape(self._grid_shape),
-        }
-        if self._shows_turn:
-            seen["turn"] = numbers[0:1]
-        return seen
+
+class DynalabVectorEnv(MinosVectorEnv):
+    """Many of `DynalabEnv`, with the same keywords. Each game's keeper has a process of its own."""
+
+    def __init__(self, num_envs: int, *, render_mode: str | None = None, **settings: Any) -> None:
+        super().__init__("dynalab", _flags(**settings), num_envs, render_mode)
+        self._set_actions(*_routes(self._games))

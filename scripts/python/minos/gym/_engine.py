@@ -1,6 +1,7 @@
-"""The process that plays the games. `src/referee/gym/link.rs` describes the messages."""
+"""The process that plays the games. `src/referee/gym/mod.rs` describes the messages."""
 
 import contextlib
+import io
 import json
 import os
 import struct
@@ -13,24 +14,29 @@ from typing import IO, Any, NamedTuple, cast
 
 from .._binary import find_binary
 
-RESET, ACT, SAVE = b"r", b"a", b"s"
-
 FRAME_LENGTH = struct.Struct("<Q")
 BAD_INPUT_STATUS = 2
 SECONDS_TO_LEAVE = 3
+# Linux's usual pipe holds 64KiB, so many games' observations would cross it in several goes.
+WIDE_PIPE_BYTES = 1 << 18
 
 
-class Reply(NamedTuple):
-    note: dict[str, Any]
-    observation: bytearray
+class Launch(NamedTuple):
+    """All that starts an engine."""
+
+    game: str
+    flags: list[str]
+    folder: str
+    """Where the flags' paths start from."""
+    num_envs: int
 
 
 class Engine:
     """It ends when it is closed or collected, or when this process ends in any way."""
 
-    def __init__(self, game: str, settings: Mapping[str, object], folder: str) -> None:
-        """`settings` become flags, and their paths start from `folder`."""
-        command = [str(find_binary()), "--internal-gym", game, *flags_of(settings)]
+    def __init__(self, launch: Launch) -> None:
+        command = [str(find_binary()), "--internal-gym", f"--num-envs={launch.num_envs}"]
+        command += [launch.game, *launch.flags]
         # A pipe that nobody reads could fill up.
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._process = subprocess.Popen(
@@ -38,15 +44,16 @@ class Engine:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,
-            cwd=folder,
+            cwd=launch.folder,
+            pipesize=WIDE_PIPE_BYTES if launch.num_envs > 1 else -1,
             env={**os.environ, "NO_COLOR": "1"},
             # Ctrl-C is for the agent, which may still want to save its episode.
             start_new_session=True,
         )
         self._requests = cast(IO[bytes], self._process.stdin)
-        self._replies = cast(IO[bytes], self._process.stdout)
+        self._replies = cast(io.BufferedReader, self._process.stdout)
         self._finalizer = weakref.finalize(self, _stop, self._process, self._errors)
-        self.description = self._exchange(b"").note
+        self.description = self._exchange(b"")[0]
         for line in self._read_errors().splitlines():
             warnings.warn(line.removeprefix("warning: "), RuntimeWarning, stacklevel=2)
 
@@ -57,32 +64,34 @@ class Engine:
     def close(self) -> None:
         self._finalizer()
 
-    def request(self, kind: bytes, content: bytes) -> Reply:
-        return self._exchange(FRAME_LENGTH.pack(1 + len(content)) + kind + content)
+    def request(
+        self, note: Mapping[str, object] | None, actions: bytes = b""
+    ) -> tuple[dict[str, Any], bytearray]:
+        """Gives the engine's note, and every game's observation in a new buffer."""
+        text = json.dumps(note).encode() if note else b""
+        pack = FRAME_LENGTH.pack
+        return self._exchange(pack(len(text)) + text + pack(len(actions)) + actions)
 
-    def _exchange(self, frame: bytes) -> Reply:
+    def _exchange(self, message: bytes) -> tuple[dict[str, Any], bytearray]:
         try:
-            self._requests.write(frame)
+            self._requests.write(message)
             self._requests.flush()
             note = self._read_frame()
-            observation = self._read_frame()
-        except (OSError, EOFError):
+            observations = self._read_frame()
+        except (OSError, EOFError, struct.error):
             raise self._cause_of_death() from None
         except BaseException:
             # After an interrupt, the next reply would be taken for that of the wrong request.
             self.close()
             raise
-        return Reply(json.loads(note) if note else {}, bytearray(observation))
+        return json.loads(note) if note else {}, observations
 
-    def _read_frame(self) -> bytes:
-        (length,) = FRAME_LENGTH.unpack(self._read(FRAME_LENGTH.size))
-        return self._read(length)
-
-    def _read(self, count: int) -> bytes:
-        content = self._replies.read(count)
-        if len(content) < count:
+    def _read_frame(self) -> bytearray:
+        (length,) = FRAME_LENGTH.unpack(self._replies.read(FRAME_LENGTH.size))
+        frame = bytearray(length)
+        if length and self._replies.readinto(frame) < length:
             raise EOFError
-        return content
+        return frame
 
     def _read_errors(self) -> str:
         self._errors.seek(0)
@@ -119,6 +128,14 @@ def flags_of(settings: Mapping[str, object]) -> Iterator[str]:
             yield from (f"{flag}={key}={_word(each)}" for key, each in value.items())
         elif value is not None:
             yield f"{flag}={_word(value)}"
+
+
+def flags_of_each(name: str, choices: object) -> list[str]:
+    """Repeats a flag for each of a list of choices, or writes it once for one."""
+    listed = choices if isinstance(choices, list | tuple) else [choices]
+    if not listed:
+        raise ValueError("a list of maps or keepers to draw from cannot be empty")
+    return [flag for each in listed for flag in flags_of({name: each})]
 
 
 def _word(value: object) -> str:

@@ -5,7 +5,8 @@ use crate::api::Plugin;
 use crate::cli::play::chrome::{self, ALARM, ARROWS, Captions, FAINT, GOAL};
 use crate::cli::play::event_loop::Scene;
 use crate::cli::tiles::{self, AXES, Marker, Tile};
-use crate::dynalab::{Geometry, Labyrinth, OnMiss, Order, Outcome, Rules, Turn, changed_cells};
+use crate::dynalab::{Geometry, OnMiss, Order, Outcome, Rules, Turn};
+use crate::referee::Sight;
 use crate::referee::builtin::{self, BuiltIn};
 use crate::replay::DuelReplay;
 use crate::text::{self, counted};
@@ -15,6 +16,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Widget, Wrap};
+use std::time::{Duration, Instant};
 
 /// The status line shows this much of the end of a route.
 const SHOWN_STEPS: usize = 40;
@@ -27,9 +29,11 @@ pub struct EscapeScene {
     /// The keeper's entry among the built-ins, which is told once the game is over.
     puzzle: Option<&'static BuiltIn>,
     is_secret: bool,
-    /// A copy of the game, which follows it from the grids that the runner sees. That is enough to
-    /// tell its bumps and walks.
-    labyrinth: Labyrinth,
+    rules: Rules,
+    geometry: Geometry,
+    position: u32,
+    /// The time for each turn, and when this turn's began.
+    clock: Option<(Duration, Instant)>,
     /// The grid as each turn began, marked with what happened on the turn before.
     grids: Vec<Vec<Tile>>,
     /// How many turns back the person is looking.
@@ -40,12 +44,15 @@ pub struct EscapeScene {
 }
 
 impl EscapeScene {
-    pub fn new(rules: &Rules, keeper: &Plugin, is_secret: bool) -> Self {
+    pub fn new(rules: &Rules, keeper: &Plugin, is_secret: bool, clock: Option<Duration>) -> Self {
         Self {
             keeper: text::one_line(keeper.name()),
             puzzle: builtin::graded_keeper(keeper),
             is_secret,
-            labyrinth: Labyrinth::new(rules),
+            rules: rules.clone(),
+            geometry: Geometry::new(rules.size, rules.dimensions),
+            position: 0,
+            clock: clock.map(|time| (time, Instant::now())),
             grids: Vec::new(),
             ago: 0,
             route: Vec::new(),
@@ -54,41 +61,35 @@ impl EscapeScene {
         }
     }
 
-    fn rules(&self) -> &Rules {
-        &self.labyrinth.rules
-    }
-
-    /// Plays the committed route against these changes.
-    fn advance(&mut self, changes: Vec<u32>) -> Turn {
-        let origin = self.labyrinth.position;
-        let mut turn = Turn {
-            route: std::mem::take(&mut self.route),
-            ..Turn::default()
-        };
-        self.labyrinth.advance(&mut turn, |_, _| Some(changes));
-        self.keep_grid(origin, &turn);
-        turn
-    }
-
-    fn keep_grid(&mut self, origin: u32, turn: &Turn) {
-        let Labyrinth {
-            geometry,
-            walls,
-            position,
-            rules,
-            ..
-        } = &self.labyrinth;
+    /// Shows the grid that a turn left, marked with what happened on it.
+    fn keep_grid(&mut self, walls: &[bool], turn: &Turn) {
+        let origin = std::mem::replace(&mut self.position, turn.position);
         let blank = Turn {
-            position: *position,
+            position: turn.position,
             ..Turn::default()
         };
-        if !rules.runner_memory {
+        if !self.rules.runner_memory {
             self.grids.clear();
         }
-        let told = if rules.runner_memory { turn } else { &blank };
-        self.grids
-            .push(tiles::tiles(geometry, walls, origin, rules.order, told));
+        let told = if self.rules.runner_memory {
+            turn
+        } else {
+            &blank
+        };
+        self.grids.push(tiles::tiles(
+            &self.geometry,
+            walls,
+            origin,
+            self.rules.order,
+            told,
+        ));
+        self.route.clear();
         self.ago = 0;
+    }
+
+    fn time_left(&self) -> Option<Duration> {
+        let (time, since) = self.clock.filter(|_| !self.is_over)?;
+        Some(time.saturating_sub(since.elapsed()))
     }
 
     /// The direction that a key adds: z, w, v and u go forwards on their axes, and their
@@ -102,14 +103,14 @@ impl EscapeScene {
             Some(2 * axis as u8 + u8::from(letter.is_lowercase()))
         };
         let direction = chrome::direction(key).or_else(|| deep(key.as_char()?));
-        direction.filter(|&direction| direction < self.labyrinth.geometry.direction_count())
+        direction.filter(|&direction| direction < self.geometry.direction_count())
     }
 
     /// The cell after each step of the draft. It may leave the grid, since a bump can
     /// move its start.
     fn drafted_cells(&self) -> Vec<Option<u32>> {
-        let geometry = &self.labyrinth.geometry;
-        let coordinate = |axis| i64::from(geometry.coord(self.labyrinth.position, axis));
+        let geometry = &self.geometry;
+        let coordinate = |axis| i64::from(geometry.coord(self.position, axis));
         let mut place: Vec<_> = (0..geometry.dimensions).map(coordinate).collect();
         let step = |&direction: &u8| {
             let (axis, forward) = Geometry::axis_of(direction);
@@ -132,10 +133,10 @@ impl EscapeScene {
         let steps: String = self.route[skipped..].iter().map(step).collect();
         let remark = match self.drafted_cells().last() {
             Some(None) => Span::styled("  off the grid", ALARM),
-            Some(&Some(cell)) if cell == self.labyrinth.geometry.exit() => {
+            Some(&Some(cell)) if cell == self.geometry.exit() => {
                 Span::styled("  to the exit", GOAL)
             }
-            _ if self.route.len() == self.rules().longest_route() => {
+            _ if self.route.len() == self.rules.longest_route() => {
                 Span::styled("  as long as it may be", FAINT)
             }
             _ => Span::default(),
@@ -158,7 +159,7 @@ impl EscapeScene {
     /// Fills the area with the grids before the one at `shown`, oldest first. Returns
     /// whether it drew any.
     fn draw_earlier(&self, shown: usize, area: Rect, buffer: &mut Buffer) -> bool {
-        let board = GridLayout::new(&self.labyrinth.geometry, 1, area.width);
+        let board = GridLayout::new(&self.geometry, 1, area.width);
         let [width, height] = board.extent();
         let across = (area.width + GAP) / (width + GAP);
         let down = area.height / (height + 1);
@@ -198,12 +199,12 @@ impl EscapeScene {
     fn keys(&self) -> Vec<(String, &'static str)> {
         let mut keys = Vec::new();
         let mut add = |key: &str, action| keys.push((key.to_owned(), action));
-        let is_drafting = !self.is_over && self.rules().longest_route() > 1;
+        let is_drafting = !self.is_over && self.rules.longest_route() > 1;
         if !self.is_over {
             add("←↑→↓", if is_drafting { "route" } else { "move" });
             let has_route = is_drafting && !self.route.is_empty();
             add("Enter", if has_route { "commit" } else { "stay" });
-            let deep_axes = &AXES[2..self.rules().dimensions as usize];
+            let deep_axes = &AXES[2..self.rules.dimensions as usize];
             if !deep_axes.is_empty() {
                 let both_ways = |axis: &char| format!("{axis} {}", axis.to_uppercase());
                 let letters: Vec<_> = deep_axes.iter().map(both_ways).collect();
@@ -223,20 +224,20 @@ impl EscapeScene {
     }
 
     fn briefing(&self) -> Vec<Line<'static>> {
-        let turn = match self.rules().order {
+        let turn = match self.rules.order {
             Order::Foresight => {
                 "You commit a route, the walls move, and only then do you walk it. A wall ends the \
                  walk."
             }
             Order::WalkFirst => "You walk, and then the walls move.",
         };
-        let aim = match self.rules().order {
+        let aim = match self.rules.order {
             Order::Foresight => {
                 "So work out the keeper's rule, and draw your route through the next grid."
             }
             Order::WalkFirst => "Find a way that the keeper cannot shut in time.",
         };
-        let setback = match self.rules().on_miss {
+        let setback = match self.rules.on_miss {
             OnMiss::Stay => {
                 "If a wall lands on you or cuts you off, you are bumped to the nearest cell with a \
                  way out."
@@ -248,32 +249,35 @@ impl EscapeScene {
 }
 
 impl Scene for EscapeScene {
-    /// The walls.
-    type Sight = Vec<bool>;
+    type Sight = Sight;
     /// The route.
     type Move = Vec<u8>;
     type Result = DuelReplay;
 
-    fn see(&mut self, walls: Vec<bool>) {
-        if self.grids.is_empty() {
-            self.labyrinth.walls = walls;
-            return self.keep_grid(0, &Turn::default());
+    fn see(&mut self, Sight { walls, last_turn }: Sight) {
+        self.keep_grid(&walls, last_turn.as_ref().unwrap_or(&Turn::default()));
+        if let Some(turn) = &last_turn {
+            self.news = if self.rules.runner_memory {
+                narrate(turn, self.rules.order)
+            } else {
+                "".into()
+            };
         }
-        let turn = self.advance(changed_cells(&self.labyrinth.walls, &walls));
-        self.news = if self.rules().runner_memory {
-            narrate(&turn, self.rules().order)
-        } else {
-            "".into()
-        };
+        self.clock = self.clock.map(|(time, _)| (time, Instant::now()));
+    }
+
+    fn idle(&mut self) -> Option<Vec<u8>> {
+        self.time_left()?.is_zero().then(Vec::new)
+    }
+
+    fn has_clock(&self) -> bool {
+        self.time_left().is_some()
     }
 
     fn finish(&mut self, replay: &DuelReplay) {
         let record = super::record(replay);
-        if record.outcome == Outcome::KeeperFault {
-            self.route.clear();
-        }
-        let changes = record.turns.last().map(|turn| turn.changes.clone());
-        self.advance(changes.unwrap_or_default());
+        let Sight { walls, last_turn } = Sight::at_end_of(record);
+        self.keep_grid(&walls, &last_turn.unwrap_or_default());
         let style = if record.outcome == Outcome::TurnLimit {
             ALARM
         } else {
@@ -284,6 +288,9 @@ impl Scene for EscapeScene {
     }
 
     fn press(&mut self, key: KeyEvent) -> Option<Vec<u8>> {
+        if let Some(no_route) = self.idle() {
+            return Some(no_route);
+        }
         match key.code {
             KeyCode::Char('[') | KeyCode::PageUp => {
                 self.ago = (self.ago + 1).min(self.grids.len() - 1)
@@ -295,7 +302,7 @@ impl Scene for EscapeScene {
             KeyCode::Esc | KeyCode::Delete => self.route.clear(),
             code => {
                 let direction = self.direction(code)?;
-                let stride = self.rules().longest_route();
+                let stride = self.rules.longest_route();
                 if self.route.len() < stride {
                     self.route.push(direction);
                 }
@@ -313,7 +320,7 @@ impl Scene for EscapeScene {
             max_turns,
             runner_memory,
             ..
-        } = *self.rules();
+        } = self.rules;
         let turn = self.grids.len() - usize::from(self.is_over);
         let shape = vec![size.to_string(); dimensions as usize].join("x");
         let keeper = if self.is_secret && !self.is_over {
@@ -321,12 +328,16 @@ impl Scene for EscapeScene {
         } else {
             &self.keeper
         };
+        let clock = self
+            .time_left()
+            .map(|left| format!("{} s left   ", left.as_secs_f64().ceil()));
+        let clock = clock.unwrap_or_default();
         Captions {
             title: format!("Dynalab   {shape}, kept by {keeper}"),
             progress: if runner_memory {
-                format!("Turn {turn} of {max_turns}")
+                format!("{clock}Turn {turn} of {max_turns}")
             } else {
-                "No memory".to_owned()
+                format!("{clock}No memory")
             },
             status: if self.route.is_empty() {
                 self.news.clone()
@@ -341,7 +352,7 @@ impl Scene for EscapeScene {
         let area = self.draw_solution(area, buffer);
         let shown = self.grids.len() - 1 - self.ago;
         let mut tiles = self.grids[shown].clone();
-        let mut focus = self.labyrinth.position;
+        let mut focus = self.position;
         if self.ago == 0 {
             let onward = self
                 .route
@@ -357,7 +368,7 @@ impl Scene for EscapeScene {
                 focus = cell;
             }
         }
-        let board = GridLayout::largest(&self.labyrinth.geometry, area, LEAST_SIDE_WIDTH + GAP);
+        let board = GridLayout::largest(&self.geometry, area, LEAST_SIDE_WIDTH + GAP);
         let [width, height] = board.extent();
         let frame = Rect {
             width: width + 2,

@@ -2,23 +2,21 @@
 
 mod board;
 mod escape;
-mod secret;
 
 use super::event_loop::SeatLink;
-use super::{ReplayFlags, person};
-use crate::api::{Host, Unwatched, Value};
+use super::{PLAYER, ReplayFlags};
 use crate::cli::flags::{BudgetFlags, ParamFlags, RuleFlags};
 use crate::cli::terminal::{DIM, GOOD, Status, WARN};
 use crate::cli::{diagnostic, duel};
-use crate::dynalab::{self, Outcome, Record};
+use crate::dynalab::{Outcome, Record};
 use crate::referee::builtin::{self, BuiltIn, Grade};
-use crate::referee::{Duel, Player};
-use crate::replay::{DuelReplay, LabyrinthReplay};
-use crate::setting::read::choice;
+use crate::referee::{EscapeGame, Player, person, secret_keeper};
+use crate::replay::DuelReplay;
+use crate::setting::read::{choice, duration};
 use crate::text::{self, counted};
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use escape::EscapeScene;
-use std::rc::Rc;
+use std::time::Duration;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,10 +39,12 @@ pub struct Args {
         value_parser = |word: &str| choice(word, &Grade::WITH_A_RULE)
     )]
     grade: Option<Grade>,
-    /// Any text: it picks the secret keeper and a keeper's random numbers [default: a new one, or 0
-    /// with --against]
+    /// Any text: it picks the secret keeper and a keeper's random numbers [default: a new one]
     #[arg(short, long, allow_negative_numbers = true)]
     seed: Option<String>,
+    /// The time for each turn, such as 30s. When it runs out you stay where you are [default: none]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    clock: Option<Duration>,
     #[command(flatten)]
     params: ParamFlags,
     #[command(flatten)]
@@ -57,41 +57,30 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let settings = args.rules.settings()?;
-    let duel_against = |rival: Player| {
-        let mut duel = Duel::new(vec![Player::new(person::plugin()), rival]);
-        duel.rules = settings.rules.clone();
-        duel.budgets = args.budgets.over(settings.budgets);
-        duel.params = args.params.values();
-        duel
+    let seed = args.seed.clone().unwrap_or_else(secret_keeper::fresh_seed);
+    let against = |keeper| {
+        let mut game = EscapeGame::new(keeper);
+        game.rules = settings.rules.clone();
+        game.budgets = args.budgets.over(settings.budgets);
+        game.params = args.params.values();
+        game.seed.clone_from(&seed);
+        game
     };
-    let is_secret = args.against.is_none();
-    let seed = match args.seed {
-        Some(seed) => seed,
-        None if is_secret => secret::fresh_seed(),
-        None => "0".to_owned(),
+    let game = match &args.against {
+        Some(player) => against(Player::load(player)?.keeper),
+        None => secret_keeper::draw(args.grade, &seed, against)
+            .map_err(|error| anyhow!("{error}, or name a keeper with --against"))?,
     };
-    let duel = match &args.against {
-        Some(player) => duel_against(Player::load(player)?),
-        None => secret::draw(args.grade, &seed, duel_against)?,
-    };
-    let keeper = duel.players[1].keeper.clone();
-    let scene = EscapeScene::new(&duel.rules, &keeper, is_secret);
+    let keeper = game.keeper.clone();
+    let scene = EscapeScene::new(&game.rules, &keeper, args.against.is_none(), args.clock);
     let play = move |link: SeatLink<EscapeScene>| {
-        let runner = person::entrant(move |host: &mut Host<dynalab::RunnerOrKeeper>| {
-            let route = link.ask(host.role.walls().to_vec())?;
-            host.role.extend_route(&route);
-            Some(Value::Nothing)
-        });
-        let [you, rival] = [&duel.players[0], &duel.players[1]];
-        let (record, _) = duel
-            .game(you, rival, &seed)
-            .run_with(Rc::new(Unwatched), |_| runner);
-        duel.replay(vec![LabyrinthReplay {
-            runner: you.name.clone(),
-            keeper: rival.name.clone(),
-            seed,
-            record,
-        }])
+        let mut escape = game.start_confined()?;
+        while escape.outcome().is_none()
+            && let Some(route) = link.ask(escape.sight().clone())
+        {
+            escape.step(&route)?;
+        }
+        Ok(escape.finish(PLAYER)?)
     };
     super::play(scene, &args.output, play, |replay| {
         let record = record(replay);
@@ -99,7 +88,7 @@ pub fn run(args: Args) -> Result<Status> {
         if keeper_faulted {
             duel::show_fault(
                 record,
-                [&person::plugin(), &keeper],
+                [&person(PLAYER), &keeper],
                 &diagnostic::own_command(),
             );
         }
@@ -112,12 +101,10 @@ pub fn run(args: Args) -> Result<Status> {
         if let Some(puzzle) = builtin::graded_keeper(&keeper) {
             say!("{}", solution(puzzle));
         }
-        if is_secret {
-            let seed = text::one_line(&text::shell_word(&replay.labyrinths[0].seed));
-            say!(
-                "{DIM}The same labyrinth:{DIM:#} --against {} --seed {seed}",
-                keeper.name()
-            );
+        if args.against.is_none() || args.seed.is_none() {
+            let words = [args.against.as_deref().unwrap_or(keeper.name()), &seed];
+            let [keeper, seed] = words.map(|word| text::one_line(&text::shell_word(word)));
+            say!("{DIM}The same labyrinth:{DIM:#} --against {keeper} --seed {seed}");
         }
         Status::faulted_if(keeper_faulted)
     })

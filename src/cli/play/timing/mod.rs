@@ -6,13 +6,13 @@ mod panel;
 
 use super::chrome::{self, ALARM, Captions, GOAL, YOU};
 use super::event_loop::{Scene, SeatLink};
-use super::{ReplayFlags, person};
-use crate::api::{Host, Unwatched, Value};
+use super::{PLAYER, ReplayFlags};
 use crate::cli::flags::MazeFlags;
 use crate::cli::terminal::{GOOD, Status, WARN};
+use crate::referee::person;
 use crate::replay::TimingReplay;
 use crate::text::counted;
-use crate::timing::{self, Direction, Outcome, Rules, Walker, shown_par};
+use crate::timing::{Direction, Outcome, Rules, Walk, shown_par};
 use anyhow::Result;
 use chart::{Chart, Sight};
 use ratatui::buffer::Buffer;
@@ -20,7 +20,6 @@ use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
 use ratatui::text::Line;
-use std::rc::Rc;
 
 /// The floor keeps at least this many columns; a narrower screen has no panel.
 const LEAST_FLOOR_WIDTH: u16 = 29;
@@ -38,7 +37,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let game = args.maze.game(person::plugin(), Default::default())?;
+    let game = args.maze.game(person(PLAYER), Default::default())?;
     let scene = WalkScene {
         rules: game.rules,
         sides: [game.maze.width, game.maze.height],
@@ -48,15 +47,15 @@ pub fn run(args: Args) -> Result<Status> {
         verdict: None,
     };
     let play = move |link: SeatLink<WalkScene>| {
-        let walker = person::entrant(move |host: &mut Host<Walker>| {
-            let side = link.ask(Sight::new(host.role.view(), host.turn))?;
-            Some(Value::Int(
-                side.map_or(timing::WAIT.into(), |side| side as i64),
-            ))
-        });
-        let context = game.context(Rc::new(Unwatched));
-        let (record, _) = timing::play(game.maze.clone(), game.rules, &context, walker, Vec::new());
-        game.replay(record)
+        let mut walk = Walk::checked(game.maze, game.rules);
+        while walk.outcome().is_none()
+            && let Some(side) = link.ask(Sight::new(walk.view(), walk.turn()))
+        {
+            walk.step(side);
+        }
+        let mut replay = walk.replay(PLAYER);
+        replay.seed = game.seed;
+        Ok(replay)
     };
     super::play(scene, &args.output, play, |replay| {
         let style = if replay.record.outcome == Outcome::Reached {

@@ -7,7 +7,9 @@
  * @param {string} text
  */
 export function sentence(text) {
-  return capitalised(/[.?!]$/.test(text) ? text : `${text}.`);
+  const ended = /[.?!]$/.test(text) ? text : `${text}.`;
+  const beginsWithFile = /^\S+[./]\w/.test(text);
+  return beginsWithFile ? ended : capitalised(ended);
 }
 
 /** @param {string} text */
