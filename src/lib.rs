@@ -47,7 +47,7 @@
 //! | Feature | Adds |
 //! | --- | --- |
 //! | `cli` | The `minos` binary |
-//! | `server` | Its commands `serve`, `submit` and `backup`, and so `cli` too |
+//! | `server` | Its commands `serve`, `race`, `submit` and `backup`, and so `cli` too |
 #![warn(missing_docs)]
 // The lower modules hold much that only the command or the server uses. The full build finds
 // what nothing uses.
@@ -66,6 +66,8 @@ mod fuel;
 mod number;
 #[cfg(feature = "cli")]
 mod practice;
+#[cfg(feature = "server")]
+mod race;
 mod referee;
 mod replay;
 mod runtime;

@@ -196,9 +196,14 @@ pub struct RuleFlags {
 impl RuleFlags {
     /// Checked rules, and the budgets of the rules file.
     pub fn settings(&self) -> Result<RulesFile> {
+        self.settings_over(Rules::default())
+    }
+
+    /// `usual` stands unless a preset or a file is named.
+    pub fn settings_over(&self, usual: Rules) -> Result<RulesFile> {
         let preset = self.preset.as_deref();
         let mut settings = RulesFile {
-            rules: preset.map_or(Ok(Rules::default()), Rules::preset)?,
+            rules: preset.map_or(Ok(usual), Rules::preset)?,
             ..RulesFile::default()
         };
         if let Some(path) = &self.rules {

@@ -30,6 +30,8 @@ mod new;
 mod play;
 mod practice;
 mod profile;
+#[cfg(feature = "server")]
+mod race;
 mod report;
 mod rerun;
 mod run;
@@ -99,6 +101,8 @@ enum Command {
     #[cfg(feature = "server")]
     Serve(serve::Args),
     #[cfg(feature = "server")]
+    Race(race::Args),
+    #[cfg(feature = "server")]
     Submit(submit::Args),
     #[cfg(feature = "server")]
     Backup(backup::Args),
@@ -150,6 +154,8 @@ fn run_command(line: CommandLine) -> anyhow::Result<Status> {
         Command::Report(args) => report::run(args),
         #[cfg(feature = "server")]
         Command::Serve(args) => serve::run(args),
+        #[cfg(feature = "server")]
+        Command::Race(args) => race::run(args),
         #[cfg(feature = "server")]
         Command::Submit(args) => submit::run(args),
         #[cfg(feature = "server")]

@@ -65,10 +65,6 @@ pub fn run(args: Args) -> Result<Status> {
         }
         None => Server::playground(&args.listen, workers, problems)?,
     };
-    let should_stop = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, should_stop.clone())?;
-    }
     if let Some(roster) = &server.roster {
         note!("The roster has {roster}.");
     }
@@ -80,6 +76,14 @@ pub fn run(args: Args) -> Result<Status> {
     if let Some(code) = &server.join_code {
         let code = utf8_percent_encode(code, NON_ALPHANUMERIC);
         lines.push(format!("Teams join at: {site}/?code={code}"));
+    }
+    announce_and_run(server, &lines)
+}
+
+pub fn announce_and_run(server: Server, lines: &[String]) -> Result<Status> {
+    let should_stop = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, should_stop.clone())?;
     }
     // One write, so that a reader who stops after the first line does not end the server.
     say!("{}", lines.join("\n"));

@@ -1,7 +1,7 @@
 //! The job behind an [`Escape`](crate::Escape): a labyrinth that asks for each route.
 
 use super::beacon;
-use super::games::{Job, enter};
+use super::games::{Job, LabyrinthGame, enter};
 use crate::api::{GameContext, Journal, Monitor, Params, Plugin};
 use crate::dynalab::{GameInProgress, Record, Rules, Turn};
 use crate::fault::Fault;
@@ -58,6 +58,26 @@ impl EscapeGame {
             budgets,
             params,
             keeper,
+        }
+    }
+
+    /// The same labyrinth, for a plugin to run in.
+    pub(crate) fn with_runner(self, runner: Plugin) -> LabyrinthGame {
+        let Self {
+            rules,
+            seed,
+            budgets,
+            params,
+            keeper,
+        } = self;
+        LabyrinthGame {
+            rules,
+            seed,
+            budgets,
+            params,
+            runner,
+            keeper,
+            profile: false,
         }
     }
 }

@@ -28,7 +28,7 @@ pub mod rematch;
 mod schedule;
 pub mod secret_keeper;
 mod serve;
-mod stand_in;
+pub mod stand_in;
 mod stepping;
 mod stopwatch;
 mod syntax;

@@ -42,6 +42,17 @@ pub fn runner(name: &str, record: &Record) -> Result<Plugin, Error> {
     pack(name, "route_add", calls)
 }
 
+/// A runner that commits these routes, and then none.
+pub fn of_routes(name: &str, routes: &[Vec<u8>]) -> Result<Plugin, Error> {
+    let call =
+        |route: &Vec<u8>| RecordedCall::new(0, route.iter().copied().map(u32::from).collect());
+    pack(
+        name,
+        "route_add",
+        [Vec::new()].iter().chain(routes).map(call).collect(),
+    )
+}
+
 pub fn keeper(name: &str, record: &Record) -> Result<Plugin, Error> {
     let turn = |turn: &Turn| {
         // Only the count of refused changes is recorded, and any cells of that count are

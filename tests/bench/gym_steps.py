@@ -1,8 +1,8 @@
 """How many steps a second the Gymnasium environments take: `python tests/bench/gym_steps.py`.
 
-It needs Unix, the wheel with its extra `gym`, and `minigrid`. The limit on a step is one exchange over a pair
-of pipes, so each figure is also given over that exchange with `cat`, measured in the same round.
-Time is the CPU time of both processes, and includes resets.
+It needs Unix, the wheel with its extra `gym`, and `minigrid`. The limit on a single step is one
+exchange over a pair of pipes, so each figure is also given over that exchange with `cat`, measured
+in the same round. Its time is the CPU time of all the processes. Every figure includes resets.
 """
 
 import io

@@ -73,6 +73,17 @@ export async function serve(t, ...args) {
   return server;
 }
 
+/** Runs `minos race` until the test ends, and gives its invitation. */
+export async function hostRace(t, ...args) {
+  const options = { cwd: scratch('.'), stdio: ['ignore', 'pipe', 'inherit'] };
+  const child = spawn(binary, ['race', ...args, '--listen', '127.0.0.1:0', '-j', '1'], options);
+  t.after(() => child.kill('SIGKILL'));
+  for await (const line of createInterface(child.stdout)) {
+    if (line.endsWith('/race')) return /http:\S+/.exec(line)[0];
+  }
+  return assert.fail('the race stopped before it printed its invitation');
+}
+
 /**
  * Puts a reverse proxy before a server, and gives the address of the server under the proxy's sub-path.
  * `mischief` sees each request, as in `POST api/draft`. It may give `'stall'`, `'refuse'`, `'lose the answer'`, or a

@@ -1,9 +1,9 @@
 // The map editor, in a contest and in the playground.
 
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
+import { assertFits, downloadOf, retype } from './browser.js';
 import { setCode } from './editor.js';
 import { addTeam, press, says, serve, serveContest, shows, useVisitors, viewerIn } from './live.js';
 import { write } from './minos.js';
@@ -48,8 +48,8 @@ test('a map is drawn, mended, watched and handed in', async (t) => {
   await says(page, '#verdict', /Valid/);
 
   await press(page, 'Region');
-  await page.fill('#least', '9');
-  await page.fill('#most', '9');
+  await retype(page, '#least', '9');
+  await retype(page, '#most', '9');
   await drag(page, 'Region', [0, 0], [1, 1]);
   await says(page, '#verdict', /Valid 8×8, L = 9/);
   await press(page, 'Undo');
@@ -60,12 +60,11 @@ test('a map is drawn, mended, watched and handed in', async (t) => {
   await press(page, 'Watch');
   await viewerIn(page);
   await says(page, '#summary', /[Rr]eached/);
-  await page.fill('#map-name', 'river');
+  await retype(page, '#map-name', 'river');
   await press(page, 'Hand in');
   await shows(page, '#own-maps b', 'river');
   const [{ id }] = (await team.read('maps')).maps;
-  const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Save')]);
-  const saved = JSON.parse(readFileSync(await download.path(), 'utf8'));
+  const saved = JSON.parse((await downloadOf(page, () => press(page, 'Save'))).bytes);
   assert.deepEqual((await team.read(`maps/${id}`)).frequencies, saved.frequencies);
 
   await page.reload();
@@ -91,5 +90,5 @@ test('in the playground a script draws the map, keys edit it, and a bad file cha
   await page.setInputFiles('#opened-file', write('broken.json', '{"frequencies": [['));
   await says(page, 'dialog', /broken\.json/);
   await says(page, '#verdict', /par 2 in/);
-  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+  await assertFits(page);
 });

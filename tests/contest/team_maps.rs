@@ -183,7 +183,9 @@ fn every_command_knows_the_maps_and_the_audit_covers_them() {
         maps.contains("map,author,rank,score,difficulty,par,reason"),
         "{maps}"
     );
-    let packet = folder.read("packets/ann/index.html");
+    let pattern = folder.path("packets/ann-*/index.html");
+    let page = glob::glob(pattern.to_str().unwrap()).unwrap().next();
+    let packet = std::fs::read_to_string(page.unwrap().unwrap()).unwrap();
     assert!(packet.contains("stairs") && packet.contains("bob"));
 
     for index in 1..=2 {

@@ -41,7 +41,7 @@ proptest! {
 
 #[test]
 fn a_bad_route_changes_nothing_and_the_keeper_of_a_game_by_hand_is_verified() {
-    let mut escape = EscapeGame::new(Plugin::load("rows").unwrap())
+    let mut escape = EscapeGame::new(Plugin::load("rain").unwrap())
         .start()
         .unwrap();
     for route in [&[4][..], &[2; 82]] {
@@ -62,12 +62,12 @@ fn a_bad_route_changes_nothing_and_the_keeper_of_a_game_by_hand_is_verified() {
     let folder = Folder::new();
     folder.write("game.minos", replay.to_bytes().unwrap());
     folder
-        .minos("verify game.minos rows")
+        .minos("verify game.minos rain")
         .expect(0, &["follow those keepers", "a person's"]);
     folder
-        .minos("verify game.minos rain")
+        .minos("verify game.minos spin")
         .expect(1, &["does not verify"]);
     folder
-        .minos("verify game.minos rows rain")
-        .expect(2, &["needs 1 keeper: rows"]);
+        .minos("verify game.minos rain rain")
+        .expect(2, &["needs 1 keeper: rain"]);
 }

@@ -188,7 +188,7 @@ def test_reset_takes_no_options(env: Env) -> None:
         (TIMING, {"max_turns": 0}, "max_turns must be from 1"),
         (TIMING, {"maze": "gone.json"}, "gone.json: there is no such file"),
         (TIMING, {"maze": "easy", "size": "9x9"}, "this map has its own size"),
-        (TIMING, {"render_mode": "human"}, "save_replay"),
+        (TIMING, {"render_mode": "ansi"}, "save_replay"),
         (TIMING, {"maze": []}, "cannot be empty"),
         (DYNALAB, {"keeper": "rowz"}, "did you mean `rows`"),
         (DYNALAB, {"keeper": "--help"}, "--help"),

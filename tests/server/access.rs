@@ -70,6 +70,7 @@ const MAP_ROUTES: [&str; 3] = ["api/map-kit", "api/map/{task}", "api/maps/{id}/w
 #[test]
 fn the_table_here_has_every_route() {
     let source = std::fs::read_to_string(repo("src/server/http/routes.rs")).unwrap();
+    let (source, _) = source.split_once("fn for_race").unwrap();
     let routes: Vec<_> = source.split(".route(").skip(1).collect();
     assert!(routes.len() >= ROUTES.len());
     for route in routes

@@ -114,6 +114,8 @@ pub struct Server {
     pub child: Child,
     pub anyone: Visitor,
     pub staff: Visitor,
+    /// The first part of every path of a race.
+    pub invitation: String,
 }
 
 impl Server {
@@ -160,8 +162,11 @@ impl Server {
         let token = link
             .as_ref()
             .map_or("", |link| link.split_once("/enter?token=").unwrap().1);
+        let is_race = command.get_args().next().is_some_and(|first| first == "race");
+        let invitation = is_race.then(|| lines.next().unwrap().rsplit('/').nth(1).unwrap().to_owned());
         Self {
             child,
+            invitation: invitation.unwrap_or_default(),
             staff: anyone.with_token(token),
             anyone,
         }

@@ -19,6 +19,7 @@ mod losses;
 mod maps;
 mod playground;
 mod python;
+mod races;
 mod restarts;
 mod secrets;
 mod settings;

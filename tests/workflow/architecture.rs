@@ -21,6 +21,7 @@ const ROWS: &[&[&str]] = &[
     &["timing", "dynalab", "runtime", "catalog"],
     &["replay"],
     &["referee", "viewer"],
+    &["race"],
     &["contest"],
     &["practice", "site"],
     &["server"],

@@ -8,7 +8,6 @@ In the end it is written out as a Python entry, with its weights, and plays in a
 """
 
 import json
-import shutil
 import subprocess
 import sys
 from collections import defaultdict
@@ -96,7 +95,9 @@ class Agent:
 def enter_in_contest(agent: Agent) -> None:
     entry = Path("learnt")
     entry.mkdir(exist_ok=True)
-    shutil.copy(Path(__file__).with_name("learnt_walker.py"), entry / "main.py")
+    # `minos_timing` only gives an editor the types of what a player imports from `minos`.
+    source = Path(__file__).with_name("learnt_walker.py").read_text()
+    (entry / "main.py").write_text(source.replace("minos_timing", "minos"))
     weights = [[list(map(int, seen)), each.tolist()] for seen, each in agent.preferences.items()]
     (entry / "weights.json").write_text(json.dumps(weights))
     Path("learnt.toml").write_text(CONTEST)

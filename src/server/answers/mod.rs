@@ -5,6 +5,7 @@
 mod editor;
 mod maps;
 mod public;
+mod race;
 mod staff;
 mod team;
 #[cfg(test)]
@@ -13,6 +14,7 @@ mod typescript;
 pub use editor::*;
 pub use maps::*;
 pub use public::*;
+pub use race::*;
 pub use staff::*;
 pub use team::*;
 

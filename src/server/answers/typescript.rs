@@ -1,6 +1,7 @@
 //! Holds the pages' types to the answers. `MINOS_BLESS=1` writes them anew.
 
 use super::*;
+use crate::race::{RaceKit, RaceState, Trial};
 use std::collections::BTreeMap;
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -72,6 +73,7 @@ fn the_pages_types_are_fresh() {
         TeamMaps,
         crate::contest::workshop::MapReport,
     )>::visit_generics(&mut all);
+    <(RaceKit, RaceState, Trial, RaceSeat, RaceReplay)>::visit_generics(&mut all);
     let mut text = HEADING.to_owned();
     for declaration in all.by_name.values() {
         let lines: Vec<_> = declaration.lines().map(str::trim_end).collect();

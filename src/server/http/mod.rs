@@ -12,6 +12,7 @@ mod maps;
 mod origin;
 mod playground;
 mod public;
+mod race;
 mod reply;
 mod routes;
 mod staff;
@@ -26,6 +27,7 @@ use super::opening::Orders;
 use super::problems::ProblemLog;
 use super::tokens;
 use crate::error::Error;
+use crate::race::Terms;
 use crate::referee::Pool;
 use axum::Router;
 use std::net::{SocketAddr, TcpListener};
@@ -73,15 +75,38 @@ impl Server {
     pub fn playground(address: &str, workers: usize, problems: ProblemLog) -> Result<Self, Error> {
         let (listener, address) = listener::bind(address, listener::Exposure::LoopbackOnly)?;
         let playground = playground::Playground::start(Pool::shared(workers)?)?;
-        Ok(Self {
+        Ok(Self::without_data(
             listener,
-            router: routes::for_playground(playground, problems),
+            address,
+            routes::for_playground(playground, problems),
+        ))
+    }
+
+    /// Also gives the invitation, relative to the front page.
+    pub fn race(
+        terms: Terms,
+        address: &str,
+        workers: usize,
+        problems: ProblemLog,
+    ) -> Result<(Self, String), Error> {
+        let (listener, address) = listener::bind(address, listener::Exposure::Anywhere)?;
+        // 128 bits cannot be guessed, and fit a message.
+        let invitation = &tokens::new()?[..32];
+        let race = race::Race::new(terms, invitation, Pool::shared(workers)?)?;
+        let server = Self::without_data(listener, address, routes::for_race(race, problems));
+        Ok((server, format!("{invitation}/{}", race::PAGE)))
+    }
+
+    fn without_data(listener: TcpListener, address: SocketAddr, router: Router) -> Self {
+        Self {
+            listener,
+            router,
             address,
             staff_link: None,
             join_code: None,
             roster: None,
             ledger: None,
-        })
+        }
     }
 
     /// Answers until `should_stop` says so, which is asked several times a second. The process

@@ -3,6 +3,7 @@
 
 use super::caller::Gateway;
 use super::playground::{self, Playground};
+use super::race::{self, Race};
 use super::reply::{self, Reply};
 use super::{drafts, files, maps, public, staff, submissions, team, term};
 use crate::server::live::Live;
@@ -12,9 +13,10 @@ use axum::Router;
 use axum::extract::DefaultBodyLimit;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
-use axum::middleware::{map_request, map_response_with_state};
+use axum::middleware::{map_request, map_request_with_state, map_response_with_state};
 use axum::response::Redirect;
 use axum::routing::{get, post};
+use std::sync::Arc;
 
 pub fn for_contest(live: Live) -> Router {
     let problems = live.ledger.problems.clone();
@@ -96,6 +98,30 @@ pub fn for_playground(playground: Playground, problems: ProblemLog) -> Router {
     finished(guarded, problems)
 }
 
+pub fn for_race(race: Race, problems: ProblemLog) -> Router {
+    let race = Arc::new(race);
+    let router = Router::new()
+        .route("/{invitation}/race", get(race::page))
+        .route("/{invitation}/assets/{*file}", get(race::asset))
+        .route("/{invitation}/api/kit", get(race::kit))
+        .route("/{invitation}/api/state", get(race::state))
+        .route("/{invitation}/api/replay", get(race::replay))
+        .route("/{invitation}/api/join", post(race::join))
+        .route("/{invitation}/api/syntax", post(race::syntax))
+        .route("/{invitation}/api/trial", post(race::trial))
+        .route("/{invitation}/api/ready", post(race::ready))
+        .route("/{invitation}/api/start", post(race::start))
+        .route("/{invitation}/api/route", post(race::route))
+        .route("/{invitation}/api/rematch", post(race::rematch))
+        .method_not_allowed_fallback(wrong_method)
+        .fallback(async || Refusal::not_found("page or route"))
+        .with_state(race.clone());
+    finished(
+        router.layer(map_request_with_state(race, race::guard)),
+        problems,
+    )
+}
+
 fn with_pages(router: Router) -> Router {
     router
         .method_not_allowed_fallback(wrong_method)
@@ -103,7 +129,11 @@ fn with_pages(router: Router) -> Router {
 }
 
 async fn page(request: Parts) -> Reply {
-    let page = files::page(&request.headers, request.uri.path().trim_start_matches('/'))?;
+    let path = request.uri.path().trim_start_matches('/');
+    if path == race::PAGE {
+        return Err(Refusal::not_found("page or route"));
+    }
+    let page = files::page(&request.headers, path)?;
     match request.method.is_safe() {
         true => Ok(page),
         false => Err(wrong_method().await),

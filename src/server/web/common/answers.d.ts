@@ -4,6 +4,8 @@ export type Accepted = { id: number, };
 
 export type Admission = "open" | "code" | "roster" | "closed";
 
+export type BuiltInRule = { name: string, grade: string, summary: string, source: KeeperChoice | null, };
+
 export type Check = {
 /**
  * What it is written in. There is none if the upload holds no strategy.
@@ -202,6 +204,8 @@ reason: string, };
 
 export type Job = { team: string, submission: number, work: Work, state: SubmissionState, played: number, games: number, };
 
+export type KeeperChoice = { "built_in": string } | { "lua": string } | { "rhai": string };
+
 export type Kit = {
 /**
  * By the suffix of their language.
@@ -215,6 +219,14 @@ rules: Array<[string, string]>, };
 export type LadderGame = { number: number, role: string, title: string, time: number, ending: string, fault: ShownFault | null, can_watch: boolean, };
 
 export type LadderGames = { games: Array<LadderGame>, };
+
+export type Lane = {
+/**
+ * The first grid, in index order, `1` for a wall.
+ */
+grid: string, position: number, turns: Array<LaneTurn>, };
+
+export type LaneTurn = { route: Array<number>, changes: Array<number>, bump: number | null, walked: number, restarted_from: number | null, position: number, };
 
 export type Language = "lua" | "rhai" | "wasm" | "human" | "python";
 
@@ -312,6 +324,62 @@ replay: string | null, };
 
 export type Progress = { played: number, games: number, };
 
+export type RaceEnding = {
+/**
+ * Several draw. There are none if nobody got out.
+ */
+winners: Array<string>, seed: string, keepers: Array<RevealedKeeper>, };
+
+export type RaceKit = { rules: RaceRules, built_ins: Array<BuiltInRule>, starters: [KeeperChoice, KeeperChoice], reference: Reference, };
+
+export type RaceReplay = {
+/**
+ * The file, in base64.
+ */
+replay: string, };
+
+export type RaceRules = { size: number, dimensions: number, stride: number, max_turns: number, walls_move_first: boolean, restarts: boolean, has_memory: boolean, clock_ms: number, };
+
+export type RaceSeat = { token: string, };
+
+export type RaceState = { now_ms: number,
+/**
+ * There is no name for someone who has not joined, nor a keeper or a race.
+ */
+you: string | null,
+/**
+ * The one that you have locked.
+ */
+keeper: KeeperChoice | null, people: Array<Racer>,
+/**
+ * When those in the lobby who are not ready are given a built-in.
+ */
+lobby_ends_ms: number | null, is_racing: boolean,
+/**
+ * The race that you are in, until you ask for a rematch.
+ */
+race: RaceView | null, };
+
+export type RaceView = { number: number,
+/**
+ * The turn that the next route is for, from 1.
+ */
+turn: number, turn_ends_ms: number,
+/**
+ * What you have committed for it.
+ */
+route: Array<number> | null,
+/**
+ * Whose labyrinth you are in, and who is in yours.
+ */
+keeper: string, rival: string, own_lane: Lane, rival_lane: Lane, ending: RaceEnding | null, };
+
+export type Racer = { name: string, points: number,
+/**
+ * There is one once their keeper is locked.
+ */
+seal: string | null, is_away: boolean, is_in_race: boolean, has_committed: boolean, };
+
 export type Reference = { entries: Array<ReferenceEntry>, constants: Array<ReferenceConstant>, sections: Array<ReferenceSection>, };
 
 export type ReferenceConstant = { name: string, value: number, doc: string, };
@@ -327,6 +395,12 @@ export type Regression = { title: string, gain: number, endings: [string, string
  * A practice game that is given this plays the same again.
  */
 trial: Trial, };
+
+export type RevealedKeeper = { author: string, runner: string, choice: KeeperChoice,
+/**
+ * The seal is the BLAKE3 of the salt and then the hash.
+ */
+salt: string, hash: string, seal: string, fault: Fault | null, };
 
 export type RoleFault = { role: string | null,
 /**
@@ -510,11 +584,15 @@ export type TeamNews = { revision: number,
  */
 latest: number | null, entry: number | null, };
 
-export type Trial = { seed: string,
+export type Trial = { lane: Lane, has_escaped: boolean,
 /**
- * The map, or the rival.
+ * The first turn on which the keeper changed more than the rules allow, and so nothing.
  */
-opponent: number, setting: number, };
+refused_turn: number | null, fault: Fault | null,
+/**
+ * What the keeper printed, and on which turn.
+ */
+log: Array<[number, string]>, };
 
 export type Verdict = "better" | "worse" | "undecided";
 

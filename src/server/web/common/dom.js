@@ -120,12 +120,12 @@ export function downloadTable(name, csv) {
 }
 
 /**
- * Has the browser save some text as a file.
+ * Has the browser save a file.
  * @param {string} name
- * @param {string} text
+ * @param {BlobPart} content
  */
-export function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text]));
+export function download(name, content) {
+  const href = URL.createObjectURL(new Blob([content]));
   make('a', { href, download: name }).click();
   URL.revokeObjectURL(href);
 }

@@ -19,6 +19,14 @@ export function actFor(team) {
   ownHeaders['Minos-Team'] = String(team);
 }
 
+/**
+ * For a page that keeps its own token, where there is no cookie.
+ * @param {string} token
+ */
+export function signInWith(token) {
+  ownHeaders.Authorization = `Bearer ${token}`;
+}
+
 /** The server refused a request, or did not answer it. The message is fit to show. */
 export class Refusal extends Error {
   /**
