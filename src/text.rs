@@ -133,6 +133,11 @@ pub fn shell_path(path: &str) -> String {
     })
 }
 
+/// It rounds down, so that only the whole is 100%.
+pub fn percentage(share: f64) -> String {
+    format!("{:.1}%", (share * 1000.0 + 1e-9).floor() / 10.0)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

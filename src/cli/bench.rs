@@ -4,6 +4,7 @@ use super::diagnostic;
 use super::flags::ParamFlags;
 use super::practice::{self, PracticeFlags};
 use super::standings::interval;
+use super::study::StudyFlags;
 use super::terminal::{self, DIM, Status};
 use crate::contest::{Candidate, GameKind};
 use crate::fuel::rounded;
@@ -14,9 +15,12 @@ use anyhow::Result;
 use serde_json::{Value, json};
 use std::collections::HashSet;
 
+pub const DEFAULT_SEEDS: u32 = 20;
+
 const EXAMPLES: &str = "\
 Examples:
   minos bench greedy explorer mine.lua --size 40x40    Walkers, at each radius
+  minos bench mine.lua --by-map --vary                 Where it loses turns, also on unseen variants
   minos bench mine.lua --preset deduction              A runner, against every built-in keeper
   minos bench sleuth odds --against mine.lua           Runners, against your keeper
 
@@ -33,10 +37,12 @@ pub struct Args {
     #[arg(
         long,
         value_name = "N",
-        default_value_t = 20,
+        default_value_t = DEFAULT_SEEDS,
         value_parser = clap::value_parser!(u32).range(1..=10_000)
     )]
     seeds: u32,
+    #[command(flatten)]
+    study: StudyFlags,
     #[command(flatten)]
     params: ParamFlags,
     #[command(flatten)]
@@ -51,6 +57,7 @@ pub fn run(args: Args) -> Result<Status> {
         .collect::<Result<Vec<_>, _>>()?;
     let (mut rules, rivals) = args.practice.rules(&mut strategies)?;
     rules.conditions.params.extend(args.params.values());
+    args.study.check(&rules)?;
     let kind = rules.kind();
     for strategy in strategies.chunks(1) {
         Arena::shared_roles(kind, strategy)?;
@@ -66,6 +73,9 @@ pub fn run(args: Args) -> Result<Status> {
         &terminal::growing(&bar),
     )?;
     drop(bar);
+    let findings = args
+        .study
+        .study(&rules, &strategies, &args.practice, args.seeds)?;
 
     let named = || {
         table
@@ -82,7 +92,9 @@ pub fn run(args: Args) -> Result<Status> {
     }
     if args.practice.json {
         let rows: Vec<_> = table.iter().map(|series| to_json(kind, series)).collect();
-        terminal::say_json(json!({"game": kind.name, "seeds": args.seeds, "rows": rows}));
+        let mut object = json!({"game": kind.name, "seeds": args.seeds, "rows": rows});
+        findings.add_to(&mut object);
+        terminal::say_json(object);
     } else {
         describe(kind, &table);
         let seeds = counted(args.seeds, "seed");
@@ -91,7 +103,10 @@ pub fn run(args: Args) -> Result<Status> {
             "{DIM}{seeds} a row. A time above {last_turn} is no arrival, and fuel is the mean for \
              a game.{DIM:#}"
         );
-        describe_exact(kind, &table);
+        if !args.study.by_map {
+            describe_exact(kind, &table);
+        }
+        findings.show();
     }
     Ok(Status::faulted_if(named().any(|part| part.faults > 0)))
 }

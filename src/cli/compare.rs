@@ -1,7 +1,9 @@
 //! `minos compare`
 
+use super::bench::DEFAULT_SEEDS;
 use super::flags::ParamFlags;
 use super::practice::{self, PracticeFlags};
+use super::study::StudyFlags;
 use super::terminal::{self, BAD, BOLD, DIM, GOOD, Status, WARN};
 use crate::contest::Candidate;
 use crate::practice::compare::{self, NEW, OLD, VersionComparison};
@@ -29,6 +31,8 @@ pub struct Args {
     new: String,
     #[command(flatten)]
     test: TestFlags,
+    #[command(flatten)]
+    study: StudyFlags,
     #[command(flatten)]
     params: ParamFlags,
     #[command(flatten)]
@@ -141,6 +145,7 @@ pub fn run(args: Args) -> Result<Status> {
     let mut versions = [load(&args.old)?, load(&args.new)?];
     let pool = args.practice.jobs.pool();
     let arena = args.practice.arena(&mut versions, &[], &pool)?;
+    args.study.check(&arena.rules)?;
     let comparison = args.test.compare(
         &arena,
         &versions,
@@ -148,10 +153,16 @@ pub fn run(args: Args) -> Result<Status> {
         Repeats::default(),
         &pool,
     )?;
+    let findings = args
+        .study
+        .study(&arena.rules, &versions, &args.practice, DEFAULT_SEEDS)?;
     if args.practice.json {
-        terminal::say_json(to_json(&args.test, &comparison, &arena, &versions));
+        let mut object = to_json(&args.test, &comparison, &arena, &versions);
+        findings.add_to(&mut object);
+        terminal::say_json(object);
     } else {
         describe(&args.test, &comparison, &arena, &versions);
+        findings.show();
     }
     Ok(Status::faulted_if(comparison.faults(NEW) > 0))
 }

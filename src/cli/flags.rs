@@ -8,7 +8,8 @@ use crate::fuel::Budgets;
 use crate::referee::maps::{GivenMap, ScriptOrders};
 use crate::referee::output::REPLAY;
 use crate::referee::{TimingGame, files};
-use crate::timing::{self, RandomMap, Size};
+use crate::setting::read::choice;
+use crate::timing::{self, RandomMap, Size, Variant};
 use anyhow::Result;
 use clap::builder::RangedI64ValueParser;
 use std::path::PathBuf;
@@ -97,6 +98,9 @@ pub struct MazeFlags {
     /// A map file, a map script, a replay, or easy, medium or difficult [default: a random map]
     #[arg(long, value_name = "FILE", conflicts_with = "closed")]
     pub maze: Option<PathBuf>,
+    /// Play the map mirrored, turned, swapped or with other-ends, as `minos bench --vary` does
+    #[arg(long, value_name = "HOW", requires = "maze", value_parser = |word: &str| choice(word, &Variant::ALL))]
+    pub variant: Option<Variant>,
     /// L, the largest period of a door [default: the map's own, or 5 for a random map]
     #[arg(
         short,
@@ -159,7 +163,8 @@ impl MazeFlags {
             Some(path) => GivenMap::find(path)?.ordered_strictly(&orders)?.load()?,
             None => self.random_map().draw(&self.seed).0,
         };
-        let mut game = TimingGame::new(maze, walker);
+        let varied = self.variant.map(|variant| maze.varied(variant, &self.seed));
+        let mut game = TimingGame::new(varied.unwrap_or(maze), walker);
         game.seed.clone_from(&self.seed);
         game.params = orders.params;
         game.rules.max_frequency = self

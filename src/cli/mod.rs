@@ -39,6 +39,7 @@ mod run;
 mod serve;
 mod setting_flags;
 mod standings;
+mod study;
 #[cfg(feature = "server")]
 mod submit;
 mod sweep;

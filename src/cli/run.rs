@@ -11,7 +11,7 @@ use crate::fuel::{Amount, rounded};
 use crate::referee::{TimingGame, Worker, add_locals};
 use crate::replay::TimingReplay;
 use crate::text::{self, counted};
-use crate::timing::{Outcome, Record, Tally, shown_par};
+use crate::timing::{Outcome, Record, Split, Tally, shown_par};
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -195,6 +195,7 @@ fn to_json(replay: &TimingReplay) -> Value {
         "par": par,
         "position": record.position,
         "tally": record.tally(),
+        "split": split_of(replay),
         "fuel": {
             "setup": record.setup_fuel,
             "steps": record.fuel.iter().sum::<u64>(),
@@ -205,6 +206,27 @@ fn to_json(replay: &TimingReplay) -> Value {
         "timed": replay.is_timed(),
         "notices": record.journal.notices,
     })
+}
+
+fn split_of(replay: &TimingReplay) -> Option<Split> {
+    Split::of(&replay.map, replay.rules.radius, &replay.record)
+}
+
+fn describe_split(
+    Split {
+        sighting,
+        search,
+        approach,
+        seen,
+    }: Split,
+) -> String {
+    let (search, seen) = (counted(search, "turn"), text::percentage(seen));
+    match sighting {
+        Some(turn) => format!(
+            "{search} in the search and {approach} in the approach; it saw the target on turn {turn}, with {seen} of the maze"
+        ),
+        None => format!("{search} in the search; it saw {seen} of the maze, but never the target"),
+    }
 }
 
 /// The result, for people.
@@ -261,6 +283,9 @@ pub fn describe(replay: &TimingReplay) {
     say!(
         "  {DIM}turns{DIM:#}  {moved} moved, {waited} waited, {blocked} blocked, {overdraft} overdraft"
     );
+    if let Some(split) = split_of(replay).filter(|_| turns > 0) {
+        say!("  {DIM}lost{DIM:#}   {}", describe_split(split));
+    }
     let of = |used: u64, budget: Amount| format!("{} of {budget}", rounded(used));
     say!(
         "  {DIM}fuel{DIM:#}   pre-game {}, dearest turn {}, total {}",

@@ -54,7 +54,7 @@ pub use draft::Draft;
 pub use edition::Edition;
 pub use entries::Field;
 pub use format::{AnyRecord, Format, GameKind, MapRules, Stage};
-pub use formats::{GAMES, game_named, hunt, map_check, workshop};
+pub use formats::{GAMES, game_named, hunt, map_check, study, workshop};
 pub use manifest::{Publish, Rejected};
 pub use map_lines::{JudgedMap, MapLimits, MapLine};
 pub use measures::{Grid, Measure, Working};

@@ -198,6 +198,13 @@ impl<'a> View<'a> {
         }
     }
 
+    /// Each row's dy, and the dx of its cells that have a seen door.
+    pub(super) fn seen_rows(self) -> impl Iterator<Item = (i32, Range<i32>)> {
+        let window = self.window();
+        (window.top..window.top + window.height)
+            .map(move |dy| (dy, self.run_in_sight(window, dy, -1)))
+    }
+
     /// The cells of a row of the window whose corner `outward` half cells beyond their
     /// centre is in sight.
     fn run_in_sight(&self, window: Window, dy: i32, outward: i32) -> Range<i32> {

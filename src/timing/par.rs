@@ -18,7 +18,12 @@ pub struct Move {
 impl Maze {
     /// The fewest turns in which the target can be reached, or `None` above 2⁵³.
     pub fn par(&self) -> Option<u64> {
-        search(self).map(|(arrivals, _)| arrivals[self.index(self.target)])
+        self.best_arrival(self.start, 0)
+    }
+
+    /// The earliest arrival for a walker that is in this cell after this turn.
+    pub(super) fn best_arrival(&self, from: Cell, turn: u64) -> Option<u64> {
+        search(self, from, turn).map(|(arrivals, _)| arrivals[self.index(self.target)])
     }
 }
 
@@ -38,7 +43,7 @@ pub fn out_of_reach(par: Option<u64>, max_turns: u32) -> Option<String> {
 
 /// A route that arrives on par.
 pub fn best_route(maze: &Maze) -> Option<Vec<Move>> {
-    let (arrivals, entered_by) = search(maze)?;
+    let (arrivals, entered_by) = search(maze, maze.start, 0)?;
     let mut route = Vec::new();
     let mut cell = maze.target;
     while cell != maze.start {
@@ -74,11 +79,11 @@ impl Arrival {
 
 /// Dijkstra on arrival time, which is sound because waiting is allowed. It stops at the target, and
 /// gives each cell's arrival and the direction in which it was entered.
-fn search(maze: &Maze) -> Option<(Vec<u64>, Vec<Direction>)> {
+fn search(maze: &Maze, from: Cell, turn: u64) -> Option<(Vec<u64>, Vec<Direction>)> {
     let mut arrivals = vec![MAX_PAR + 1; maze.cell_count()];
     let mut entered_by = vec![Direction::Left; maze.cell_count()];
-    arrivals[maze.index(maze.start)] = 0;
-    let mut frontier = BinaryHeap::from([Arrival::new(0, maze.start)]);
+    arrivals[maze.index(from)] = turn;
+    let mut frontier = BinaryHeap::from([Arrival::new(turn, from)]);
     while let Some((turn, cell)) = frontier.pop().map(Arrival::parts) {
         if cell == maze.target {
             return Some((arrivals, entered_by));

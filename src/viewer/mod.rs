@@ -35,6 +35,7 @@ const MODULES: &[&str] = &[
     include_str!("web/timing/floor.js"),
     include_str!("web/timing/figures.js"),
     include_str!("web/timing/inspect.js"),
+    include_str!("web/timing/causes.js"),
     include_str!("web/timing/losses.js"),
     include_str!("web/timing/scene.js"),
     include_str!("web/dynalab/space.js"),

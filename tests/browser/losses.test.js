@@ -62,7 +62,7 @@ test('the manual’s direct.lua is shown to have lost its turns in its pocket', 
   const page = await open(t, view(play('run', direct, '--maze', 'medium', '-r', 100).file));
   assert.match(await page.innerText('#panel'), /10,044 turns in 2 spells/);
   const [pocket, road] = await page.locator('.losses button').allInnerTexts();
-  assert.match(pocket, /^Turns 68–9,992\s+\+9,936\s+waited at \(75, 50\)$/);
+  assert.match(pocket, /^Turns 68–9,992\s+\+9,936\s+waited at \(75, 50\): missed the \w+ door of \(\d+, \d+\) on turn/);
   assert.match(road, /^Turns 13–\d+\s+\+108\s+moved, \(22, 50\) to/);
 });
 
@@ -76,4 +76,22 @@ test('choosing a loss brings the walker into view, from far away and from the fo
   const [x, y] = await boardCentre(page);
   assert.ok(y > 0 && y < PHONE.viewport.height);
   await assertColour(page, [x + 5, y - 5], 'first');
+});
+
+test('losses are split as in `minos run`, and a row leads to its dearest turn and its door', async (t) => {
+  const game = play('run', 'explorer', '--size', '30x30', '-r', 4, '-s', 3);
+  const { search, approach, sighting, seen } = game.result.split;
+  const figures = (await (await open(t, view(game.file))).innerText('.split')).replaceAll(',', '').match(/[\d.]*\d/g);
+  assert.deepEqual(figures.map(Number), [search, approach, sighting, Math.floor(1000 * seen) / 10]);
+
+  // It dawdles until it has missed the gate, and then pushes at it.
+  const gate = write('gate.lua', 'function design() set_crossing(3, 0, RIGHT, 10) end');
+  const bot = write('late.lua', 'function step() return turn() <= 8 and WAIT or RIGHT end');
+  const page = await open(t, view(play('run', bot, '--maze', gate, '--size', '6x1').file));
+  assert.match(await page.innerText('.losses button'), /missed the right door of \(3, 0\) on turn 10; .* every 10/);
+  await page.click('.losses button');
+  assert.equal(await shownTurn(page), 7);
+  for (let turn = 7; turn < 12; turn++) await page.keyboard.press('ArrowRight');
+  await page.click('#inspect');
+  await page.locator('#pinned', { hasText: '3, 0 · right' }).waitFor();
 });

@@ -59,7 +59,7 @@ test('a map is drawn, mended, watched and handed in', async (t) => {
 
   await press(page, 'Watch');
   await viewerIn(page);
-  await says(page, '#summary', /[Rr]eached/);
+  await says(page, '#summary', /explorer arrived on turn/);
   await retype(page, '#map-name', 'river');
   await press(page, 'Hand in');
   await shows(page, '#own-maps b', 'river');

@@ -82,7 +82,8 @@ for (const [where, screens] of [['at desks', [DESKTOP, DESKTOP]], ['on phones', 
       const { name, bytes } = await downloadOf(ann, () => press(ann, label));
       return write(name, bytes);
     };
-    const [replay, ...keepers] = [await save('Save it'), await save('Save keeper-2.lua'), await save('Save keeper-1.lua')];
+    const replay = await save('Save it');
+    const keepers = [await save('Save keeper-2.lua'), await save('Save keeper-1.lua')];
     assert.match(minos('verify', replay, ...keepers), /the walls follow those keepers/);
     assert.match(minos('verify', replay, keepers[1], 'rain'), /does not verify/);
     await press(ann, 'Watch the replay');
@@ -100,9 +101,11 @@ for (const [where, screens] of [['at desks', [DESKTOP, DESKTOP]], ['on phones', 
 }
 
 test('three people: the clock runs out on one who has left, and a keeper faults', async (t) => {
-  const invitation = await hostRace(t, '--size', '4', '--clock', '4s', '--keeper-may', 'turn,path', '--max-turns', '50');
+  const invitation = await hostRace(t, '--size', '4', '--clock', '4s', '--keeper-may', 'path', '--max-turns', '50');
   const [ann, bob, cy] = [
-    await join(t, invitation, 'Ann', DESKTOP), await join(t, invitation, 'Bob', PHONE), await join(t, invitation, 'Cy', PHONE),
+    await join(t, invitation, 'Ann', DESKTOP),
+    await join(t, invitation, 'Bob', PHONE),
+    await join(t, invitation, 'Cy', PHONE),
   ];
   await readyWith(ann, STILL);
   await readyWith(bob, 'function transform()\n  assert(runner_path_len() == 1, "who moved?")\nend');
@@ -140,6 +143,7 @@ test('one person tries a rule by hand, and races a built-in in three dimensions'
 
   await press(ann, 'Ready');
   await press(ann, 'Race alone');
+  await says(ann, '#turn', /Turn 1/);
   await shows(ann, '#course > svg text', 'z 0', 'z 1', 'z 2');
   await press(ann, 'Stay and watch');
   await says(ann, '#verdict-title', /Minos.? wins/);

@@ -278,11 +278,16 @@ fn a_player_without_a_keeper_is_refused_before_the_screen_is_taken() {
 fn when_the_clock_runs_out_the_route_is_empty_and_a_friend_s_keeper_gets_a_fresh_seed() {
     let seeds = [(); 2].map(|()| {
         let folder = with_keeper(STILL);
-        let terminal = Terminal::play(&folder, "dynalab --against keeper.lua --max-turns 2 --clock 300ms");
+        let terminal = Terminal::play(
+            &folder,
+            "dynalab --against keeper.lua --max-turns 2 --clock 300ms",
+        );
         terminal.shows(&["still inside after 2 turns"]);
         terminal.press("q").shows(&["--against keeper.lua --seed"]);
         assert_eq!(each_turn(&folder, "route"), json!([[], []]));
-        folder.minos("verify play-1.minos keeper.lua").expect(0, &["a person's"]);
+        folder
+            .minos("verify play-1.minos keeper.lua")
+            .expect(0, &["a person's"]);
         verified(&folder, "play-1.minos")["labyrinths"][0]["seed"].take()
     });
     assert_ne!(seeds[0], seeds[1]);

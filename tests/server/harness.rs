@@ -162,8 +162,12 @@ impl Server {
         let token = link
             .as_ref()
             .map_or("", |link| link.split_once("/enter?token=").unwrap().1);
-        let is_race = command.get_args().next().is_some_and(|first| first == "race");
-        let invitation = is_race.then(|| lines.next().unwrap().rsplit('/').nth(1).unwrap().to_owned());
+        let is_race = command
+            .get_args()
+            .next()
+            .is_some_and(|first| first == "race");
+        let invitation =
+            is_race.then(|| lines.next().unwrap().rsplit('/').nth(1).unwrap().to_owned());
         Self {
             child,
             invitation: invitation.unwrap_or_default(),

@@ -11,6 +11,7 @@ mod designing;
 mod map_check;
 mod maps;
 mod rules;
+mod splits;
 mod stepping;
 mod walkers;
 

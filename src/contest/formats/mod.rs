@@ -3,7 +3,7 @@
 mod dynalab;
 mod timing;
 
-pub use timing::{hunt, map_check, workshop};
+pub use timing::{hunt, map_check, study, workshop};
 
 use super::format::GameKind;
 use crate::text;

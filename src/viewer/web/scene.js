@@ -26,6 +26,7 @@
  * @property {(surface: Surface, turn: number, progress: number) => void} paint
  * @property {(turn: number, progress: number) => Point} focus The place to follow.
  * @property {(surface: Surface, place: Point, turn: number) => Child[]} inspect Outlines and describes a place.
+ * @property {(turn: number) => Point} [firstPin] Where inspecting begins, if not at the focus.
  * @property {(place: Point, heading: Point) => Point} neighbour Gives the next place to inspect in a direction.
  * @property {(place: Point) => boolean} [click] Gives whether the click changed anything.
  * @property {() => Record<string, string>} link Gives what a link holds besides the turn.

@@ -125,7 +125,7 @@ export class Stage {
 
   /** Pins the place of the walker or runner, or takes the pin away. */
   togglePin() {
-    this.setPin(this.pin ? null : this.scene.focus(this.turn, 1));
+    this.setPin(this.pin ? null : this.scene.firstPin?.(this.turn) ?? this.scene.focus(this.turn, 1));
     if (this.pin) this.reveal(this.pin);
   }
 

@@ -8,7 +8,7 @@ use crate::api::Plugin;
 use crate::error::Error;
 use crate::referee::{Pool, TimingGame, Worker};
 use crate::seed::Stream;
-use crate::timing::{Cell, Direction, Maze, Outcome, Record, Size, mutation};
+use crate::timing::{Cell, Maze, Outcome, Record, Size, mutation};
 use std::sync::Arc;
 
 const GENERATION: u32 = 16;
@@ -75,15 +75,9 @@ impl Catch {
     }
 
     fn trail(&self) -> Vec<Cell> {
-        let direction = |letter| {
-            Direction::ALL
-                .into_iter()
-                .find(|side| side.letter() == letter)
-        };
-        let moves = self.record.moves.chars().filter_map(direction);
-        let walk =
-            |cell: &mut Cell, side: Direction| Some(std::mem::replace(cell, side.from(*cell)));
-        moves.scan(self.maze.start, walk).collect()
+        let mut cells: Vec<_> = self.record.trail(self.maze.start).collect();
+        cells.dedup();
+        cells
     }
 }
 

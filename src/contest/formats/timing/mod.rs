@@ -9,6 +9,7 @@ mod plan;
 mod presentation;
 mod ranking;
 mod sparring;
+pub mod study;
 mod team_maps;
 mod walk;
 pub mod workshop;

@@ -61,7 +61,8 @@ export function bindHandIns(desk, showList, isTeam) {
   /** @param {File[]} files */
   async function send(files) {
     showList();
-    const say = (/** @type {string} */ words) => fill(find('receipt'), make('p', {}, make('span', 'badge busy', words)));
+    const say = (/** @type {string} */ words) =>
+      fill(find('receipt'), make('p', {}, make('span', 'badge busy', words)));
     say('Checking');
     try {
       /** @type {MapNotes} */

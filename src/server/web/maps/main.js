@@ -41,8 +41,9 @@ async function startAnew(desk) {
   const sidesOf = (/** @type {string} */ text) => text.split(/\s*[x×]\s*/i).map(Number);
   const isSide = (/** @type {number} */ side) => Number.isInteger(side) && side >= 2 && side <= LONGEST_SIDE;
   const value = `${desk.limits.width}x${desk.limits.height}`;
+  const advice = `Write two sides of 2 to ${LONGEST_SIDE}: 40x30.`;
   const size = await askFor({ title: 'New map', label: 'Width and height', value, verb: 'Create' }, (text) =>
-    (sidesOf(text).length === 2 && sidesOf(text).every(isSide) ? null : `Write two sides of 2 to ${LONGEST_SIDE}: 40x30.`));
+    (sidesOf(text).length === 2 && sidesOf(text).every(isSide) ? null : advice));
   if (size) desk.replace(new Design(sidesOf(size)[0], sidesOf(size)[1]));
 }
 

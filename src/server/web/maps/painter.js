@@ -207,7 +207,8 @@ export class Painter {
     context.save();
     context.translate(x, y);
     context.scale(1 / this.#scale, 1 / this.#scale);
-    Object.assign(context, { font: `600 ${pixels}px sans-serif`, textAlign: 'center', textBaseline: 'middle', fillStyle });
+    const font = `600 ${pixels}px sans-serif`;
+    Object.assign(context, { font, textAlign: 'center', textBaseline: 'middle', fillStyle });
     context.fillText(text, 0, 0.5);
     context.restore();
   }

@@ -84,7 +84,8 @@ export class Board {
   /** @param {{clientX: number, clientY: number}} pointer */
   cellAt({ clientX, clientY }) {
     const floor = document.elementFromPoint(clientX, clientY);
-    return floor instanceof SVGElement && this.node.contains(floor) && floor.dataset.cell ? Number(floor.dataset.cell) : null;
+    const cell = floor instanceof SVGElement && this.node.contains(floor) && floor.dataset.cell;
+    return cell ? Number(cell) : null;
   }
 
   /** @param {Frame} frame */
@@ -145,7 +146,8 @@ export class Board {
     const walk = () => {
       const cells = this.geometry.cellsOf(position, turn.route);
       script.push([() => announce('walk'), 0], [() => this.showRoute(cells), 0]);
-      for (const cell of cells.slice(1, turn.walked + 1)) moveTo(cell, Math.min(STEP_MS, LONGEST_WALK_MS / turn.walked));
+      const stepMs = Math.min(STEP_MS, LONGEST_WALK_MS / turn.walked);
+      for (const cell of cells.slice(1, turn.walked + 1)) moveTo(cell, stepMs);
       const blocker = position === this.geometry.exit ? undefined : cells[turn.walked + 1];
       if (turn.route.length > 0) script.push([() => this.#place(this.#stop, blocker), 2 * PAUSE_MS]);
     };

@@ -44,7 +44,8 @@ export class Course {
     this.geometry = new Geometry(rules);
     this.#board = new Board(this.geometry);
     this.#stages = stageList(rules.walls_move_first);
-    const deep = [...DEEP_AXES.slice(0, rules.dimensions - 2)].map((key) => `, ${key} and ${key.toUpperCase()} cross slices`);
+    const deep = [...DEEP_AXES.slice(0, rules.dimensions - 2)]
+      .map((key) => `, ${key} and ${key.toUpperCase()} cross slices`);
     const keys = `Arrows draw${deep.join('')}, Backspace undoes, Enter commits, and [ and ] look back.`;
     this.#controls.append(make('p', 'keys muted', keys));
     parent.classList.add('course');
@@ -188,13 +189,14 @@ export class Course {
     const direction = depth < 0 ? ARROWS.indexOf(key) : this.geometry.direction(depth + 2, key === DEEP_AXES[depth]);
     if (key === '[' || key === ']') return this.#lookAt(this.#shown + (key === '[' ? -1 : 1));
     if (!this.#takesRoute) return;
+    const isOnControl = target instanceof Element && target.matches('button:enabled, a, summary');
     if (direction >= 0) {
       this.#reach(this.geometry.neighbour(this.#cells.at(-1) ?? 0, direction));
       // Otherwise Enter would press whichever button was used last.
       this.#commit.focus({ preventScroll: true });
     } else if (key === 'Backspace') this.#draw(this.route.slice(0, -1));
     else if (key === 'Escape') this.#draw([]);
-    else if (key === 'Enter' && !(target instanceof Element && target.matches('button:enabled, a, summary'))) this.#send();
+    else if (key === 'Enter' && !isOnControl) this.#send();
     else return;
     event.preventDefault();
   }

@@ -31,11 +31,13 @@ export function showEnding({ number, turn }, ending, you, kit) {
   find('save-replay').onclick = () =>
     orSayWhyNot(async () => download(fileName, Uint8Array.from(atob(await replay()), (byte) => byte.charCodeAt(0))));
 
-  const specs = ending.keepers.map(({ choice }, index) => ('built_in' in choice ? choice.built_in : savedAs(choice, index)));
+  const specs = ending.keepers.map(({ choice }, index) =>
+    ('built_in' in choice ? choice.built_in : savedAs(choice, index)));
   fill(find('reveal'),
     make('h2', {}, 'The rules were'),
     make('div', 'revealed', ...ending.keepers.map((keeper, index) => revealed(keeper, index, kit))),
-    make('p', 'muted', 'To prove that the walls followed them: ', make('code', {}, `minos verify ${fileName} ${specs.join(' ')}`)));
+    make('p', 'muted', 'To prove that the walls followed them: ',
+      make('code', {}, `minos verify ${fileName} ${specs.join(' ')}`)));
 }
 
 /**
@@ -47,7 +49,9 @@ function verdict({ winners, keepers }, turns, you) {
   if (winners.length === 0) return ['A draw', `Nobody got out in ${counted(turns, 'turn')}.`];
   const culprits = keepers.filter(({ fault, runner }) => fault && winners.includes(runner)).map(({ author }) => author);
   const when = turns === 0 ? 'before the first turn' : `on turn ${turns}`;
-  const how = culprits.length > 0 ? `The rule of ${listed(culprits)} faulted ${when}.` : `${listed(winners)} got out ${when}.`;
+  const how = culprits.length > 0
+    ? `The rule of ${listed(culprits)} faulted ${when}.`
+    : `${listed(winners)} got out ${when}.`;
   if (winners.length > 1) return [winners.includes(you) ? 'A draw' : `${listed(winners)} draw`, how];
   return [winners[0] === you ? 'You win!' : `${listed(winners)} wins`, how];
 }
@@ -76,7 +80,7 @@ function revealed({ author, runner, choice, salt, hash, seal, fault }, index, ki
     builtIn && make('p', {}, make('b', {}, `${capitalised(builtIn.name)}. `), `${builtIn.summary}.`),
     fault && faultCard(fault),
     file && make('details', { open: !builtIn }, make('summary', {}, 'Its source'), listing(file, fault?.line)),
-    file && !builtIn && make('button', { className: 'small', onclick: () => download(savedAs(choice, index), file.text) },
-      `Save ${savedAs(choice, index)}`),
+    file && !builtIn && make('button',
+      { className: 'small', onclick: () => download(savedAs(choice, index), file.text) }, `Save ${savedAs(choice, index)}`),
     make('details', {}, make('summary', {}, 'Its seal'), make('dl', 'facts', ...proof)));
 }

@@ -16,10 +16,12 @@ const READING_MS = 2600;
  */
 const TURNS = [
   ['This route aims at the gap. But the walls move before it is walked…', {
-    route: [DOWN, DOWN, DOWN, RIGHT, RIGHT, RIGHT], changes: [8, 9], walked: 1, restarted_from: 4, position: 0, bump: null,
+    route: [DOWN, DOWN, DOWN, RIGHT, RIGHT, RIGHT],
+    changes: [8, 9], walked: 1, restarted_from: 4, position: 0, bump: null,
   }],
   ['So aim at where the gap is going to be.', {
-    route: [RIGHT, RIGHT, DOWN, DOWN, DOWN, RIGHT], changes: [9, 10], walked: 6, restarted_from: null, position: 15, bump: null,
+    route: [RIGHT, RIGHT, DOWN, DOWN, DOWN, RIGHT],
+    changes: [9, 10], walked: 6, restarted_from: null, position: 15, bump: null,
   }],
 ];
 

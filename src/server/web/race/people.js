@@ -13,9 +13,14 @@ export function showPeople(list, { people, you, is_racing: isRacing }) {
   const rows = people.map((person) => ({ ...person, status: statusOf(person, isRacing), hasScores }));
   showRows(list, rows, ({ name }) => name, ({ name, points, seal, status: [tone, words] }) => make('li', {},
     make('b', {}, make('bdi', {}, name), name === you && make('span', 'muted', ' (you)')),
-    hasScores && make('span', { className: 'points', title: 'Points so far' }, String(points).replace(/^0?\.5|\.5/, '½')),
+    hasScores && make('span', { className: 'points', title: 'Points so far' }, withHalves(points)),
     words && make('span', `badge ${tone}`, words),
     seal && make('code', { className: 'muted', title: `The sealed hash of the rule: ${seal}` }, seal.slice(0, 8))));
+}
+
+/** @param {number} points */
+function withHalves(points) {
+  return String(points).replace(/(^0)?\.5/, '½');
 }
 
 /**

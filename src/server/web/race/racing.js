@@ -44,7 +44,8 @@ export class Racing {
    * @param {RaceView} race
    */
   async show(state, race) {
-    showPeople(find('racers'), state);
+    // The score must not give the result away while the last turn is being played out.
+    if (!race.ending || !find('verdict').hidden) showPeople(find('racers'), state);
     if (turnKey(race) === turnKey(this.#shown)) return;
     const isNews = turnKey({ ...race, turn: race.turn - 1 }) === turnKey(this.#shown);
     this.#shown = race;

@@ -63,7 +63,7 @@ export class TrialGround {
       fill(find('trial-notes'),
         fault && faultCard(fault),
         refusedTurn !== null && make('p', 'note warning', refusal),
-        logView(log.map(([turn, text]) => ({ role: null, turn, text }))));
+        logView(log.map(([turn, text]) => ({ role: 'keeper', turn, text }))));
       return trial;
     } catch (error) {
       fill(find('trial-notes'), make('p', 'note bad', reasonFor(error)));

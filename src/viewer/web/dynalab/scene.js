@@ -21,6 +21,7 @@ import { Titles } from './titles.js';
  * @import { Task } from '../tasks.js'
  */
 
+const SEED_LENGTH = 12;
 const BOARD_GAP_PX = 28;
 const MOST_BOARDS = 12;
 const MOST_BOARDS_ON_A_PHONE = 4;
@@ -152,7 +153,7 @@ export class DynalabScene {
   panel() {
     const { chosen } = this.gallery;
     return [
-      section(`${chosen.runner} in ${chosen.keeper} · seed ${chosen.seed}`, this.readout),
+      section(`${chosen.runner} in ${chosen.keeper} · seed ${shortSeed(chosen.seed)}`, this.readout),
       ...faultPanel(chosen.record.fault, this.host),
       ...this.journalsOf(chosen).flatMap((journal) => journal.panel()),
       ...standingsPanel(this.replay.standings),
@@ -286,4 +287,9 @@ export class DynalabScene {
     surface.stroke(ring, { colour: 'ink', width: 1.5 * surface.ratio, halo: true });
     return describeCell(board.labyrinth, cell, turn);
   }
+}
+
+/** @param {string} seed */
+function shortSeed(seed) {
+  return labeller([seed], SEED_LENGTH)(seed);
 }

@@ -59,6 +59,20 @@ export function nextDoor(maze, place, [right, down]) {
   return [x + 0.5 + right * reach, y + 0.5 + down * reach];
 }
 
+/**
+ * Gives a place at the door that the walker tried on a turn. On a wait, that is the next one that it tries.
+ * @param {Walk} walk
+ * @param {number} turn
+ * @returns {Point}
+ */
+export function triedDoor(walk, turn) {
+  let tried = Math.max(1, turn);
+  while (tried < walk.lastTurn && walk.side(tried) < 0) tried++;
+  const [x, y] = walk.maze.centre(walk.cell(tried - 1));
+  const side = Math.max(0, walk.side(tried));
+  return [x + 0.4 * STEP_X[side], y + 0.4 * STEP_Y[side]];
+}
+
 /** @param {Point} place */
 function nearestSide([x, y]) {
   const nearness = STEP_X.map((_, side) => STEP_X[side] * ((x % 1) - 0.5) + STEP_Y[side] * ((y % 1) - 0.5));

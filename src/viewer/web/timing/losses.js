@@ -2,13 +2,16 @@
 
 import { button, element, section } from '../dom.js';
 import { formatBrief, formatNumber, plural } from '../numbers.js';
+import { describeSplit, findMissedDoor } from './causes.js';
 import { WALKER_STYLES } from './figures.js';
 import { describeSpell, findSpells } from './spells.js';
 
 /**
  * @import { Chart, Lane } from '../lanes.js'
  * @import { Host } from '../scene.js'
+ * @import { Task } from '../tasks.js'
  * @import { Outlook } from './outlook.js'
+ * @import { Router } from './router.js'
  * @import { Spell } from './spells.js'
  * @import { Walk } from './walk.js'
  */
@@ -60,13 +63,14 @@ export class Losses {
     this.walk = walk;
     this.host = host;
     this.summary = element('p', 'muted');
+    this.split = element('p', 'split');
     this.list = element('div', 'losses');
-    this.node = section('Where turns were lost', this.summary, this.list);
+    this.node = section('Where turns were lost', this.split, this.summary, this.list);
     /** @type {Spell[]} */
     this.spells = [];
     this.turnsGrouped = 0;
-    /** @type {Spell[]} */
-    this.listed = [];
+    /** The spells that have rows, as JSON. */
+    this.listed = '';
   }
 
   worstFirst() {
@@ -76,6 +80,16 @@ export class Losses {
       this.spells = findSpells(this.walk).sort((one, other) => other.loss - one.loss || one.from - other.from);
     }
     return this.spells;
+  }
+
+  /**
+   * @param {Router} router
+   * @returns {Task}
+   */
+  *findDoors(router) {
+    for (const spell of this.worstFirst().slice(0, LOSSES_LISTED)) {
+      spell.door = yield* findMissedDoor(this.walk, router, spell.dearest);
+    }
   }
 
   /** Gives the first turn of each spell, ascending. */
@@ -116,9 +130,11 @@ export class Losses {
   update(turn) {
     const worst = this.worstFirst().slice(0, LOSSES_LISTED);
     this.summary.textContent = this.summarise();
+    const { complete, totalLoss } = this.walk.outlook;
+    this.split.textContent = complete && totalLoss > 0 && totalLoss < Infinity ? describeSplit(this.walk) : '';
     // Rows are left alone unless they change, or one could vanish in the middle of a click.
-    if (JSON.stringify(worst) !== JSON.stringify(this.listed)) {
-      this.listed = worst;
+    if (JSON.stringify(worst) !== this.listed) {
+      this.listed = JSON.stringify(worst);
       this.list.replaceChildren(...worst.map((spell) => this.row(spell)));
     }
     worst.forEach(({ from, to }, at) => (this.list.children[at].ariaCurrent = String(turn >= from && turn <= to)));
@@ -136,17 +152,17 @@ export class Losses {
 
   /** @param {Spell} spell */
   row(spell) {
-    const { from, to, loss } = spell;
+    const { from, to, dearest, loss, door } = spell;
     const turns = from === to ? `Turn ${formatNumber(from)}` : `Turns ${formatNumber(from)}–${formatNumber(to)}`;
     const bar = element('i');
     bar.style.width = `${100 * this.shareOfWorst(loss)}%`;
     return button(
       '',
-      () => this.host.visit(from),
+      () => this.host.visit(dearest),
       element('span', '', turns),
       element('span', 'meter', bar),
       element('b', '', loss < Infinity ? `+${formatBrief(loss)}` : '+∞'),
-      element('small', 'muted', describeSpell(this.walk, spell)),
+      element('small', 'muted', [describeSpell(this.walk, spell), door].filter(Boolean).join(': ')),
     );
   }
 }

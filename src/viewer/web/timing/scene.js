@@ -7,7 +7,7 @@ import { CHIP_NAME_LENGTH, labeller } from '../names.js';
 import { countUpTo, formatNumber, plural } from '../numbers.js';
 import { paintDrone, paintEnds, paintRoutes, paintWalker, WALKER_STYLES } from './figures.js';
 import { FloorPainter } from './floor.js';
-import { inspectDoor, nextDoor } from './inspect.js';
+import { inspectDoor, nextDoor, triedDoor } from './inspect.js';
 import { bestArrivalLane, describeBest, Losses } from './losses.js';
 import { Router } from './router.js';
 import { seenBy } from './sight.js';
@@ -155,6 +155,7 @@ export class TimingScene {
     while (this.walks.some(({ outlook }) => !outlook.complete)) {
       for (const { outlook } of this.walks) if (!outlook.complete) yield* outlook.advance(router, this.turn);
     }
+    for (const losses of this.losses) yield* losses.findDoors(router);
   }
 
   lastTurn() {
@@ -233,6 +234,11 @@ export class TimingScene {
     walks.forEach((walk, index) => paintWalker(surface, walk, index, turn, progress));
     const figures = [maze.centre(maze.target), ...walks.map((walk) => walk.place(turn, progress))];
     if (layers.drawings) journal.paintMarks(surface, turn, centreOfCell, figures);
+  }
+
+  /** @param {number} turn */
+  firstPin(turn) {
+    return triedDoor(this.walk, turn);
   }
 
   /**

@@ -9,6 +9,8 @@ import { clamp } from '../numbers.js';
  * @property {number} from Its first turn that lost time.
  * @property {number} to Its last such turn.
  * @property {number} loss
+ * @property {number} dearest The turn that lost most.
+ * @property {string} [door] What it missed on that turn, once that has been worked out.
  * @property {string} kind What the walker did, in the past tense.
  */
 
@@ -39,14 +41,24 @@ export function findSpells(walk) {
     // A walker that paces or circles mixes moves and waits, and they are all one mistake.
     if (walk.isBack[piece.from]) piece.kind = 'retraced its steps';
     if (run !== null && continues(walk, run, piece)) {
-      run.to = piece.to;
-      run.loss += piece.loss;
+      absorb(walk, run, piece);
     } else {
       spells.push(piece);
       run = piece;
     }
   }
   return spells;
+}
+
+/**
+ * @param {Walk} walk
+ * @param {Spell} spell
+ * @param {Spell} later
+ */
+function absorb({ outlook }, spell, later) {
+  spell.to = later.to;
+  spell.loss += later.loss;
+  if (outlook.loss(later.dearest) > outlook.loss(spell.dearest)) spell.dearest = later.dearest;
 }
 
 /**
@@ -70,16 +82,15 @@ function staysAndMoves(walk) {
   /** @type {Spell[]} */
   const pieces = [];
   for (const turn of walk.outlook.rises) {
-    const loss = walk.outlook.loss(turn);
     const kind = walk.kind(turn);
+    const piece = { from: turn, to: turn, dearest: turn, loss: walk.outlook.loss(turn), kind };
     const last = pieces.at(-1);
     const isSameStay = last && walk.movesMade[turn] === walk.movesMade[last.from - 1];
     if (isSameStay) {
-      last.to = turn;
-      last.loss += loss;
+      absorb(walk, last, piece);
       if (last.kind !== kind) last.kind = 'stayed';
     } else {
-      pieces.push({ from: turn, to: turn, loss, kind });
+      pieces.push(piece);
     }
   }
   return pieces;
