@@ -1,5 +1,5 @@
 # Builds a wheel and an archive for each platform, and holds the binary in them to the pinned games.
-# A tag such as v0.2.0 also drafts a release. Nothing is sent to PyPI or crates.io.
+# A tag such as v0.3.0 also drafts a release. Nothing is sent to PyPI or crates.io.
 name: Release
 
 on:
