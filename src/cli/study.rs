@@ -39,7 +39,7 @@ impl StudyFlags {
         let has_file = (0..format.round_count()).any(|round| format.fixed_stage(round).is_some());
         ensure!(
             !self.vary || has_file,
-            "--vary needs a map file; name some with --maps"
+            "--vary needs a map file; name some with --maze"
         );
         Ok(())
     }

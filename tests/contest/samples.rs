@@ -49,7 +49,8 @@ fn results_of_version_1_verify_and_give_the_same_tables_again() {
     }
 }
 
-/// Between them, these have a void map, a Python entry, a fault's variables and restarts.
+/// Between them, these have a void map, a Python entry, a fault's variables, restarts, and
+/// entries' maps.
 #[test]
 fn results_of_versions_2_and_3_verify_and_give_the_same_tables_again() {
     for (game, version) in [
@@ -58,6 +59,7 @@ fn results_of_versions_2_and_3_verify_and_give_the_same_tables_again() {
         ("python", 2),
         ("timing", 3),
         ("dynalab", 3),
+        ("maps", 3),
     ] {
         let folder = copy_of(&format!("tests/formats/contest-{game}-v{version}"));
         let seed = format!("a sample of version {version}, and no secret");
@@ -115,12 +117,17 @@ fn replays_of_version_1_verify_and_keep_their_own_standings() {
 }
 
 #[test]
-fn a_replay_of_version_2_keeps_its_own_keeper_s_score() {
-    let replay = minos::Replay::load(repo("tests/formats/replay-eleusis-v2.minos")).unwrap();
-    let saved_again = minos::Replay::from_bytes(&replay.to_bytes().unwrap()).unwrap();
-    saved_again.verify().unwrap();
-    let minos::Replay::Dynalab(duel) = saved_again else {
-        panic!("not a duel")
-    };
-    assert_eq!(duel.standings[0].keeper_score, Some(6.5));
+fn replays_of_versions_2_and_3_keep_their_own_keeper_s_scores() {
+    for (version, score) in [(2, 6.5), (3, -1.0)] {
+        let replay = minos::Replay::load(repo(&format!(
+            "tests/formats/replay-eleusis-v{version}.minos"
+        )))
+        .unwrap();
+        let saved_again = minos::Replay::from_bytes(&replay.to_bytes().unwrap()).unwrap();
+        saved_again.verify().unwrap();
+        let minos::Replay::Dynalab(duel) = saved_again else {
+            panic!("not a duel")
+        };
+        assert_eq!(duel.standings[0].keeper_score, Some(score));
+    }
 }

@@ -42,7 +42,7 @@ fn the_turns_over_par_are_split_where_the_target_is_first_seen() {
 fn a_walker_that_is_tuned_to_its_map_is_shown_up_by_the_variants() {
     let folder = corridor();
     folder.write("tuned.lua", "function step() return RIGHT end");
-    let flags = "tuned.lua explorer --maps corridor.json -r 4,30 --max-turns 200 --by-map --vary";
+    let flags = "tuned.lua explorer --maze corridor.json -r 4,30 --max-turns 200 --by-map --vary";
     let [bench, compared] =
         ["bench", "compare"].map(|command| folder.json(&format!("{command} {flags}")));
     assert_eq!(

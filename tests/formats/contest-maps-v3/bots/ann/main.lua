@@ -1,0 +1,1 @@
+function step() return random(4) end

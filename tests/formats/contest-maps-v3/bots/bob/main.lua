@@ -1,0 +1,1 @@
+function step() return 2 + random(2) end
