@@ -151,10 +151,6 @@ impl Heat {
         self.seats.iter().position(|seat| seat.entrant.name == name)
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.seats.iter().map(|seat| seat.entrant.name.as_str())
-    }
-
     pub fn has_committed(&self, name: &str) -> bool {
         self.place_of(name)
             .is_some_and(|place| self.seats[place].route.is_some())

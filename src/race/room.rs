@@ -226,10 +226,8 @@ impl Room {
             .rules
             .check_route(&route)
             .map_err(Refused::Malformed)?;
-        let heat = self
-            .heat
-            .as_mut()
-            .ok_or(Refused::NotNow("no race has begun"))?;
+        let heat = self.heat.as_mut().filter(|_| self.people[who].is_in_race);
+        let heat = heat.ok_or(Refused::NotNow("you are not in this race"))?;
         heat.commit(&self.people[who].name, turn, route)
             .map_err(Refused::NotNow)
     }
@@ -288,18 +286,10 @@ impl Room {
 
     /// Scores a race that has just ended, and unlocks its keepers.
     fn settle(&mut self) {
-        let Some((heat, (ending, _))) = self
-            .heat
-            .as_ref()
-            .and_then(|heat| Some((heat, heat.ending.as_ref()?)))
-        else {
+        let Some((ending, _)) = self.heat.as_ref().and_then(|heat| heat.ending.as_ref()) else {
             return;
         };
-        for person in self
-            .people
-            .iter_mut()
-            .filter(|person| heat.names().any(|name| name == person.name))
-        {
+        for person in self.people.iter_mut().filter(|person| person.is_in_race) {
             person.keeper = None;
             person.points += match &ending.winners[..] {
                 [winner] if *winner == person.name => 1.0,

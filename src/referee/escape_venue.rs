@@ -22,7 +22,12 @@ pub(super) trait Venue: Send {
 
 /// How deep a keeper may call must not depend on the caller's stack, so it has a thread of its own.
 #[derive(Default)]
-pub(super) struct OwnThread(Option<(Sender<Vec<u8>>, Receiver<Heard<Record>>)>);
+pub(super) struct OwnThread(Option<Line>);
+
+struct Line {
+    answers: Sender<Vec<u8>>,
+    heard: Receiver<Heard<Record>>,
+}
 
 struct Asking(Sender<Heard<Record>>, Receiver<Vec<u8>>);
 
@@ -35,7 +40,7 @@ impl Monitor for Asking {
 
 impl OwnThread {
     fn listen(&self) -> Result<Heard<Record>, Error> {
-        let heard = self.0.as_ref().and_then(|(_, heard)| heard.recv().ok());
+        let heard = self.0.as_ref().and_then(|line| line.heard.recv().ok());
         heard.ok_or_else(|| Error::new("the game's thread panicked"))
     }
 }
@@ -54,15 +59,19 @@ impl Venue for OwnThread {
         deep_thread()
             .spawn(play)
             .map_err(|error| Error::new(format!("cannot start a thread: {error}")))?;
-        self.0 = Some((answer, heard));
+        self.0 = Some(Line {
+            answers: answer,
+            heard,
+        });
         self.listen()
     }
 
     fn answer(&mut self, _: &EscapeGame, answer: Answer) -> Result<Heard<Record>, Error> {
         let bytes = postcard::to_extend(&answer, Vec::new()).map_err(Error::new)?;
-        self.0
-            .iter()
-            .for_each(|(answers, _)| drop(answers.send(bytes.clone())));
+        if let Some(line) = &self.0 {
+            // If the thread has gone, listening says so.
+            line.answers.send(bytes).ok();
+        }
         self.listen()
     }
 }

@@ -63,7 +63,7 @@ for (const [where, screens] of [['at desks', [DESKTOP, DESKTOP]], ['on phones', 
     await ann.reload();
     await says(ann, '#course .news', /Committed/);
     await press(bob, 'Stay and watch');
-    await says(ann, '#course .news', /A wall stopped you after 0 steps/);
+    await says(ann, '#course .news', /A wall blocked step 1/);
     assert.equal(await ann.locator('#course > svg .wall.up.changed').count(), 1);
     await shows(ann, '#course .history button', '1', '2');
 

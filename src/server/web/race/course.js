@@ -217,7 +217,7 @@ function narrate({ route, walked, changes, bump, restarted_from: restartedFrom }
   const wasStopped = walked < route.length;
   return [
     bump !== null && 'The walls pushed you aside.',
-    wasStopped && `A wall stopped you after ${counted(walked, 'step')}.`,
+    wasStopped && `A wall blocked step ${walked + 1}.`,
     restartedFrom !== null && 'You missed the flag, so you are back at the start.',
     changes.length > 0 ? 'Orange shows what changed.' : 'No wall moved.',
     rules.walls_move_first && 'Where will the gaps be next?',
