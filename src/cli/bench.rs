@@ -58,6 +58,7 @@ pub fn run(args: Args) -> Result<Status> {
     let (mut rules, rivals) = args.practice.rules(&mut strategies)?;
     rules.conditions.params.extend(args.params.values());
     args.study.check(&rules)?;
+    practice::check_no_map_reads(&rules, args.params.values().keys().map(String::as_str))?;
     let kind = rules.kind();
     for strategy in strategies.chunks(1) {
         Arena::shared_roles(kind, strategy)?;

@@ -1,7 +1,7 @@
 //! `minos tournament --list`
 
 use super::terminal::{self, BOLD};
-use crate::contest::entries::{Found, Intake, LeftOut};
+use crate::contest::entries::{Found, Intake, LeftOut, MAPS_ALONE};
 use crate::referee::intake;
 use crate::text::counted;
 use serde_json::{Value, json};
@@ -28,7 +28,11 @@ pub fn show(intake: &Intake, json: bool) {
     let refused = intake
         .found
         .iter()
-        .filter(|each| each.player.is_err())
+        .filter(|each| {
+            each.player
+                .as_ref()
+                .is_err_and(|reason| reason != MAPS_ALONE)
+        })
         .count();
     say!(
         "\n{BOLD}Entries: {}{BOLD:#}, of which {refused} cannot be read; {} left out. Nothing was compiled or played.",

@@ -1,6 +1,7 @@
 //! `minos map hunt`
 
 use super::contest_flags::JobFlags;
+use super::flags::ParamFlags;
 use super::terminal::{self, BAD, BOLD, DIM, Status, WARN};
 use super::{flags, kit};
 use crate::api::Plugin;
@@ -48,6 +49,8 @@ pub struct Args {
     #[arg(short, long, default_value = "0", allow_negative_numbers = true)]
     seed: String,
     #[command(flatten)]
+    params: ParamFlags,
+    #[command(flatten)]
     jobs: JobFlags,
     /// Print the result as one JSON object
     #[arg(long)]
@@ -72,11 +75,15 @@ pub fn run(args: Args) -> Result<Status> {
         args.games as usize >= walkers.len(),
         "--games must allow one game for each walker"
     );
+    ensure!(
+        args.from.is_some() || args.params.values().is_empty(),
+        "--param is for a map script that is given to --from"
+    );
     let mut from = None;
     if let Some(path) = &args.from {
         let orders = ScriptOrders {
             size: args.size,
-            ..ScriptOrders::default()
+            params: args.params.values(),
         };
         let mut maze = GivenMap::find(path)?.ordered_strictly(&orders)?.load()?;
         maze.max_frequency = args.max_frequency.unwrap_or(maze.max_frequency);

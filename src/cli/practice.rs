@@ -6,8 +6,9 @@ use super::terminal::{self, DIM};
 use crate::contest::{Candidate, Draft, GAMES, GameKind, Rulebook};
 use crate::practice::{Arena, PlayedTrial};
 use crate::referee::Pool;
+use crate::referee::maps::GivenMap;
 use crate::text;
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
@@ -79,9 +80,40 @@ impl PracticeFlags {
         pool: &Pool,
     ) -> Result<Arena> {
         let (rules, rivals) = self.rules(candidates)?;
+        let given = candidates
+            .iter()
+            .flat_map(|candidate| candidate.params.keys());
+        check_no_map_reads(
+            &rules,
+            given.map(String::as_str).chain(swept.iter().copied()),
+        )?;
         let roles = Arena::shared_roles(rules.kind(), candidates)?;
         Ok(Arena::new(rules, roles, rivals, swept, pool)?.ready_to_score(pool)?)
     }
+}
+
+/// Rules fix their maps before any param is known. `minos run` would design another map from the
+/// same words, so a param that a map's script reads is refused.
+pub fn check_no_map_reads<'a>(
+    rules: &Rulebook,
+    params: impl Iterator<Item = &'a str>,
+) -> Result<()> {
+    let designer = |path| GivenMap::find(path).ok()?.designer();
+    let designers: Vec<_> = rules
+        .format
+        .private_files()
+        .into_iter()
+        .filter_map(designer)
+        .collect();
+    for name in params {
+        if let Some(reader) = designers.iter().find(|designer| designer.mentions(name)) {
+            bail!(
+                "{}: this command gives a map script no --param, and it reads `{name}`; make its map with `minos map new --script` first",
+                reader.origin
+            );
+        }
+    }
+    Ok(())
 }
 
 /// Says how far exact figures can be trusted.

@@ -87,7 +87,12 @@ pub fn run(mut args: Args) -> Result<Status> {
     );
     if !args.output.json {
         let title = text::one_line(&appeal.title);
-        say!("{BOLD}{title}{BOLD:#}  {DIM}{}{DIM:#}", appeal.key);
+        let key = if args.results.is_file() {
+            ""
+        } else {
+            &appeal.key
+        };
+        say!("{BOLD}{title}{BOLD:#}  {DIM}{key}{DIM:#}");
     }
     if let Some(other) = &appeal.shared_with {
         note!("This is also the game of {}.", text::one_line(other));

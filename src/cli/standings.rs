@@ -1,6 +1,7 @@
 //! What is printed while a contest is played, and when it ends.
 
 use super::terminal::{self, BOLD, WARN};
+use crate::contest::entries::MAPS_ALONE;
 use crate::contest::twins::Twins;
 use crate::contest::{
     Audience, Contest, Figure, Measure, Outcome, Outlook, Paces, Standings, StandingsJson, Store,
@@ -148,6 +149,7 @@ fn describe(outcome: &Outcome, folder: &Path) {
         .lines
         .iter()
         .filter(|line| !outcome.unfinished.iter().any(|each| each.name == line.name));
+    let troubled = troubled.filter(|line| line.note.as_deref() != Some(MAPS_ALONE));
     let notes = troubled.filter_map(|line| Some(format!("{}: {}", line.name, line.note.as_ref()?)));
     list("Faults (the first of each entry)", notes);
     let mut not_repeatable: Vec<_> = standings

@@ -137,6 +137,10 @@ fn take(
             None if others.len() >= allowed => Some(too_many(allowed)),
             None => None,
         });
+        let reason = reason.map(|reason| match kept.iter().any(is_namesake) {
+            true => format!("{reason}; its earlier version stays"),
+            false => reason,
+        });
         if let (None, Some(json)) = (&reason, json) {
             dropped.extend(kept.extract_if(.., |map| is_namesake(map)));
             let map = TeamMap {

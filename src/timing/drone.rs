@@ -184,15 +184,22 @@ impl<'a> View<'a> {
             // The cells whose farthest corner is in sight, and those whose nearest may be.
             let whole = self.run_in_sight(window, dy, 1);
             let partly = self.run_in_sight(window, dy, -1);
-            if !whole.is_empty() {
-                self.read_run(
-                    [self.from[0] + whole.start, self.from[1] + dy],
-                    &mut row[slot(whole.start)..slot(whole.end)],
-                );
+            if partly.is_empty() {
+                continue;
             }
+            self.read_run(
+                [self.from[0] + partly.start, self.from[1] + dy],
+                &mut row[slot(partly.start)..slot(partly.end)],
+            );
             for dx in (partly.start..whole.start).chain(whole.end..partly.end) {
+                let doors = &mut row[slot(dx)];
                 for side in Direction::ALL {
-                    row[slot(dx)][side as usize] = self.door(dx, dy, side) as u8;
+                    let door = &mut doors[side as usize];
+                    *door = select_unpredictable(
+                        self.reaches(dx, dy, side),
+                        *door,
+                        DoorState::Unseen as u8,
+                    );
                 }
             }
         }

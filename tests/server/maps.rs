@@ -61,6 +61,14 @@ fn a_map_is_judged_at_once_stays_private_and_plays_in_a_final_that_verifies() {
         [true, true, false]
     );
 
+    let again = hand_in(&owls, &[("a.lua", SEALED)]);
+    assert!(
+        again[0]
+            .as_str()
+            .unwrap()
+            .ends_with("its earlier version stays")
+    );
+
     let id = &owls.read("api/maps")["maps"][1]["id"];
     assert_eq!(names(&cats), [""; 0]);
     assert_eq!(names(&server.staff), ["a", "b"]);

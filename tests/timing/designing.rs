@@ -69,3 +69,23 @@ fn a_replay_gives_its_map_to_run_and_its_whole_game_to_rerun() {
         .minos("run greedy --maze duel.minos")
         .expect(2, &["duel.minos"]);
 }
+
+#[test]
+fn a_script_s_folder_is_a_map_in_a_set_of_rules_and_its_params_are_never_dropped() {
+    let folder = Folder::new();
+    folder.minos("new river --map").expect(0, &[]);
+    let rules = "--maze river -r 3 --max-turns 500";
+    assert_eq!(
+        folder.json(&format!("bench greedy {rules} --by-map"))["by_map"][0]["map"],
+        "river"
+    );
+    for command in ["bench greedy", "compare greedy explorer"] {
+        folder
+            .minos(&format!("{command} {rules} --param kind=easy"))
+            .expect(2, &["reads `kind`"]);
+    }
+    let found = folder.json(
+        "map hunt explorer --from river --size 9x9 --param kind=difficult --games 1 -o a.json",
+    );
+    assert_eq!(found["max_frequency"], 13);
+}

@@ -97,7 +97,10 @@ pub fn find(specs: &[String], folder: &Path) -> Result<Vec<GivenMap>, Error> {
         let paths = match builtin::map(spec) {
             _ if path.is_file() || Node::in_zip(&path)?.is_some() => vec![path],
             Some(_) => vec![spec.into()],
-            None if path.is_dir() => in_folder(&path)?,
+            None if path.is_dir() => match in_folder(&path)? {
+                files if files.is_empty() && GivenMap::find(&path)?.is_script() => vec![path],
+                files => files,
+            },
             None => patterns::matches(spec, folder, builtin::MAPS)?,
         };
         for path in paths {

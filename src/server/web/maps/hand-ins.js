@@ -33,7 +33,7 @@ export function bindHandIns(desk, showList, isTeam) {
     showRows(find('other-maps'), others, ({ id }) => id, row);
     setText(find('allowance'), `${own.length} of ${desk.limits.count}`);
     const privacy = areShared ? 'Every team sees them at once, and can practise on them.' : 'No other team sees them.';
-    setText(find('privacy'), `${privacy} They play in the final, where your own neither help nor hurt your walker.`);
+    setText(find('privacy'), `${privacy} They play in the final, where your walker’s games on your own do not count.`);
     find('others-heading').hidden = others.length === 0;
   }, POLL_MS);
 
