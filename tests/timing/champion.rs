@@ -139,7 +139,7 @@ fn it_can_take_over_from_a_walker_that_never_left_the_start() {
     );
 }
 
-/// With `--nocapture`, this prints the scores in docs/champion.md.
+/// With `--nocapture`, this prints the turns of each game.
 #[test]
 #[ignore = "needs MINOS_COURSE"]
 fn it_meets_its_targets_on_the_course_maps() {

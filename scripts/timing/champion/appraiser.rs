@@ -8,10 +8,17 @@ use crate::router::Visit;
 /// The current destination is favoured by this factor, which stops the walker dithering
 /// between equals.
 const LOYALTY: f32 = 1.03;
+/// The factor is applied again for each such number of fruitless moves, up to a limit. Otherwise
+/// two viewpoints that each look better from the way to the other could hold the walker for ever.
+const MOVES_TO_GROW_LOYAL: i32 = 8;
+const MOST_LOYALTY: f32 = 1000.0;
+/// A route is charged for this many more moves at its final pace, so that it ends somewhere good to
+/// go on from.
+const MOVES_ONWARD: f32 = 6.0;
 /// The landmark may scale what a viewpoint uncovers only within these factors, or scraps on the way
 /// would win.
 const LEAST_SWAY: f32 = 0.3;
-const MOST_SWAY: f32 = 2.0;
+const MOST_SWAY: f32 = 4.0;
 /// The ceiling allows for this much sway: the most is rare, and allowing for it would lengthen
 /// every search.
 const LIKELY_SWAY: f32 = 1.5;
@@ -26,10 +33,8 @@ const LANE_LURE: f32 = 250.0;
 pub struct Appraiser<'a> {
     known: &'a Knowledge,
     destination: Option<Point>,
+    loyalty: f32,
     landmark: Landmark,
-    /// A route is charged for this many more moves at its final pace, so that it ends somewhere
-    /// good to go on from.
-    moves_onward: f32,
     lane_pace: f32,
     most_uncovered: f32,
 }
@@ -39,8 +44,10 @@ impl<'a> Appraiser<'a> {
         Self {
             known,
             destination,
+            loyalty: LOYALTY
+                .powi(1 + known.fruitless_moves / MOVES_TO_GROW_LOYAL)
+                .min(MOST_LOYALTY),
             landmark: Landmark::strongest(known),
-            moves_onward: 3.0 + 0.15 * known.radius as f32,
             lane_pace: LANE_PACE * known.usual_wait(),
             most_uncovered: known.prospects.most_uncovered() as f32,
         }
@@ -65,7 +72,7 @@ impl<'a> Appraiser<'a> {
     }
 
     fn worth_of_gain(&self, &Visit { cell, turns, pace }: &Visit) -> f32 {
-        let mut worth = 1.0 / (turns + self.moves_onward * pace.turns_a_move);
+        let mut worth = 1.0 / (turns + MOVES_ONWARD * pace.turns_a_move);
         // Designers' lanes lead somewhere, so one that runs on into the unknown is worth a long
         // walk back.
         let on_a_lane = pace.streak >= LANE_STREAK && pace.turns_a_move < self.lane_pace;
@@ -81,18 +88,22 @@ impl<'a> Appraiser<'a> {
             .destination
             .is_some_and(|destination| destination.steps_to(cell) <= self.known.radius / 2)
         {
-            worth *= LOYALTY;
+            worth *= self.loyalty;
         }
         worth
     }
 
     /// About the most that a viewpoint this many turns away could be worth, lanes aside.
     pub fn ceiling(&self, turns: f32) -> f32 {
-        LIKELY_SWAY * LOYALTY * self.most_uncovered / (turns + self.moves_onward)
+        LIKELY_SWAY * self.loyalty * self.most_uncovered / (turns + MOVES_ONWARD)
     }
 
     /// The factor by which the end of a lane with this pace is favoured.
     pub fn lure(&self, turns_a_move: f32) -> f32 {
+        if self.known.census.looks_random() {
+            // Nobody laid this lane, so it leads nowhere.
+            return 1.0;
+        }
         1.0 + LANE_LURE / self.known.radius as f32 * (self.lane_pace / turns_a_move - 1.0).max(0.0)
     }
 }

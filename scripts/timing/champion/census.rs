@@ -2,6 +2,7 @@
 
 use crate::chart::Chart;
 use crate::door::{Door, lcm};
+use crate::geometry::Rect;
 
 /// Longer periods are counted as this one.
 const LONGEST_COUNTED: usize = 255;
@@ -15,6 +16,10 @@ const ROUNDS: usize = 6;
 const PRIOR_DOORS: f32 = 8.0;
 /// A period this probable is treated as known.
 const CONFIDENCE: f32 = 0.8;
+/// The weight of the latest census in the settled shares.
+const SETTLING: f32 = 0.25;
+/// Sampling alone seldom makes a random maze's shares more uneven than this.
+const MOST_UNEVENNESS: f32 = 0.012;
 
 #[derive(Clone, Copy)]
 pub enum Guess {
@@ -48,6 +53,9 @@ pub struct Census {
     /// How well touching doors agree: 1 if the slower alone decides a crossing, 0 if their periods
     /// are coprime.
     harmony: f32,
+    /// The shares, averaged over the last few censuses.
+    settled_shares: ByPeriod,
+    looks_random: bool,
 }
 
 impl Census {
@@ -67,6 +75,8 @@ impl Census {
             run_chances: zeros,
             run_rates: zeros,
             harmony: 0.5,
+            settled_shares: zeros,
+            looks_random: false,
         };
         census.adopt(zeros);
         census
@@ -74,24 +84,22 @@ impl Census {
 
     /// Expectation-maximisation on a sample of the chart: each door is shared out among the periods
     /// that it could have. Counting proved doors alone would miss the slow ones and the walls.
-    pub fn revise(&mut self, chart: &Chart) {
+    pub fn revise(&mut self, chart: &Chart, maze: Rect) {
         let (mut counts, mut runs): (ByPeriod, ByPeriod) = ([0.0; _], [0.0; _]);
         let (mut agreement, mut room_to_agree) = (0.5, 1.0);
         let area = chart.charted.area();
         for sample in 0..CELLS_SAMPLED.min(area) {
             // A large prime stride scatters the sample, so that it cannot fall in step with
             // a pattern.
-            let index = chart.window.index(
-                chart
-                    .charted
-                    .point((sample * 1_000_003 + chart.turn as usize) % area),
-            );
-            for (direction, door) in chart.cells[index]
-                .doors
-                .iter()
-                .enumerate()
-                .filter(|(_, door)| door.was_seen())
-            {
+            let cell = chart
+                .charted
+                .point((sample * 1_000_003 + chart.turn as usize) % area);
+            let index = chart.window.index(cell);
+            for (direction, door) in chart.cells[index].doors.iter().enumerate() {
+                // The perimeter is shut in every maze, so it says nothing of this one.
+                if !door.was_seen() || !maze.contains(cell.neighbour(direction)) {
+                    continue;
+                }
                 if let Some(period) = door.proved_period() {
                     counts[LONGEST_COUNTED.min(period as usize)] += 1.0;
                     if let Some(other) = chart.touching(index, direction).proved_period() {
@@ -116,6 +124,15 @@ impl Census {
         for _ in 0..ROUNDS {
             self.adopt(self.with_runs_shared_out(counts, &runs));
         }
+        for (settled, share) in self.settled_shares.iter_mut().zip(self.shares) {
+            *settled += SETTLING * (share - *settled);
+        }
+        self.looks_random = unevenness(&self.settled_shares) < MOST_UNEVENNESS;
+    }
+
+    /// Whether walls and all periods are equally common, as they are when nobody designed the maze.
+    pub fn looks_random(&self) -> bool {
+        self.looks_random
     }
 
     /// A door of period n stays shut through k given turns with chance 1 - k/n, and a wall
@@ -231,4 +248,17 @@ impl Census {
         };
         slower * (self.harmony + (1.0 - self.harmony) * faster)
     }
+}
+
+/// The chi-squared distance from equal shares for walls and every period up to some longest one.
+/// That one is fitted, since the walker may be told too large an L.
+fn unevenness(shares: &ByPeriod) -> f32 {
+    let total: f32 = shares.iter().sum();
+    let squares: f32 = shares.iter().map(|share| (share / total).powi(2)).sum();
+    let (mut covered, mut least) = (0.0, f32::INFINITY);
+    for (longest, share) in shares.iter().enumerate() {
+        covered += share / total;
+        least = least.min((longest + 1) as f32 * squares - 2.0 * covered + 1.0);
+    }
+    least
 }

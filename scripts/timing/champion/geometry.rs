@@ -63,6 +63,10 @@ impl Rect {
         self.width() * self.height()
     }
 
+    pub fn contains(self, point: Point) -> bool {
+        (self.left..=self.right).contains(&point.x) && (self.top..=self.bottom).contains(&point.y)
+    }
+
     /// The point's place when the rectangle is stored row by row.
     pub fn index(self, point: Point) -> usize {
         (point.y - self.top) as usize * self.width() + (point.x - self.left) as usize

@@ -1,5 +1,5 @@
 //! Where targets tend to be. People who design mazes favour the corners, the centre, and ground far
-//! from the start.
+//! from the start. A random maze favours nothing, but a far target scores more there too.
 
 use crate::perimeter::Axis;
 
@@ -9,7 +9,7 @@ const CORNER_ODDS: f32 = 0.2;
 const CENTRE_ODDS: f32 = 0.06;
 /// The share of its chance that the start's side of the maze loses, fading to nothing over a share
 /// of the side.
-const NEAR_DISCOUNT: f32 = 0.8;
+const NEAR_DISCOUNT: f32 = 0.85;
 const NEAR_REACH: f32 = 0.7;
 
 /// A band of columns or of rows, with the chance that each kind of target lies in it.
@@ -23,8 +23,8 @@ pub struct Strip {
 
 impl Strip {
     /// The `width` cells from `first`. Its chances are averaged over all the places where the maze
-    /// may begin.
-    pub fn new(axis: Axis, first: i32, width: i32) -> Self {
+    /// may begin. Only a `designed` maze favours its ends and its middle.
+    pub fn new(axis: Axis, first: i32, width: i32, designed: bool) -> Self {
         let (low, high) = (
             axis.share(first - axis.first_max),
             axis.share(first + width - axis.first_min),
@@ -36,14 +36,13 @@ impl Strip {
         let nearness = (1.0 - (axis.share(first) / NEAR_REACH).powi(2))
             .max(0.0)
             .powi(2);
+        let favour = if designed { 1.0 } else { 0.0 };
         Self {
             anywhere: chance(0.0, 1.0),
-            at_an_end: (chance(0.0, 0.01)
-                + chance(0.0, 0.1)
-                + chance(0.9, 1.0)
-                + chance(0.99, 1.0))
+            at_an_end: favour
+                * (chance(0.0, 0.01) + chance(0.0, 0.1) + chance(0.9, 1.0) + chance(0.99, 1.0))
                 / 4.0,
-            in_the_middle: chance(0.45, 0.55),
+            in_the_middle: favour * chance(0.45, 0.55),
             nearness,
         }
     }

@@ -17,6 +17,8 @@ pub struct Knowledge {
     pub target: Option<Point>,
     /// The walker's own recent pace.
     pub pace: Pace,
+    /// How many moves it has made since it last searched new ground.
+    pub fruitless_moves: i32,
     pub perimeter: Perimeter,
     pub chart: Chart,
     pub census: Census,
@@ -38,6 +40,7 @@ impl Knowledge {
                 turns_a_move: 2.0,
                 streak: 0,
             },
+            fruitless_moves: 0,
             perimeter: Perimeter::new(width, height),
             chart: Chart::new(width, height),
             census: Census::new(minos::max_frequency() as u32),
@@ -60,21 +63,22 @@ impl Knowledge {
                 self.chart.crossing(self.here, here),
             );
             self.pace = self.pace.after_move(wait, period, self.usual_wait());
+            self.fruitless_moves += 1;
             (self.here, self.arrived_on) = (here, turn);
         }
         self.view.read(here);
         self.perimeter.narrow(here, self.radius, self.view.visible);
         if minos::target_visible() {
             self.target = Some(here.shifted(minos::target_dx(), minos::target_dy()));
-        } else if self.target.is_none() {
-            self.prospects.mark_searched(here);
+        } else if self.target.is_none() && self.prospects.mark_searched(here) {
+            self.fruitless_moves = 0;
         }
         let (surprised, census_due) = (
             self.chart.record(&self.view, here, turn),
             turn >= self.next_census,
         );
         if census_due {
-            self.census.revise(&self.chart);
+            self.census.revise(&self.chart, self.perimeter.possible());
             // Beliefs change quickly at first, and then settle.
             self.next_census = turn + (1 + turn / 16).min(MOST_TURNS_BETWEEN_CENSUSES);
         }

@@ -66,16 +66,20 @@ impl Prospects {
         self.unsearched[self.frame.index(self.block(cell))]
     }
 
-    pub fn mark_searched(&mut self, here: Point) {
-        let centre = self.block(here);
+    /// Says whether any of the ground in view was new.
+    pub fn mark_searched(&mut self, here: Point) -> bool {
+        let (centre, mut any_new) = (self.block(here), false);
         for y in (centre.y - self.radius).max(self.frame.top)
             ..=(centre.y + self.radius).min(self.frame.bottom)
         {
             let half_width = self.half_widths[y.abs_diff(centre.y) as usize];
             let row = Rect::around(Point { x: centre.x, y }, half_width, 0).overlap(self.frame);
             let start = self.frame.index(Point { x: row.left, y });
-            self.unsearched[start..start + row.width()].fill(false);
+            let blocks = &mut self.unsearched[start..start + row.width()];
+            any_new = any_new || blocks.contains(&true);
+            blocks.fill(false);
         }
+        any_new
     }
 
     fn blocks(&self, cells: Rect) -> Rect {
@@ -90,7 +94,7 @@ impl Prospects {
     }
 
     /// Brings the weights up to date within `area`.
-    pub fn weigh(&mut self, perimeter: &Perimeter, area: Rect) {
+    pub fn weigh(&mut self, perimeter: &Perimeter, area: Rect, designed: bool) {
         let Rect {
             left,
             top,
@@ -99,7 +103,7 @@ impl Prospects {
         } = self.blocks(area.overlap(perimeter.possible()));
         let scale = self.scale;
         let strips = |axis, blocks: RangeInclusive<i32>| {
-            blocks.map(move |block| Strip::new(axis, block * scale, scale))
+            blocks.map(move |block| Strip::new(axis, block * scale, scale, designed))
         };
         let columns: Vec<Strip> = strips(perimeter.across, left..=right).collect();
         self.summed = Rect {

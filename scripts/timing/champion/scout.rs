@@ -18,6 +18,9 @@ const GOOD_ENOUGH: f32 = 0.4;
 const MOST_TURNS_BETWEEN_WIDE_SEARCHES: u32 = 120;
 /// A search that has compared this many viewpoints settles for the best of them.
 const ENOUGH_VISITS: u32 = 3000;
+/// What a partly known crossing and an unseen one cost, in mean waits.
+const GLIMPSED_CAUTION: f32 = 1.2;
+const UNSEEN_CAUTION: f32 = 1.6;
 
 /// The next viewpoint is nearly always close by, so most searches are local and only a few cover
 /// the whole chart.
@@ -76,14 +79,16 @@ fn best_viewpoint(
             .map(|step| Rect::around(step.from, ROUTE_REACH, ROUTE_REACH));
         area = area.overlap(along_route.fold(nearby, Rect::hull));
     }
-    known
-        .prospects
-        .weigh(&known.perimeter, area.grown(known.radius));
+    known.prospects.weigh(
+        &known.perimeter,
+        area.grown(known.radius),
+        !known.census.looks_random(),
+    );
     // A quarter of the fuel is kept in case no viewpoint turns up.
     let query = Query {
         area,
-        glimpsed_caution: 1.1,
-        unseen_caution: 2.0,
+        glimpsed_caution: GLIMPSED_CAUTION,
+        unseen_caution: UNSEEN_CAUTION,
         fuel_reserve: minos::fuel_left() / 4,
     };
 

@@ -7,7 +7,7 @@ const INCOME: i64 = 900_000;
 /// search visited.
 /// Cells are counted rather than fuel so that the compiler and the host's prices seldom change
 /// a move.
-const VISITS_PER_TURN_KEPT: u32 = 150;
+const VISITS_PER_TURN_KEPT: u32 = 300;
 /// Early plans rest on little evidence, so none is kept for longer than the game's age divided
 /// by this.
 const AGE_PER_TURN_KEPT: u32 = 16;
