@@ -81,6 +81,7 @@ function revealed({ author, runner, choice, salt, hash, seal, fault }, index, ki
     fault && faultCard(fault),
     file && make('details', { open: !builtIn }, make('summary', {}, 'Its source'), listing(file, fault?.line)),
     file && !builtIn && make('button',
-      { className: 'small', onclick: () => download(savedAs(choice, index), file.text) }, `Save ${savedAs(choice, index)}`),
+      { className: 'small', onclick: () => download(savedAs(choice, index), file.text) },
+      `Save ${savedAs(choice, index)}`),
     make('details', {}, make('summary', {}, 'Its seal'), make('dl', 'facts', ...proof)));
 }
