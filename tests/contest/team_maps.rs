@@ -198,7 +198,7 @@ fn every_command_knows_the_maps_and_the_audit_covers_them() {
     folder.minos("merge parts").expect(0, &[]);
     assert_eq!(tables(&folder, "parts"), tables(&folder, "results"));
     std::fs::remove_file(folder.path("parts/maps.csv")).unwrap();
-    folder.minos("report parts").expect(0, &[]);
+    folder.minos("merge parts").expect(0, &[]);
     assert_eq!(folder.read("parts/maps.csv"), maps);
 
     let games = rows(&folder, "results/games.csv");
