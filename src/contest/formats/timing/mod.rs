@@ -107,7 +107,7 @@ impl Format for TimingPlan {
         let paths = self.files.iter().map(|file| file.path.as_path());
         // A built-in map has a name and no file.
         paths
-            .filter(|path| path.ancestors().any(Path::is_file))
+            .filter(|path| path.is_dir() || path.ancestors().any(Path::is_file))
             .collect()
     }
 
