@@ -49,7 +49,7 @@ for (const [game, rule] of [['timing', /four doors/], ['dynalab', /walls move/]]
     const phone = await visit(t, home, { ...PHONE, colorScheme: 'dark' });
 
     await shows(laptop, 'h1', `</title>${MARKUP}`);
-    await says(laptop, '[data-game]', rule);
+    await says(laptop, '#brief', rule);
     const { commitment } = await (await fetch(`${server.url}api/standings`)).json();
     await shows(phone, '#commitment', commitment);
     await assertFits(phone);

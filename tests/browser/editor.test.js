@@ -134,6 +134,7 @@ test('a file of 2,000 lines is paged through, searched, edited and run', async (
   await page.keyboard.press('Control+Enter');
   await says(page, '#result .fault', /line 2000/);
   await says(page, '#code .faulty', /^table_1998 = { new\(1998\) } error/);
+  await viewerIn(page);
 });
 
 test('a syntax error is shown while it is typed, and goes when it is mended', async (t) => {

@@ -33,7 +33,8 @@ async function readyWith(page, script) {
 /** Draws through some cells: by taps on a phone, and otherwise in one drag. */
 async function draw(page, board, ...cells) {
   await page.locator(`${board} > .drawing`).scrollIntoViewIfNeeded();
-  const hasTouch = page.viewportSize().width < 500;
+  // Playwright cannot tap in Firefox.
+  const hasTouch = page.viewportSize().width < 500 && process.env.TEST_BROWSER !== 'firefox';
   for (const [index, cell] of [0, ...cells].entries()) {
     const { x, y, width } = await page.locator(`${board} > svg [data-cell="${cell}"]`).boundingBox();
     if (hasTouch) await page.touchscreen.tap(x + width / 2, y + width / 2);

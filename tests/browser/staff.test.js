@@ -76,7 +76,7 @@ test('staff read a team’s source, and remove and restore it', async (t) => {
   await staff.getByRole('link', { name }).click();
   await shows(staff, 'h1', name);
   await press(staff, 'Source');
-  await shows(staff, '.source .line', source);
+  await shows(staff, '.source .cm-line', source);
 });
 
 test('staff read the seed, reopen a closed contest, and replace their own link', async (t) => {

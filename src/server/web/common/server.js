@@ -50,7 +50,9 @@ async function request(path, options) {
   const response = await fetch(`api/${path}`, { ...options, headers }).catch(() => null);
   const answer = await response?.json().catch(() => null);
   if (response?.ok && answer) return answer;
-  if (response?.status === 401) throw new Refusal('You are signed out. Open your private link again.', 401);
+  if (response?.status === 401) {
+    throw new Refusal('You are signed out. Open your private link again, or the new one if it was replaced.', 401);
+  }
   if (response && answer?.error) throw new Refusal(sentence(withLocalTimes(answer.error)), response.status, answer);
   // What is not JSON comes from a proxy in front of the server.
   if (response?.status === 413) throw new Refusal('That is too large for the server to take.', response.status);

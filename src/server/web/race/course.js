@@ -189,7 +189,8 @@ export class Course {
     const direction = depth < 0 ? ARROWS.indexOf(key) : this.geometry.direction(depth + 2, key === DEEP_AXES[depth]);
     if (key === '[' || key === ']') return this.#lookAt(this.#shown + (key === '[' ? -1 : 1));
     if (!this.#takesRoute) return;
-    const isOnControl = target instanceof Element && target.matches('button:enabled, a, summary');
+    const isOnControl = target !== this.#commit
+      && target instanceof Element && target.matches('button:enabled, a, summary');
     if (direction >= 0) {
       this.#reach(this.geometry.neighbour(this.#cells.at(-1) ?? 0, direction));
       // Otherwise Enter would press whichever button was used last.
