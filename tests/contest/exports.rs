@@ -25,7 +25,7 @@ fn canvas() -> Files {
             "kimbo_202_720_final.zip",
             zip_of(&[("final/bot/main.lua", WANDERER), ("__MACOSX/x", "")]),
         ),
-        ("kimbo_202_721_maps.zip", zip_of(&[("easy.json", "{}")])),
+        ("kimbo_202_721_levels.zip", zip_of(&[("easy.json", "{}")])),
         ("kimbo_203_730_bot.lua.txt", text(IDLER)),
         ("nocode_204_740_report.pdf", text("")),
         ("typed_205_text.html", text("")),
@@ -154,6 +154,7 @@ fn canvas_gives_one_entry_a_person_with_the_latest_upload() {
                 "Thumbs.db": "system",
                 "group1_12345_999_bot.lua": "superseded",
                 "group1_LATE_12345_1001_report.pdf": "document",
+                "kimbo_202_721_levels.zip": "unused",
                 "leeann_201_700_main.lua": "superseded",
                 "typed_205_text.html": "unused",
             })
@@ -265,14 +266,9 @@ fn an_export_is_played_and_verified_and_its_ids_and_junk_are_not_published() {
             .all(|private| !manifest.contains(private)),
         "{manifest}"
     );
-    folder.minos("tournament contest.toml").expect(
-        0,
-        &[
-            "6 files left out",
-            "--list",
-            "maps in 1 of the entries are left out",
-        ],
-    );
+    folder
+        .minos("tournament contest.toml")
+        .expect(0, &["7 files left out", "--list"]);
 }
 
 #[test]

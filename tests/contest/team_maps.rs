@@ -212,7 +212,7 @@ fn every_command_knows_the_maps_and_the_audit_covers_them() {
     folder.write("bots/ann/maps/stairs.lua", TRIVIAL);
     folder
         .minos("verify results contest.toml")
-        .expect(1, &["ann/stairs"]);
+        .expect(1, &["maps are not those that were played"]);
     assert_eq!(
         folder.minos("tournament contest.toml --commit").stdout,
         commitment
