@@ -256,7 +256,8 @@ fn a_trivial_map_and_one_that_nobody_finishes_rank_below_the_course_s() {
         .write("bots/odd/maps/trivial.lua", TRIVIAL)
         .write("bots/odd/maps/hopeless.lua", hopeless);
     let walkers = "['bots', 'greedy', 'explorer', 'champion']";
-    let table = "[timing]\nteam_maps = 2\nradius = [20]\nmax_turns = 10000";
+    // At r = 20 alone none of these finishes g9, which would then be a map that nobody finishes.
+    let table = "[timing]\nteam_maps = 2\nradius = [20, 40]\nmax_turns = 10000";
     folder.write(
         "contest.toml",
         format!("game = 'timing'\nseed = '{SECRET}'\nentries = {walkers}\n{table}"),
