@@ -16,6 +16,7 @@ mod standings;
 pub use audit::audit;
 pub use game::{GameInProgress, play};
 pub use grid::Geometry;
+pub(crate) use grid::to_text as walls_as_text;
 pub use labyrinth::{Outcome, Turn};
 pub use player::RunnerOrKeeper;
 pub use record::Record;

@@ -38,9 +38,7 @@ pub struct Record {
 impl Record {
     /// The last grid, in index order, `1` for a wall.
     pub fn grid(&self) -> String {
-        let mut walls = self.initial_walls();
-        self.turns.iter().for_each(|turn| turn.change(&mut walls));
-        grid::to_text(&walls)
+        grid::to_text(&self.last_walls())
     }
 
     /// The grid before the game and then after each turn, written as [`Self::grid`] is.
@@ -54,6 +52,12 @@ impl Record {
 
     pub(crate) fn initial_walls(&self) -> Vec<bool> {
         self.initial.chars().map(|cell| cell == '1').collect()
+    }
+
+    pub(crate) fn last_walls(&self) -> Vec<bool> {
+        let mut walls = self.initial_walls();
+        self.turns.iter().for_each(|turn| turn.change(&mut walls));
+        walls
     }
 
     pub(super) fn computed_digest(&self) -> String {

@@ -4,7 +4,7 @@ use super::keepers::KeeperChoice;
 use super::terms::Terms;
 use super::views::{Lane, LaneTurn, RaceEnding, RaceView, RevealedKeeper};
 use crate::api::{Params, Plugin};
-use crate::dynalab::{Outcome, Record};
+use crate::dynalab::{Outcome, Record, walls_as_text};
 use crate::error::Error;
 use crate::referee::{Escape, Worker, person};
 use crate::replay::{DuelReplay, LabyrinthReplay, PlayerId, Replay};
@@ -110,11 +110,7 @@ impl Heat {
                 }
                 None => {
                     let escape = game.start_confined()?;
-                    let grid = escape
-                        .walls()
-                        .iter()
-                        .map(|&is_wall| if is_wall { '1' } else { '0' });
-                    (grid.collect(), Run::ByHand(escape.into()))
+                    (walls_as_text(escape.walls()), Run::ByHand(escape.into()))
                 }
             };
             let lane = Lane {

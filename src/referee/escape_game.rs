@@ -36,7 +36,7 @@ pub struct Sight {
 impl Sight {
     pub fn at_end_of(record: &Record) -> Self {
         Self {
-            walls: record.grid().chars().map(|cell| cell == '1').collect(),
+            walls: record.last_walls(),
             last_turn: record.turns.last().map(Turn::as_runner_sees_it),
         }
     }

@@ -3,7 +3,6 @@
 use super::beacon::JobHeader;
 use super::escape_game::{Answer, EscapeGame};
 use super::games::{Job, deep_thread};
-use super::worker::MOST_UNEXPLAINED_DEATHS;
 use super::worker_process::{Breakdown, Heard, WorkerProcess, failed};
 use crate::api::Monitor;
 use crate::dynalab::Record;
@@ -102,7 +101,6 @@ impl Default for OwnWorker {
 impl OwnWorker {
     /// Sends all that the process has not had, starting another as often as it dies.
     fn catch_up(&mut self, game: &EscapeGame) -> Result<Heard<Record>, Error> {
-        let mut unexplained_deaths = 0;
         loop {
             let mut process = match self.process.take() {
                 Some(process) => process,
@@ -117,11 +115,7 @@ impl OwnWorker {
                 Err(Breakdown::Python(error)) => return Err(error),
                 Err(Breakdown::WorkerDied) => self.answers_sent = None,
             }
-            let death = process.post_mortem();
-            unexplained_deaths += usize::from(!self.header.recovery.learn_from(&death));
-            if unexplained_deaths == MOST_UNEXPLAINED_DEATHS {
-                return Err(failed(std::io::Error::other(death.message)));
-            }
+            self.header.recovery.recover_from(process.post_mortem())?;
         }
     }
 

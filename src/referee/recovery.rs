@@ -3,8 +3,13 @@
 //! Games repeat exactly, so playing again recovers all that came before the death. What killed the
 //! worker is left out the second time, and the game's own rules decide what that means.
 
+use super::worker_process::failed;
+use crate::error::Error;
 use crate::fault::{Fallible, Fault, FaultKind};
 use serde::{Deserialize, Serialize};
+
+/// After this many deaths that no plugin can have caused, the worker cannot run at all.
+const MOST_UNEXPLAINED_DEATHS: usize = 5;
 
 /// What a worker was doing when it died.
 pub struct Death {
@@ -31,11 +36,22 @@ pub struct Recovery {
     /// the job. Whether freeing overflows the stack depends on the machine, so it must not
     /// change the game.
     pub abandons_instances: bool,
+    #[serde(skip)]
+    unexplained_deaths: usize,
 }
 
 impl Recovery {
+    /// Prepares the next try after a death. It is an error if trying again is no use.
+    pub fn recover_from(&mut self, death: Death) -> Result<(), Error> {
+        self.unexplained_deaths += usize::from(!self.learn_from(&death));
+        if self.unexplained_deaths == MOST_UNEXPLAINED_DEATHS {
+            return Err(failed(std::io::Error::other(death.message)));
+        }
+        Ok(())
+    }
+
     /// Leaves out the cause of one more death. False if no plugin can have caused it.
-    pub fn learn_from(&mut self, death: &Death) -> bool {
+    fn learn_from(&mut self, death: &Death) -> bool {
         if death.was_freeing_an_instance && !self.abandons_instances {
             self.abandons_instances = true;
             return true;

@@ -12,9 +12,6 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-/// After this many deaths that no plugin can have caused, the worker cannot run at all.
-pub(super) const MOST_UNEXPLAINED_DEATHS: usize = 5;
-
 /// Runs jobs in a process of this binary. Before each job it waits for its turn in its pool.
 pub struct Worker {
     place: Place,
@@ -98,7 +95,6 @@ impl Worker {
     ) -> Result<J::Output, Error> {
         let mut header = JobHeader::of::<J>(print.is_some());
         let mut lines_printed = 0;
-        let mut unexplained_deaths = 0;
         self.last_cpu_time = Duration::ZERO;
         loop {
             // A job that is played again prints the same lines again.
@@ -127,11 +123,7 @@ impl Worker {
                 Err(Breakdown::Python(error)) => return Err(error),
                 Err(Breakdown::WorkerDied) => {}
             }
-            let death = process.post_mortem();
-            unexplained_deaths += usize::from(!header.recovery.learn_from(&death));
-            if unexplained_deaths == MOST_UNEXPLAINED_DEATHS {
-                return Err(failed(std::io::Error::other(death.message)));
-            }
+            header.recovery.recover_from(process.post_mortem())?;
         }
     }
 

@@ -39,9 +39,7 @@ pub fn audit(
             outcome = Some(Outcome::Fault);
             continue;
         }
-        let answer = Direction::ALL
-            .into_iter()
-            .find(|side| side.letter().eq_ignore_ascii_case(&recorded));
+        let answer = Direction::of_letter(recorded.to_ascii_uppercase());
         let actual = if account.follow_turn(fuel) {
             OVERDRAFT
         } else {

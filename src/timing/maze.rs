@@ -68,6 +68,10 @@ impl Direction {
     pub(crate) fn letter(self) -> char {
         ['L', 'U', 'R', 'D'][self as usize]
     }
+
+    pub(crate) fn of_letter(letter: char) -> Option<Self> {
+        Self::ALL.into_iter().find(|side| side.letter() == letter)
+    }
 }
 
 /// A map's sides, written `100x100`.

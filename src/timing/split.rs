@@ -56,13 +56,8 @@ impl Record {
     /// The cell from which the walker looked on each turn.
     pub(crate) fn trail(&self, start: Cell) -> impl Iterator<Item = Cell> {
         self.moves.chars().scan(start, |cell, letter| {
-            let side = Direction::ALL
-                .into_iter()
-                .find(|side| side.letter() == letter);
-            Some(std::mem::replace(
-                cell,
-                side.map_or(*cell, |side| side.from(*cell)),
-            ))
+            let next = Direction::of_letter(letter).map_or(*cell, |side| side.from(*cell));
+            Some(std::mem::replace(cell, next))
         })
     }
 }

@@ -16,7 +16,6 @@ import { areSame } from './workspace.js';
  *
  * @typedef {object} Sent
  * @property {number} id
- * @property {number | null} entry The team's entry until then.
  * @property {SourceFile[] | null} draft What was sent, if it came from the editor.
  */
 
@@ -86,10 +85,9 @@ async function send(files, draft) {
   isSending = true;
   find('submit').ariaDisabled = 'true';
   try {
-    const entry = known?.entry ?? null;
     const isExample = draft && areSame(draft, workspace.starter);
     const consequence = 'It is unchanged, and would take the place of your team’s entry. History has your own work.';
-    if (entry && isExample && !await askWhether('Submit the example?', consequence, 'Submit it')) return;
+    if (known?.entry && isExample && !await askWhether('Submit the example?', consequence, 'Submit it')) return;
     followed = null;
     find('output').scrollTop = 0;
     const size = files.reduce((sum, file) => sum + file.size, 0);
@@ -101,8 +99,8 @@ async function send(files, draft) {
     say('Sending');
     const { id } = await upload('submissions', files, () => say('No answer yet: trying again'));
     hideNotice('submitted');
-    remember(KEPT, { owner: workspace.name, sent: { id, entry, draft: null } }, 'sessionStorage');
-    follow({ id, entry, draft });
+    remember(KEPT, { owner: workspace.name, sent: { id, draft: null } }, 'sessionStorage');
+    follow({ id, draft });
   } catch (error) {
     refuse(reasonFor(error));
   } finally {
@@ -120,7 +118,7 @@ function follow(sent) {
     const [team, board] = await Promise.all([get('team'), get('standings?brief=1')]);
     const submission = team.submissions.find(({ id }) => id === sent.id);
     if (followed !== sent || !submission) return 'done';
-    const replaced = team.counts === sent.id ? team.submissions.find(({ id }) => id === sent.entry) : undefined;
+    const replaced = replacedBy(submission, team);
     const receipt = { submission, replaced, outcome: outcome(submission, team), measures: board.measures };
     showOne(find('receipt'), receipt, () => receiptCard(receipt, sent));
     if (!isSettled(submission) || replaced?.is_being_scored) return;
@@ -132,6 +130,15 @@ function follow(sent) {
     if (sent.draft && submission.state === 'rejected') workspace.markFaults(faultsOf(submission), sent.draft);
     return 'done';
   }, RECEIPT_POLL_MS);
+}
+
+/**
+ * The entry whose place a submission has taken: the last one before it that passed its check.
+ * @param {Submission} submission
+ * @param {Team} team
+ */
+function replacedBy({ id }, { counts, submissions }) {
+  return counts === id ? submissions.find((each) => each.id < id && each.check && !each.fault) : undefined;
 }
 
 /**
