@@ -8,10 +8,13 @@ use crate::contest::Candidate;
 use crate::fuel::rounded;
 use crate::practice::Arena;
 use crate::practice::check::{self, Checkup, SHORT_TURNS};
+use crate::referee::Pool;
+use crate::referee::intake::{self, Node};
 use crate::text::{self, counted};
 use anyhow::Result;
 use serde_json::{Value, json};
 use std::collections::HashSet;
+use std::path::Path;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -59,6 +62,8 @@ pub fn run(args: Args) -> Result<Status> {
         &terminal::growing(&bar),
     )?;
     drop(bar);
+    let about_maps = map_warnings(&arena, &args.strategy, &pool)?;
+    checkup.warnings.extend(about_maps);
     // `run` and `duel` do not confine Python, so they might not repeat its fault.
     if args.practice.contest.is_some() && candidate.player.is_timed() {
         for mishap in &mut checkup.faults {
@@ -88,6 +93,20 @@ pub fn run(args: Args) -> Result<Status> {
         }
     }
     Ok(Status::faulted_if(!checkup.faults.is_empty()))
+}
+
+/// Says which of the strategy's maps the contest would leave out. That costs its walker nothing.
+fn map_warnings(arena: &Arena, strategy: &str, pool: &Pool) -> Result<Vec<String>> {
+    let Some(rules) = arena.rules.team_maps() else {
+        return Ok(Vec::new());
+    };
+    let folders = intake::maps_folders(&Node::find(Path::new(strategy))?);
+    let Some(folder) = folders.first() else {
+        return Ok(Vec::new());
+    };
+    let objections = rules.objections(folder, &mut pool.worker())?;
+    let warning = |(name, reason)| format!("{name} would be left out: {reason}");
+    Ok(objections.into_iter().map(warning).collect())
 }
 
 fn to_json(checkup: &Checkup, arena: &Arena) -> Value {

@@ -254,7 +254,7 @@ fn show_many(maps: &[CheckedMap]) {
 
 fn row(CheckedMap { name, status, .. }: &CheckedMap) -> Vec<String> {
     match status {
-        MapStatus::Unreadable(_) => vec![name.clone(), "unreadable".to_owned()],
+        MapStatus::Unreadable(_) => vec![name.clone(), counted(1, "problem")],
         MapStatus::Invalid(problems) => vec![name.clone(), counted(problems.count, "problem")],
         MapStatus::Valid(map) => vec![
             name.clone(),

@@ -14,13 +14,13 @@ const EXAMPLES: &str = "\
 Examples:
   minos race                                  On this machine, alone or in several browsers
   minos race --listen 0.0.0.0:8080            For friends on your network
-  minos race --preset hardcore --clock 2m     In three dimensions
-
-Without --preset or --rules, the rules are deduction's, with --size 7 --initial-walls 22 --max-turns 12.";
+  minos race --preset hardcore --clock 2m     In three dimensions";
+const PRESET_HELP: &str = "newcomer, classic, deduction, hunter, stepwise or hardcore [default: \
+    deduction, with --size 7 --initial-walls 22 --max-turns 12]";
 
 /// Race by hand in a browser, each in a labyrinth whose walls move by a friend's secret rule
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("preset", |preset| preset.help(PRESET_HELP)))]
 pub struct Args {
     /// The address and the port; port 0 picks a free one
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8080")]

@@ -240,9 +240,9 @@ impl Audit<'_> {
         match self.stored.manifest.edition {
             Edition::NEWEST => Ok(Some(finding)),
             edition => Err(Error::new(format!(
-                "{finding}. These are results of version {}, whose release found entries in \
-                 another way, so only that can tell whether this is wrong; with this one, use \
-                 --seed and no contest file",
+                "{finding}. These are results of version {}, whose release had other built-ins \
+                 and found entries in another way, so only that can tell whether this is wrong; \
+                 with this one, use --seed and no contest file",
                 u32::from(edition)
             ))),
         }

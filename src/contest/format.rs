@@ -223,6 +223,13 @@ pub trait MapRules {
     /// Reads one map that an entry brings. Gives it as a map file, or why it cannot play.
     fn judge(&self, file: &Node, worker: &mut Worker) -> Result<JudgedMap, Error>;
 
+    /// The name of each map in an entry's folder of maps that could not play, and the reason.
+    fn objections(
+        &self,
+        folder: &Node,
+        worker: &mut Worker,
+    ) -> Result<Vec<(String, String)>, Error>;
+
     /// The same rules, with a round for each sound map in the entries' folders of maps.
     fn with_team_maps(
         &self,

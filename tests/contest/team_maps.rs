@@ -220,6 +220,21 @@ fn every_command_knows_the_maps_and_the_audit_covers_them() {
 }
 
 #[test]
+fn a_check_says_which_maps_would_be_left_out() {
+    let folder = class();
+    let warnings = |entry: &str| {
+        folder.json(&format!("check {entry} --contest contest.toml"))["warnings"].clone()
+    };
+    assert_eq!(warnings("bots/cy"), json!([]));
+    assert_eq!(warnings("explorer"), json!([]));
+    random_map(&folder, "bots/cy/maps/same.json", 1);
+    assert_eq!(
+        warnings("bots/cy"),
+        json!(["maps/same would be left out: it is a copy of maps/plain"])
+    );
+}
+
+#[test]
 fn a_void_map_counts_for_nobody() {
     let folder = class();
     let without = folder.json("tournament contest.toml");

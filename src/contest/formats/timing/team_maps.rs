@@ -180,6 +180,17 @@ impl MapRules for TimingPlan {
         })
     }
 
+    fn objections(
+        &self,
+        folder: &Node,
+        worker: &mut Worker,
+    ) -> Result<Vec<(String, String)>, Error> {
+        let judged = self.judge_folder(&folder.name, folder, worker)?.into_iter();
+        Ok(judged
+            .filter_map(|(name, judgement)| Some((name, judgement.objection?)))
+            .collect())
+    }
+
     fn with_team_maps(
         &self,
         folders: &BTreeMap<String, Node>,
