@@ -60,15 +60,18 @@ impl Backlog {
         Ok(backlog)
     }
 
-    /// [`Self::new`] for a few games, which are not worth a thread. It also gives the summaries of
-    /// those that are stored.
-    pub fn of_few(contest: &Contest, store: &Store) -> Result<(Self, Vec<Summary>), Error> {
+    /// [`Self::new`] for a few games, which are not worth a thread. It also gives the number and the
+    /// summary of each that is stored.
+    pub fn of_few(
+        contest: &Contest,
+        store: &Store,
+    ) -> Result<(Self, Vec<(usize, Summary)>), Error> {
         let mut backlog = Self::empty(contest);
         let mut summaries = Vec::new();
         for fixture in contest.all_fixtures() {
             let need = need_of(contest, &[store], &fixture, false)?;
             if let Need::Nothing(summary) = &need {
-                summaries.push(Summary::clone(summary));
+                summaries.push((fixture.number, Summary::clone(summary)));
             }
             backlog.note(fixture.number, need);
         }

@@ -3,7 +3,7 @@
 
 use super::arena::Arena;
 use crate::api::Language;
-use crate::contest::{Candidate, Spending, Summary, Trial};
+use crate::contest::{Candidate, Spending, Stage, Summary, Trial};
 use crate::error::Error;
 use crate::fault::Fault;
 use crate::fuel::{Amount, Budgets, rounded};
@@ -174,7 +174,9 @@ pub fn check(
         last_turn.min(SHORT_TURNS)
     };
     let trials = trials(arena, seed);
-    let play = |worker: &mut Worker, trial: &Trial| play(arena, candidate, trial, stop, worker);
+    let play = |worker: &mut Worker, trial: &Trial| {
+        play(arena, candidate, trial, &*stage(arena, trial, stop), worker)
+    };
     let played = pool.map_all(trials.iter(), play, &|more| {
         progress(trials.len() as u64, more)
     })?;
@@ -251,21 +253,20 @@ pub fn sum_up(
     }
 }
 
-/// Plays the games of one trial, up to turn `stop`.
+/// The map or labyrinth of a trial, on which games end on turn `stop`.
+pub fn stage(arena: &Arena, trial: &Trial, stop: u32) -> Box<dyn Stage> {
+    let format = arena.rules.format.ending_on(stop);
+    format.stage(arena.sparring.round(trial), &trial.seed)
+}
+
+/// Plays the games of one trial on its [`stage`].
 pub fn play(
     arena: &Arena,
     candidate: &Candidate,
     trial: &Trial,
-    stop: u32,
+    its_stage: &dyn Stage,
     worker: &mut Worker,
 ) -> Result<Vec<TrialGame>, Error> {
-    let stage = |last_turn| {
-        arena
-            .rules
-            .format
-            .ending_on(last_turn)
-            .stage(arena.sparring.round(trial), &trial.seed)
-    };
     let conditions = arena.conditions_for(candidate);
     let mut played = Vec::new();
     for cast in arena.sparring.games(trial, &candidate.player) {
@@ -275,9 +276,9 @@ pub fn play(
             .iter()
             .any(|plugin| plugin.language() == Language::Wasm)
         {
-            stage(1).play_once(trial.setting, &conditions, &cast.plugins, worker)?;
+            stage(arena, trial, 1).play_once(trial.setting, &conditions, &cast.plugins, worker)?;
         }
-        let mut record = stage(stop).play(trial.setting, &conditions, &cast.plugins, worker)?;
+        let mut record = its_stage.play(trial.setting, &conditions, &cast.plugins, worker)?;
         let role = cast.own_role.unwrap_or_default();
         let is_timed = cast.plugins[role].language().is_timed();
         played.push(TrialGame {

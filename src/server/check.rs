@@ -3,7 +3,7 @@
 
 use super::ledger::Ledger;
 use super::team::{Check, RoleFault, SubmissionId, TeamId};
-use crate::contest::Candidate;
+use crate::contest::{Candidate, Stage, Trial};
 use crate::error::Error;
 use crate::fault::{Fault, FaultKind};
 use crate::fuel::{Budgets, rounded};
@@ -22,6 +22,10 @@ pub struct Checker {
     ledger: Arc<Ledger>,
     /// Where checks are played. Its rivals are built-ins, so a check tells nothing of any other team.
     arena: Arc<Arena>,
+    /// Every check has the same trials, so their maps are drawn once.
+    trials: Vec<Trial>,
+    stages: Vec<Box<dyn Stage>>,
+    last_turn: u32,
     pool: Pool,
     /// The teams that have a thread.
     busy: Mutex<HashSet<TeamId>>,
@@ -29,12 +33,17 @@ pub struct Checker {
 
 impl Checker {
     pub fn new(ledger: Arc<Ledger>, arena: Arc<Arena>, pool: Pool) -> Arc<Self> {
-        let busy = Mutex::default();
+        let last_turn = arena.rules.format.last_turn().min(SHORT_TURNS);
+        let trials = check::trials(&arena, SEED);
+        let stage = |trial| check::stage(&arena, trial, last_turn);
         Arc::new(Self {
+            stages: trials.iter().map(stage).collect(),
+            trials,
+            last_turn,
             ledger,
             arena,
             pool,
-            busy,
+            busy: Mutex::default(),
         })
     }
 
@@ -88,11 +97,9 @@ impl Checker {
             }
         };
         let arena = &self.arena;
-        let last_turn = arena.rules.format.last_turn().min(SHORT_TURNS);
-        let trials = check::trials(arena, SEED);
         let mut played = Vec::new();
-        for trial in &trials {
-            let games = check::play(arena, &candidate, trial, last_turn, worker)?;
+        for (trial, stage) in self.trials.iter().zip(&self.stages) {
+            let games = check::play(arena, &candidate, trial, &**stage, worker)?;
             let has_faulted = games
                 .iter()
                 .any(|game| game.summary.fault_of(game.role).is_some());
@@ -104,9 +111,9 @@ impl Checker {
         let checkup = check::sum_up(
             arena,
             &candidate,
-            &trials[..played.len()],
+            &self.trials[..played.len()],
             &played,
-            last_turn,
+            self.last_turn,
         );
         let faults = checkup.faults.into_iter().map(|mishap| RoleFault {
             role: Some(mishap.role.to_owned()),

@@ -218,7 +218,9 @@ impl Field {
         let start = Instant::now();
         let is_catching_up =
             restored_at.elapsed() < GRACE && self.on_a_board().any(|member| !member.is_ready());
-        let may_rank = start >= self.rests_until && !is_catching_up;
+        // A rest leaves the CPU to the games, so without any it would only keep a team waiting.
+        let is_awaited = has_no_games_left && !to_score.is_empty();
+        let may_rank = (is_awaited || start >= self.rests_until) && !is_catching_up;
         let mut figures = HashMap::new();
         for (view, unfinished) in [
             (View::Public, public_unfinished),
@@ -352,7 +354,10 @@ impl Field {
     fn begin_gauntlet(&self, member: &Arc<Member>, sharers: usize) -> Result<(), Error> {
         let ladder = self.ladder.clone();
         let rivals = ladder.games.rivals(member.name(), self.members.iter());
-        let mut gauntlet = Gauntlet::new(ladder.games.clone(), member.clone(), rivals)?;
+        let mut gauntlet = Gauntlet::new(ladder.games.clone(), member.clone(), rivals);
+        if self.restored_at.is_none() {
+            gauntlet.resume()?;
+        }
         if gauntlet.is_over() {
             return Ok(());
         }

@@ -10,6 +10,7 @@ use crate::error::Error;
 use crate::referee::{Pool, Worker};
 use crate::server::answers::Progress;
 use crate::sync::lock;
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -36,6 +37,8 @@ struct Pairing {
 #[derive(Default)]
 struct PairingState {
     games_left: usize,
+    /// The results that are in the store, by their games' numbers, until it has them all.
+    results: BTreeMap<usize, GameResult>,
     allowance: Duration,
     was_given_up: bool,
     tries: u32,
@@ -46,6 +49,8 @@ struct PairingState {
 /// A game on its way to the store.
 struct Played<'a> {
     pairing: &'a Pairing,
+    number: usize,
+    result: GameResult,
     key: String,
     game: StoredGame,
 }
@@ -64,47 +69,60 @@ impl Pairing {
 }
 
 impl Gauntlet {
-    /// Takes what the store has already.
-    pub fn new(games: Arc<Games>, member: Arc<Member>, rivals: Vec<Rival>) -> Result<Self, Error> {
-        let mut gauntlet = Self {
-            game_count: rivals.len() * games.per_pairing(),
-            games,
-            member,
-            unfinished: Vec::new(),
-        };
-        for rival in rivals {
+    pub fn new(games: Arc<Games>, member: Arc<Member>, rivals: Vec<Rival>) -> Self {
+        let pairing_with = |rival: Rival| {
             let state = PairingState {
+                games_left: games.per_pairing(),
                 allowance: rival.as_ref().map_or(Duration::MAX, |_| FIRST_ALLOWANCE),
                 ..PairingState::default()
             };
-            let pairing = Pairing {
+            Pairing {
                 rival,
                 state: state.into(),
-            };
-            gauntlet.review(&pairing)?;
-            gauntlet.unfinished.push(pairing);
-        }
+            }
+        };
+        let mut gauntlet = Self {
+            game_count: rivals.len() * games.per_pairing(),
+            unfinished: rivals.into_iter().map(pairing_with).collect(),
+            games,
+            member,
+        };
         gauntlet.take_stock();
-        Ok(gauntlet)
+        gauntlet
+    }
+
+    /// Takes all that the store has now. A pass would take it only as its games get their turns.
+    pub fn resume(&mut self) -> Result<(), Error> {
+        for pairing in &self.unfinished {
+            self.review(pairing)?;
+        }
+        self.take_stock();
+        Ok(())
     }
 
     pub fn is_over(&self) -> bool {
         self.unfinished.is_empty() || self.member.has_left()
     }
 
-    /// Finds what the store lacks of a pairing. If that is nothing, the member gets the results.
+    /// Finds what the store has of a pairing, and what it lacks.
     fn review(&self, pairing: &Pairing) -> Result<(Contest, Backlog), Error> {
         let store = &self.games.store;
         let contest = self.games.pairing(&self.member.player, &pairing.rival)?;
         let (backlog, summaries) = Backlog::of_few(&contest, store)?;
-        if backlog.missing == 0 {
-            let result = |summary| GameResult::new(&contest, summary);
-            let results = summaries.into_iter().map(result).collect();
-            let rival = pairing.rival.as_ref().map(|rival| rival.id);
+        let result = |(number, summary)| (number, GameResult::new(&contest, summary));
+        let mut state = lock(&pairing.state);
+        state.results = summaries.into_iter().map(result).collect();
+        state.games_left = backlog.missing;
+        self.hand_over_if_complete(&pairing.rival, &mut state);
+        Ok((contest, backlog))
+    }
+
+    fn hand_over_if_complete(&self, rival: &Rival, state: &mut PairingState) {
+        if state.games_left == 0 {
+            let results = std::mem::take(&mut state.results).into_values().collect();
+            let rival = rival.as_ref().map(|rival| rival.id);
             lock(&self.member.results).insert(rival, results);
         }
-        lock(&pairing.state).games_left = backlog.missing;
-        Ok((contest, backlog))
     }
 
     fn take_stock(&mut self) {
@@ -194,10 +212,13 @@ impl Gauntlet {
         let Some(record) = timed.result else {
             return Ok(None);
         };
+        let game = StoredGame::new(contest, fixture, record)?;
         Ok(Some(Played {
             pairing,
+            number: fixture.number,
+            result: GameResult::new(contest, game.summary.clone()),
             key: contest.key(fixture),
-            game: StoredGame::new(contest, fixture, record)?,
+            game,
         }))
     }
 
@@ -205,19 +226,21 @@ impl Gauntlet {
         if batch.is_empty() {
             return Ok(());
         }
-        let (pairings, games): (Vec<_>, _) = batch
+        let (results, games): (Vec<_>, _) = batch
             .into_iter()
-            .map(|each| (each.pairing, (each.key, each.game)))
+            .map(|each| {
+                (
+                    (each.pairing, each.number, each.result),
+                    (each.key, each.game),
+                )
+            })
             .unzip();
         self.games.store.save(games)?;
-        for pairing in pairings {
+        for (pairing, number, result) in results {
             let mut state = lock(&pairing.state);
-            if state.games_left > 1 {
-                state.games_left -= 1;
-            } else {
-                drop(state);
-                self.review(pairing)?;
-            }
+            state.results.insert(number, result);
+            state.games_left -= 1;
+            self.hand_over_if_complete(&pairing.rival, &mut state);
         }
         self.note_progress();
         Ok(())
