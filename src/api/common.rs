@@ -14,7 +14,8 @@ pub const PRINT: Meta = Meta::new("print(text)", 100, "Writes a line to the log.
 pub const READ_DATA: Meta = Meta::new(
     "read_data(path)",
     100,
-    "The text of a data file of the strategy's folder. A fault if there is none. Not in wasm.",
+    "The text of a data file of the strategy's folder. A fault if there is none. Only in Lua and \
+     Rhai; Python has `open`.",
 )
 .plus("1 for 4 bytes");
 

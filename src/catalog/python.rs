@@ -24,11 +24,11 @@ impl Catalog {
                 docstring(constant.doc, "")
             );
         }
-        // A player's `print` is Python's own.
+        // A player's `print` is Python's own, and it reads its files with `open`.
         for function in self
             .functions
             .iter()
-            .filter(|function| function.name() != "print")
+            .filter(|function| !["print", "read_data"].contains(&function.name()))
         {
             stubs += &format!(
                 "\n{}\n{}\n",

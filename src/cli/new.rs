@@ -2,6 +2,7 @@
 
 use super::api::{self, Game, Lang};
 use super::terminal::{self, BOLD, GOOD, Status};
+use crate::catalog;
 use crate::referee::{builtin, files};
 use crate::text;
 use anyhow::{Result, bail, ensure};
@@ -156,15 +157,8 @@ pub fn run(
         (true, false) => examples.dynalab,
         (true, true) => examples.dynalab_no_help,
     };
-    // In the repository both games' bindings share a folder, under longer names.
-    let example = example.lines().filter(|line| !line.starts_with("#[path"));
-    let example = example.map(|line| {
-        line.replace("minos_timing", "minos")
-            .replace("minos_dynalab", "minos")
-            + "\n"
-    });
     let generated = [
-        (source, example.collect()),
+        (source, catalog::as_handed_out(example)),
         (bindings, api::bindings(game, lang)),
     ];
     for (file, content) in generated.into_iter().chain(

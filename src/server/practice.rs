@@ -7,6 +7,7 @@ use super::secrecy::{self, Side};
 use super::team::SubmissionId;
 use super::upload::Upload;
 use crate::api::{Language, PythonSetup};
+use crate::catalog;
 use crate::contest::{AnyRecord, GameKind, Rulebook, Summary, Trial};
 use crate::error::Error;
 use crate::practice::Arena;
@@ -20,8 +21,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// The most CPU time that a game may take while someone is waiting for it.
-const LONGEST_GAME: Duration = Duration::from_secs(30);
+/// The most CPU time that a game may take while someone is waiting for it. Under the default budgets
+/// an endless move of Python faults after 40 s, and its author needs to see that fault.
+const LONGEST_GAME: Duration = Duration::from_secs(45);
 const OWN_NAME: &str = "you";
 
 /// All that can be chosen for a practice game.
@@ -148,7 +150,8 @@ impl PracticeGround {
         for &(language, text) in self.kind().starters {
             if language != Language::Python || self.python.is_some() {
                 let suffix = language.main_file().trim_start_matches("main.");
-                starters.insert(suffix, vec![SourceFile::main(language, text)]);
+                let text = catalog::as_handed_out(text);
+                starters.insert(suffix, vec![SourceFile::main(language, &text)]);
             }
         }
         let lists = self.choices().into_iter();

@@ -5,7 +5,7 @@ import { test } from 'node:test';
 
 import { assertFits, eventually, PHONE } from './browser.js';
 import { assertCode, setCode, starter } from './editor.js';
-import { addTeam, behindProxy, press, says, serveContest, shows, useVisitors } from './live.js';
+import { addTeam, behindProxy, press, says, serveContest, shows, useVisitors, viewerIn } from './live.js';
 
 const visit = useVisitors();
 
@@ -53,6 +53,31 @@ test('cleared storage and a new phone both open on the team’s work', async (t)
   await press(phone, 'History');
   await assertFits(phone);
 });
+
+test('a look at another language’s example leaves the team’s draft, until the example is changed', async (t) => {
+  const team = await addTeam(await serveContest(t, 'timing'), 'Owls');
+  const page = await openEditor(t, team.link);
+  await typeAndSave(page, '-- Ours');
+  await page.selectOption('#language', 'rhai');
+  await assertCode(page, starter('rhai/timing.rhai'));
+  await says(page, '#saved', /^Saved on the server/);
+  await assertCode(await openEditor(t, team.link), '-- Ours');
+  await typeAndSave(page, '// Ours now');
+  await assertCode(await openEditor(t, team.link), '// Ours now');
+  assert.ok((await keptTexts(team)).includes('-- Ours'));
+});
+
+for (const game of ['timing', 'dynalab']) {
+  test(`where a ${game} contest takes Python, its example plays as it stands`, async (t) => {
+    const team = await addTeam(await serveContest(t, game, { live: '[python]' }), 'Owls');
+    const page = await openEditor(t, team.link);
+    await page.selectOption('#language', 'py');
+    await page.press('#code', 'Control+Enter');
+    await viewerIn(page);
+    await says(page, '#summary', /arrived on turn/);
+    assert.equal(await page.locator('#result .fault').count(), 0);
+  });
+}
 
 test('two teammates at once are each told, see the difference and choose, and nothing is lost', async (t) => {
   const team = await addTeam(await serveContest(t, 'timing'), 'Owls');

@@ -215,8 +215,8 @@ function random(n) end
 ---@return T
 function param(name, fallback) end
 
---- The text of a data file of the strategy's folder. A fault if there is none. Not in wasm. Fuel: 100, and 1
---- for 4 bytes.
+--- The text of a data file of the strategy's folder. A fault if there is none. Only in Lua and Rhai; Python
+--- has `open`. Fuel: 100, and 1 for 4 bytes.
 ---@param path string
 ---@return string
 function read_data(path) end

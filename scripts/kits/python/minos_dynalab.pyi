@@ -157,10 +157,6 @@ def param(name: str, fallback: _T, /) -> _T:
     """The value given by `--param NAME=VALUE`, read as the fallback's type; else the fallback.
     Fuel: 100, and 1 a byte."""
 
-def read_data(path: str, /) -> str:
-    """The text of a data file of the strategy's folder. A fault if there is none. Not in wasm.
-    Fuel: 100, and 1 for 4 bytes."""
-
 def plot(name: str, value: float, /) -> None:
     """Adds a point to the named graph in the viewer. A value that is not finite is skipped.
     Fuel: 100, and 1 a byte."""

@@ -151,8 +151,8 @@ fn random(n: int) -> int;
 /// byte.
 fn param(name: String, fallback: ?) -> ?;
 
-/// The text of a data file of the strategy's folder. A fault if there is none. Not in wasm. Fuel: 100, and 1
-/// for 4 bytes.
+/// The text of a data file of the strategy's folder. A fault if there is none. Only in Lua and Rhai; Python
+/// has `open`. Fuel: 100, and 1 for 4 bytes.
 fn read_data(path: String) -> String;
 
 /// Writes a line to the log. Fuel: 100, and 1 a byte.

@@ -84,8 +84,9 @@ async function newFile(workspace) {
   if (!name) return;
   workspace.put({ name, text: firstLines(name) });
   workspace.code.focus();
-  if (languageOf(name) || workspace.language === 'py') return;
-  showNotice('data', `A script gets this file’s text from read_data("${name}").`, {
+  if (languageOf(name)) return;
+  const call = workspace.language === 'py' ? `open("${name}").read()` : `read_data("${name}")`;
+  showNotice('data', `A script gets this file’s text from ${call}.`, {
     Dismiss: () => hideNotice('data'),
   });
 }

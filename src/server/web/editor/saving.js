@@ -64,12 +64,12 @@ export class Saver {
       editor: crypto.getRandomValues(new Uint32Array(2)).join('-'),
       // Work that no server has seen builds on no revision, unless there is nothing that it could replace.
       revision: draft.revision === 0 ? 0 : -1,
-      isAhead: !areSame(workspace.files, workspace.starter),
+      isAhead: !areSame(workspace.draft, workspace.starter),
       isNewVersion: true,
     };
     if (this.#standing.isAhead) this.#meet(draft);
     else this.#take(draft);
-    this.#previous = structuredClone(workspace.files);
+    this.#previous = structuredClone(workspace.draft);
     workspace.onChange = (kind) => (kind === 'another tab' ? this.#followTab() : this.#noteChange(kind));
     addEventListener('visibilitychange', () => this.saveNow());
     onbeforeunload = (event) => {
@@ -87,7 +87,7 @@ export class Saver {
   }
 
   get #isUnsaved() {
-    return this.#replaced.length > 0 || this.#standing.isAhead && !areSame(this.#workspace.files, this.#saved);
+    return this.#replaced.length > 0 || this.#standing.isAhead && !areSame(this.#workspace.draft, this.#saved);
   }
 
   /** @param {number} revision The server's latest. */
@@ -125,7 +125,7 @@ export class Saver {
     const { editor, revision, isNewVersion } = this.#standing;
     const replacements = this.#replacements;
     const isReplaced = this.#replaced.length > 0;
-    const files = this.#replaced[0] ?? structuredClone(this.#workspace.files);
+    const files = this.#replaced[0] ?? structuredClone(this.#workspace.draft);
     const isAside = isReplaced || this.#theirs !== null;
     const save = { editor, files, is_aside: isAside, is_new_version: isReplaced || isNewVersion };
     try {
@@ -149,7 +149,7 @@ export class Saver {
    * @param {SourceFile[]} files That revision's.
    */
   #standOn(revision, files) {
-    Object.assign(this.#standing, { revision, isAhead: !areSame(files, this.#workspace.files) });
+    Object.assign(this.#standing, { revision, isAhead: !areSame(files, this.#workspace.draft) });
     this.#saved = files;
     this.#theirs = null;
     hideNotice('teammate');
@@ -168,7 +168,7 @@ export class Saver {
     const { revision, files, saved: version } = draft;
     // It is this browser's own if the answer to a save was lost.
     const isKnown = revision === this.#standing.revision || version?.editor === this.editor;
-    if (isKnown || !version || areSame(files, this.#workspace.files)) return this.#standOn(revision, files);
+    if (isKnown || !version || areSame(files, this.#workspace.draft)) return this.#standOn(revision, files);
     this.#theirs = draft;
     showNotice('teammate', `A teammate saved another version at ${moment(version.time_ms)}. Both are kept.`, {
       'See the difference': () => this.#showDifference(draft),
@@ -186,7 +186,7 @@ export class Saver {
       },
     }, label);
     const dialog = openDialog('Your teammate’s version', 'conflict',
-      differences(theirs.files, this.#workspace.files, 'theirs'),
+      differences(theirs.files, this.#workspace.draft, 'theirs'),
       make('p', 'muted', 'Whichever you choose, History keeps the other.'),
       make('footer', {},
         choice('Take theirs', () => this.#takeTheirs(theirs)), choice('Keep mine', () => this.#keepMine(theirs))));
@@ -194,7 +194,7 @@ export class Saver {
 
   /** @param {Draft} theirs */
   #takeTheirs(theirs) {
-    this.#keepIfUnsaved(this.#workspace.files);
+    this.#keepIfUnsaved(this.#workspace.draft);
     this.#take(theirs);
     this.#standing.isNewVersion = true;
     this.saveNow();
@@ -214,7 +214,7 @@ export class Saver {
 
   /** The other tab saves what it typed, and has perhaps made the choice. */
   #followTab() {
-    this.#previous = structuredClone(this.#workspace.files);
+    this.#previous = structuredClone(this.#workspace.draft);
     if (!this.#standing.isAhead) this.#saved = this.#previous;
     if (this.#theirs && this.#theirs.revision <= this.#standing.revision) {
       this.#theirs = null;
@@ -230,7 +230,7 @@ export class Saver {
       this.#replacements++;
       this.#standing.isNewVersion = true;
     }
-    this.#previous = structuredClone(this.#workspace.files);
+    this.#previous = structuredClone(this.#workspace.draft);
     this.#standing.isAhead = true;
     this.#workspace.store();
     this.#saveSoon(PAUSE_MS);

@@ -11,8 +11,9 @@ import { recall, remember, storageKey } from '../common/storage.js';
  * @import { Standing } from './saving.js'
  * @typedef {'lua' | 'rhai' | 'py'} Language
  * @typedef {{files: SourceFile[], open: string}} Folder
- * @typedef {{language: Language, standing?: Standing} & Partial<Record<Language, Folder>>} Shelf
- *   What the browser stores. Only the chosen language's folder is the draft.
+ * @typedef {{language: Language, left?: Language, standing?: Standing} & Partial<Record<Language, Folder>>} Shelf
+ *   What the browser stores. One language's folder is the draft: the chosen one, or the one that was `left` for a
+ *   look at another's example.
  */
 
 /** @type {Record<string, string>} */
@@ -99,6 +100,11 @@ export class Workspace {
     return this.#folder.files;
   }
 
+  /** The files to keep. An example does not take the place of work until it is changed. */
+  get draft() {
+    return this.#shelf[this.#shelf.left ?? this.language]?.files ?? this.files;
+  }
+
   get openFile() {
     return this.files.find(({ name }) => name === this.#folder.open) ?? mainOf(this.files);
   }
@@ -140,10 +146,17 @@ export class Workspace {
 
   /** @param {Language} language */
   switchTo(language) {
+    const left = this.#shelf.left ?? this.language;
+    const leavesWork = !areSame(this.draft, this.#starters[left] ?? []);
     this.#shelf.language = language;
     this.#faults = [];
     this.#show();
-    this.#changed('replacement');
+    if (leavesWork && areSame(this.files, this.starter)) {
+      this.#shelf.left = left;
+      this.store();
+    } else {
+      this.#changed('replacement');
+    }
   }
 
   /** @param {string} name */
@@ -179,6 +192,7 @@ export class Workspace {
     const open = this.#folder.open;
     this.#shelf.language = languageOf(mainOf(files).name) ?? this.language;
     this.#shelf[this.language] = { files: structuredClone(files), open };
+    delete this.#shelf.left;
     this.#faults = [];
     this.#show();
   }
@@ -221,8 +235,10 @@ export class Workspace {
 
   /** @param {'edit' | 'replacement'} kind */
   #changed(kind) {
+    const wasLooking = this.#shelf.left !== undefined;
+    delete this.#shelf.left;
     this.store();
-    this.onChange(kind);
+    this.onChange(wasLooking ? 'replacement' : kind);
   }
 
   #show() {

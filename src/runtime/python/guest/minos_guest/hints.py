@@ -42,6 +42,8 @@ def hint_for(error: BaseException, launch: Launch) -> str | None:
     if isinstance(error, NameError) and error.name:
         if error.name in api.__all__:
             return "begin the file with `from minos import *`"
+        if error.name == "read_data":
+            return "that is for Lua and Rhai; Python reads its files with `open`"
         near = difflib.get_close_matches(error.name, api.__all__, n=1, cutoff=0.75)
         return f"did you mean `{near[0]}`?" if near else None
     if isinstance(error, AttributeError) and error.obj is api.random:
