@@ -26,12 +26,15 @@ pub fn joined_together(register: &Register) -> Vec<Lookalikes> {
     groups.collect()
 }
 
-pub fn playing_alike(twins: &Twins) -> Lookalikes {
-    Lookalikes {
-        teams: twins.entries.clone(),
+/// Teams that play as a house player does are not thereby one, unless there are several.
+pub fn playing_alike(twins: &Twins, house_names: &[String]) -> Option<Lookalikes> {
+    let mut teams = twins.entries.clone();
+    teams.retain(|name| !house_names.contains(name));
+    (teams.len() > 1).then(|| Lookalikes {
+        teams,
         reason: format!(
             "As {}, they have the same result in every game of the ladder.",
             twins.role
         ),
-    }
+    })
 }

@@ -5,6 +5,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
 import { assertFits, eventually, PHONE, retype } from './browser.js';
+import { starter } from './editor.js';
 import {
   addTeam, behindProxy, inMinutes, JOIN_CODE, MARKUP, ODD_NAME, press, says, SEED,
   serveContest, shows, useVisitors, viewerIn,
@@ -90,8 +91,8 @@ for (const [game, rule] of [['timing', /four doors/], ['dynalab', /walls move/]]
     await agreesWithServer(board, server, 3);
     const { standings } = await (await fetch(`${server.url}api/standings`)).json();
     const namedOnStep = (place) => standings.filter(({ rank }) => rank === place).slice(0, 2).map(({ entry }) => entry);
-    await shows(board, '#podium li:not(:has-text("★")) bdi', ...[1, 2, 3].flatMap(namedOnStep));
-    assert.equal(await board.locator('#podium li', { hasText: '★' }).count(), game === 'dynalab' ? 1 : 0);
+    // No keeper sorts two equal runners, so none has a card.
+    await shows(board, '#podium li bdi', ...[1, 2, 3].flatMap(namedOnStep));
 
     await follow(phone, 'Contest');
     await says(phone, '#seed', RegExp(SEED));
@@ -100,6 +101,25 @@ for (const [game, rule] of [['timing', /four doors/], ['dynalab', /walls move/]]
     await shows(board, '#commitment', commitment);
   });
 }
+
+test('Dynalab’s podium names the best keeper', async (t) => {
+  const server = await serveContest(t, 'dynalab');
+  const runners = { Owls: 'dynalab.lua', Crows: 'dynalab.lua', Moles: 'dynalab_no_help.lua' };
+  for (const [name, file] of Object.entries(runners)) {
+    await (await addTeam(server, name)).submit(starter(`lua/${file}`));
+  }
+  const staff = await visit(t, server.staffLink);
+  await press(staff, 'Close now');
+  await press(staff, 'Close the contest');
+  await press(staff, 'Reveal the final');
+  await press(staff, 'Reveal');
+  const board = await visit(t, `${server.url}board`);
+  await shows(board, 'h1', 'Final results');
+  const { standings } = await (await fetch(`${server.url}api/standings`)).json();
+  const best = standings.filter((line) => line.keeper_score_rank === 1).map(({ entry }) => entry);
+  await shows(board, '#podium li:has-text("★") bdi', ...best.slice(0, 2));
+  assert.ok(best.length > 0);
+});
 
 test('a refused joiner is told why, and a private link signs in a teammate', async (t) => {
   const server = await serveContest(t, 'timing');

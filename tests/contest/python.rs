@@ -118,7 +118,7 @@ fn python_entries_are_marked_as_timed_and_the_results_verify_without_python() {
     assert_eq!(
         folder
             .read("results/index.html")
-            .matches("timed, not counted")
+            .matches("Python, timed")
             .count(),
         1
     );

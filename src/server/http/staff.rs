@@ -81,7 +81,10 @@ fn describe(live: &Live) -> Overview {
     };
     let latest = live.ladder.latest();
     let twins = latest.iter().flat_map(|ranked| ranked.twins());
-    let playing_alike: Vec<_> = twins.map(lookalikes::playing_alike).collect();
+    let house_names = &live.ledger.policy.house_names;
+    let playing_alike: Vec<_> = twins
+        .filter_map(|twins| lookalikes::playing_alike(twins, house_names))
+        .collect();
     let r#final = live.finale.describe();
     let register = live.ledger.register();
     let jobs = register

@@ -2,6 +2,7 @@
 
 /** The header's results have room for names of this length. */
 export const CHIP_NAME_LENGTH = 24;
+const SEED_LENGTH = 12;
 
 /** A shortened name keeps this many characters of what it shares with its neighbour, before they part. */
 const LEAD_IN = 2;
@@ -58,4 +59,9 @@ function shorten(letters, shared, limit) {
   const from = shared - (room > 2 * LEAD_IN ? LEAD_IN : 0);
   const reachesEnd = from + room >= letters.length;
   return reachesEnd ? head + piece(letters.length - room, room) : `${head}${piece(from, room - 1)}…`;
+}
+
+/** @param {string} seed */
+export function shortSeed(seed) {
+  return labeller([seed], SEED_LENGTH)(seed);
 }

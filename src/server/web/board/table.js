@@ -48,8 +48,10 @@ export function showPodium({ phase, standings, measures }) {
     const lines = standings.filter((line) => rankOf(line) === rank && line[measure.key] !== null);
     return { measure, rank, medal, lines };
   };
-  // Keepers rank apart from runners, and so have a winner of their own.
-  const apart = measures.filter(({ key }) => key === 'keeper_score').map((measure) => cardFor(measure, 1, '★'));
+  // Keepers rank apart from runners, and so have a winner of their own, unless none of them scored.
+  const apart = measures
+    .filter(({ key }) => key === 'keeper_score' && standings.some((line) => line[key]))
+    .map((measure) => cardFor(measure, 1, '★'));
   const cards = [...PODIUM_PLACES.map((rank) => cardFor(first, rank, String(rank))), ...apart]
     .filter(({ lines }) => phase === 'revealed' && lines.length > 0);
   find('podium').hidden = cards.length === 0;
@@ -106,7 +108,7 @@ function tableRow({ line, measures: [first, ...others], pen, share, tag, suspens
     make('th', { className: 'team', scope: 'row' },
       make('bdi', {}, line.entry),
       tag && make('span', tag === 'you' ? 'badge info' : 'badge', tag),
-      line.timed && make('span', { className: 'badge', title: 'Python is timed, not counted' }, 'timed'),
+      line.timed && make('span', { className: 'badge', title: 'Python is timed: its games may not repeat' }, 'timed'),
       make('i', 'bar'),
       ...others.map((measure) => make('small', 'folded', `${measure.title} ${figure(line[measure.key], measure)}`))),
     make('td', 'number score', figure(line[first.key], first)),

@@ -23,8 +23,9 @@ const GAMES = {
 };
 
 const BUDGETS = [
-  'Fuel measures how much your program computes: about one unit for each instruction, on any machine. You get one '
-    + 'budget to set up before the game, and the step budget on each turn.',
+  'Fuel measures how much your program computes: about one unit for each instruction, on any machine. Python, where '
+    + 'it is taken, pays for its time instead. You get one budget to set up before the game, and the step budget on '
+    + 'each turn.',
   'The overdraft is fuel that a turn may borrow beyond the step budget. You pay it back by standing idle, one turn for '
     + 'each step budget that you borrowed. To pass the overdraft too is a fault.',
   'A fault is an error, a wrong answer or a broken budget. It ends that game, which you lose.',

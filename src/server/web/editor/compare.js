@@ -74,7 +74,7 @@ function verdictCard(comparison, roles) {
   return make('div', 'card',
     make('div', 'row',
       make('span', `badge ${tone}`, verdict),
-      `against your entry, #${comparison.entry_number}, after ${counted(pairs, 'pair')} of games`,
+      `against #${comparison.entry_number}, after ${counted(pairs, 'pair')} of games`,
       make('span', 'spacer'),
       make('button', { className: 'small quiet', onclick: close }, 'Dismiss')),
     make('p', {}, 'The draft scored ', make('b', {}, scores[1].toFixed(3)), ` and the entry ${scores[0].toFixed(3)}: `,

@@ -71,6 +71,13 @@ export async function hearOfSubmissions(news, showDifference) {
   known = news;
 }
 
+function dismissReceipt() {
+  // A copy ends the polling, and still tells this submission from a teammate's.
+  followed &&= { ...followed };
+  fill(find('receipt'));
+  remember(KEPT, null, 'sessionStorage');
+}
+
 /** @param {string} reason */
 function refuse(reason) {
   fill(find('receipt'), make('p', 'note bad', make('b', {}, 'Not submitted. '), reason));
@@ -155,7 +162,8 @@ function receiptCard({ submission, replaced, outcome, measures }, { draft }) {
       stateBadge(submission),
       make('span', 'spacer'),
       make('a', { href: 'team' }, 'My team'),
-      make('a', { href: 'board' }, 'Board')),
+      make('a', { href: 'board' }, 'Board'),
+      make('button', { className: 'small quiet', onclick: dismissReceipt }, 'Dismiss')),
     make('p', {}, outcome),
     figureList(submission, measures, { change, hasRanks: measures.length > 1 }),
     change && make('p', 'muted', `Changes are against ${basis}, on the same ladder games.`),

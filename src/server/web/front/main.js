@@ -30,6 +30,7 @@ function showHours({ opens_ms: opens, freezes_ms: freezes, closes_ms: closes, li
 function showRules({ rules, seed, commitment }) {
   setText(find('commitment'), commitment);
   showOne(find('rules'), rules, ruleList);
+  find('takes-python').hidden = !rules.some(([key]) => key.startsWith('python'));
   find('revealed-seed').hidden = seed === undefined;
   setText(find('seed'), seed ?? '');
 }

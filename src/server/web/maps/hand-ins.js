@@ -32,6 +32,7 @@ export function bindHandIns(desk, showList, isTeam) {
     showRows(find('own-maps'), own, ({ id }) => id, row);
     showRows(find('other-maps'), others, ({ id }) => id, row);
     setText(find('allowance'), `${own.length} of ${desk.limits.count}`);
+    find('own-heading').hidden = find('privacy').hidden = !isTeam;
     const privacy = areShared ? 'Every team sees them at once, and can practise on them.' : 'No other team sees them.';
     setText(find('privacy'), `${privacy} They play in the final, where your walker’s games on your own do not count.`);
     find('others-heading').hidden = others.length === 0;

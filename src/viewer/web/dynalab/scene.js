@@ -2,7 +2,7 @@
 
 import { element, nameTag, section, toggle } from '../dom.js';
 import { faultPanel, Journal } from '../journal.js';
-import { CHIP_NAME_LENGTH, labeller } from '../names.js';
+import { CHIP_NAME_LENGTH, labeller, shortSeed } from '../names.js';
 import { clamp, formatNumber, plural } from '../numbers.js';
 import { Board, SLICE_NAME_PX, STATUS_PX, TITLE_LINE_PX } from './board.js';
 import {
@@ -21,7 +21,6 @@ import { Titles } from './titles.js';
  * @import { Task } from '../tasks.js'
  */
 
-const SEED_LENGTH = 12;
 const BOARD_GAP_PX = 28;
 const MOST_BOARDS = 12;
 const MOST_BOARDS_ON_A_PHONE = 4;
@@ -287,9 +286,4 @@ export class DynalabScene {
     surface.stroke(ring, { colour: 'ink', width: 1.5 * surface.ratio, halo: true });
     return describeCell(board.labyrinth, cell, turn);
   }
-}
-
-/** @param {string} seed */
-function shortSeed(seed) {
-  return labeller([seed], SEED_LENGTH)(seed);
 }

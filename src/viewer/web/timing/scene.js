@@ -3,7 +3,7 @@
 import { choice, element, facts, nameTag, section, swatch, table, toggle } from '../dom.js';
 import { faultPanel, Journal } from '../journal.js';
 import { barLane, kindLane } from '../lanes.js';
-import { CHIP_NAME_LENGTH, labeller } from '../names.js';
+import { CHIP_NAME_LENGTH, labeller, shortSeed } from '../names.js';
 import { countUpTo, formatNumber, plural } from '../numbers.js';
 import { paintDrone, paintEnds, paintRoutes, paintWalker, WALKER_STYLES } from './figures.js';
 import { FloorPainter } from './floor.js';
@@ -282,7 +282,7 @@ function describeGames(replays) {
     `${formatNumber(width)} × ${formatNumber(height)}`,
     `L ${values(({ rules }) => formatNumber(rules.max_frequency))}`,
     `radius ${values(({ rules }) => formatNumber(rules.radius))}`,
-    `seed ${values(({ seed }) => seed)}`,
+    `seed ${values(({ seed }) => shortSeed(seed))}`,
   ];
   return parts.filter(Boolean).join(' · ');
 }
