@@ -57,9 +57,11 @@ test('a term of two contests keeps its teams and their links, and both finals ve
   await server.stop();
   const secondWeek = write('week-2.toml', `name = "Week 2"\ngame = "dynalab"\nentries = ["naive+switch"]
     [dynalab]\nsize = 4\nmax_turns = 20\nseeds = 2\n${LIVE}`);
+  // Pages that were left open load the next contest by themselves.
+  const reloads = [staff, team].map((page) => page.waitForEvent('load'));
   await server.start(secondWeek, '--data', data, '--next');
+  await Promise.all(reloads);
   await submitStarter(team, link);
-  await staff.goto(server.staffLink);
   await shows(staff, '#teams a', 'St. Mary', 'हिन्दी टीम');
   await closeAndReveal(staff);
 
