@@ -26,11 +26,22 @@ export function counted(count, noun) {
 }
 
 /**
+ * Rounds as the terminal and the results site do. They take an exact half to the even digit, where `toFixed` goes up.
+ * @param {number} value
+ * @param {number} decimals
+ */
+export function rounded(value, decimals) {
+  const isExactHalf = Math.abs(value * 2 ** (decimals + 1)) % 2 === 1;
+  const scale = 10 ** decimals;
+  return (isExactHalf ? 2 * Math.round(value * scale / 2) / scale : value).toFixed(decimals);
+}
+
+/**
  * @param {unknown} value
  * @param {Measure} measure
  */
 export function figure(value, { decimals }) {
-  return typeof value === 'number' ? value.toFixed(decimals) : '–';
+  return typeof value === 'number' ? rounded(value, decimals) : '–';
 }
 
 /** @param {number} bytes */
@@ -81,6 +92,6 @@ export function ordinal(rank) {
  * @param {number} decimals
  */
 export function signed(value, decimals) {
-  const size = Math.abs(value).toFixed(decimals);
+  const size = rounded(Math.abs(value), decimals);
   return Number(size) === 0 ? size : `${value > 0 ? '+' : '−'}${size}`;
 }

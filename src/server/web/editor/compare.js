@@ -3,7 +3,7 @@
 import { fill, find, make } from '../common/dom.js';
 import { post, reasonFor } from '../common/server.js';
 import { recall, remember } from '../common/storage.js';
-import { capitalised, counted, signed } from '../common/words.js';
+import { capitalised, counted, rounded, signed } from '../common/words.js';
 import { playPinned, seed } from './practice.js';
 
 /**
@@ -77,7 +77,8 @@ function verdictCard(comparison, roles) {
       `against #${comparison.entry_number}, after ${counted(pairs, 'pair')} of games`,
       make('span', 'spacer'),
       make('button', { className: 'small quiet', onclick: close }, 'Dismiss')),
-    make('p', {}, 'The draft scored ', make('b', {}, scores[1].toFixed(3)), ` and the entry ${scores[0].toFixed(3)}: `,
+    make('p', {}, 'The draft scored ', make('b', {}, rounded(scores[1], 3)),
+      ` and the entry ${rounded(scores[0], 3)}: `,
       `${signed(scores[1] - scores[0], 3)}${better + worse > 0 ? ` (${certainty})` : ''}. `,
       `It did better in ${better}, worse in ${worse} and the same in ${equal}.`),
     make('p', 'muted', comparison.legend, comparison.is_out_of_time && ' There was no time for more games.'),
