@@ -31,6 +31,19 @@ const TINY_GAMES = {
 
 let contests = 0;
 
+/** The profiles of those who are visiting. */
+const visitors = new Set();
+
+async function sendVisitorsAway() {
+  for (const profile of visitors) await profile.close();
+  visitors.clear();
+}
+
+/** Stops a server when the test ends. Its visitors go first, or a page that was still loading would log an error. */
+export function stopAfter(t, stop) {
+  t.after(() => sendVisitorsAway().finally(stop));
+}
+
 /** Serves a tiny contest until the test ends. `live` holds more lines of its `[live]` table. */
 export function serveContest(t, game, options = {}) {
   const { name = 'Test cup', live = '', joining = `join_code = "${JOIN_CODE}"`, keys = 'max_turns = 300' } = options;
@@ -68,7 +81,7 @@ export async function serve(t, ...args) {
       if (child.kill('SIGKILL')) await once(child, 'exit');
     },
   };
-  t.after(server.stop);
+  stopAfter(t, server.stop);
   await server.start();
   return server;
 }
@@ -77,7 +90,7 @@ export async function serve(t, ...args) {
 export async function hostRace(t, ...args) {
   const options = { cwd: scratch('.'), stdio: ['ignore', 'pipe', 'inherit'] };
   const child = spawn(binary, ['race', ...args, '--listen', '127.0.0.1:0', '-j', '1'], options);
-  t.after(() => child.kill('SIGKILL'));
+  stopAfter(t, () => child.kill('SIGKILL'));
   for await (const line of createInterface(child.stdout)) {
     if (line.endsWith('/race')) return /http:\S+/.exec(line)[0];
   }
@@ -106,7 +119,7 @@ export async function behindProxy(t, server, mischief = () => null) {
     incoming.pipe(onward.on('error', () => outgoing.destroy()));
   });
   await once(proxy.listen(0, '127.0.0.1'), 'listening');
-  t.after(() => proxy.close().closeAllConnections());
+  stopAfter(t, () => proxy.close().closeAllConnections());
   return `http://127.0.0.1:${proxy.address().port}${prefix}`;
 }
 
@@ -182,8 +195,9 @@ export function useVisitors() {
     context.on('request', (sent) => {
       if (!sent.url().startsWith(home) || sent.url() === `${home}x`) problems.push(`a request to ${sent.url()}`);
     });
+    visitors.add(context);
     t.after(async () => {
-      await context.close();
+      await sendVisitorsAway();
       assert.deepEqual(problems, []);
     });
     const page = await context.newPage();

@@ -12,7 +12,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { promisify } from 'node:util';
 
 import { eventually } from './browser.js';
-import { JOIN_CODE, press, says, serveContest, useVisitors } from './live.js';
+import { JOIN_CODE, press, says, serveContest, stopAfter, useVisitors } from './live.js';
 import { binary, scratch, write } from './minos.js';
 
 const visit = useVisitors();
@@ -80,7 +80,7 @@ for (const [name, startProxy] of Object.entries(PROXIES)) {
     const server = await serveContest(t, 'timing');
     const port = await freePort();
     const proxy = startProxy(server, port);
-    t.after(() => proxy.kill('SIGKILL'));
+    stopAfter(t, () => proxy.kill('SIGKILL'));
     const site = `https://127.0.0.1:${port}/maze/`;
     await eventually(async () => assert.equal(await post(`${site}api/team/choice`, 'none', '{}'), 401));
 
