@@ -6,6 +6,9 @@
 const rowSources = new WeakMap();
 
 const FOCUSABLE = 'a, button, input, summary';
+/** A press that lasts longer than this is hardly a click, and must not hold up the page. */
+const LONGEST_CLICK_MS = 3000;
+const PRESS_TICK_MS = 50;
 
 /** @param {Content[]} content */
 function present(content) {
@@ -97,6 +100,14 @@ function focusWithin(rows) {
     return { key, index: [...row.querySelectorAll(FOCUSABLE)].findIndex((control) => control.matches(':focus')) };
   }
   return null;
+}
+
+/** A click is lost if its button is replaced or moved between the press and the release, so news waits for this. */
+export async function untilNothingIsPressed() {
+  const deadline = performance.now() + LONGEST_CLICK_MS;
+  while (document.querySelector(`:is(${FOCUSABLE}):active`) && performance.now() < deadline) {
+    await new Promise((resolve) => setTimeout(resolve, PRESS_TICK_MS));
+  }
 }
 
 /**

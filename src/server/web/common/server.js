@@ -1,6 +1,6 @@
 // Requests to the server. Every path is relative, so that the pages also work under a proxy's sub-path.
 
-import { find, setText } from './dom.js';
+import { find, setText, untilNothingIsPressed } from './dom.js';
 import { sentence, withLocalTimes } from './words.js';
 
 const POLL_MS = 2000;
@@ -60,8 +60,10 @@ async function request(path, options) {
 }
 
 /** @param {string} path */
-export function get(path) {
-  return request(path, { cache: 'no-cache', signal: AbortSignal.timeout(2 * PATIENCE_MS) });
+export async function get(path) {
+  const answer = await request(path, { cache: 'no-cache', signal: AbortSignal.timeout(2 * PATIENCE_MS) });
+  await untilNothingIsPressed();
+  return answer;
 }
 
 /**
