@@ -69,7 +69,8 @@ for (const [game, rule] of [['timing', /four doors/], ['dynalab', /walls move/]]
     await follow(laptop, 'My team');
     await shows(laptop, 'h1', ODD_NAME);
     await press(laptop, 'Games');
-    await laptop.locator('.games tbody tr').first().waitFor();
+    await laptop.locator('.games [role="status"]').waitFor({ state: 'attached' });
+    await laptop.locator('.games [role="status"]').waitFor({ state: 'hidden' });
     const secrets = await laptop.locator('.games tr', { hasText: 'Secret' }).count();
     assert.equal(secrets, game === 'dynalab' ? 2 : 0, 'only the rival team’s labyrinths are secret');
     await laptop.getByRole('button', { name: 'Watch' }).first().click();

@@ -6,7 +6,7 @@ import { test } from 'node:test';
 
 import { browserName } from './browser.js';
 import { assertCode, setCode } from './editor.js';
-import { addTeam, MARKUP, press, says, serveContest, shows, useVisitors, viewerIn } from './live.js';
+import { addTeam, behindProxy, MARKUP, press, says, serveContest, shows, useVisitors, viewerIn } from './live.js';
 
 const visit = useVisitors();
 
@@ -111,6 +111,38 @@ test('a team compares its submissions, reads their faults and logs, and chooses 
   await page.getByRole('link', { name: 'Open it in the editor' }).click();
   await press(page, 'Go back to this version');
   await assertCode(page, BROKEN);
+});
+
+test('the list of games fills up while the ladder plays them', async (t) => {
+  const server = await serveContest(t, 'timing');
+  const team = await addTeam(server, 'Owls');
+  await team.submit(IDLE);
+  let unfinished = { script: JSON.stringify({ games: [], games_to_come: 2 }) };
+  const address = await behindProxy(t, server, (request) => request.endsWith('/games') && unfinished);
+  const page = await visit(t, team.link.replace(server.url, address));
+  await press(page, 'Games');
+  await says(page, '.games [role="status"]', /^The ladder has 2 games still to play/);
+  unfinished = null;
+  await shows(page, '.games tbody button', 'Watch', 'Watch');
+  assert.ok(await page.locator('.games [role="status"]').isHidden());
+});
+
+test('news that comes in the middle of a click does not lose it', async (t) => {
+  const server = await serveContest(t, 'timing');
+  const team = await addTeam(server, 'Owls');
+  await team.submit(IDLE);
+  const page = await visit(t, team.link);
+  await page.getByRole('button', { name: 'Games' }).hover();
+  await page.mouse.down();
+  // The page's patience with a press is counted by this clock, and a slow machine must not use it up.
+  await page.evaluate(() => (performance.now = () => 0));
+  await team.submit(example('kits/lua/timing.lua'));
+  await page.waitForResponse(/api\/team$/);
+  // This is time for the page to draw the news, if it is going to.
+  await page.waitForTimeout(500);
+  await page.mouse.up();
+  await shows(page, '.games h2', 'Ladder games of #1');
+  await shows(page, '.counts h3', '#2');
 });
 
 test('Compare leads to the worst regression, and a ladder game is tried with the draft', async (t) => {

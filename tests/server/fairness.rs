@@ -91,6 +91,35 @@ fn long_contest() -> Folder {
 }
 
 #[test]
+fn a_team_is_told_whether_missing_games_are_still_to_come() {
+    let folder = long_contest();
+    let server = Server::start(&folder);
+    let owls = server.join("Owls");
+    let tally = |id: u64| {
+        let answer = owls.read(&format!("api/submissions/{id}/games"));
+        let played = answer["games"].as_array().unwrap().len();
+        (played, answer["games_to_come"].as_u64().unwrap())
+    };
+    let endless = owls.submit(&endless_after(1000));
+    let workings = format!("api/submissions/{endless}/workings");
+    wait_for("its check", || {
+        (owls.read("api/team")["counts"] == endless).then_some(())
+    });
+    assert_eq!(tally(endless), (0, 2));
+    owls.get(&workings).is_refused(409, "still playing");
+
+    let walker = owls.submit(WALKER);
+    owls.wait_until(walker, "ranked");
+    assert_eq!(tally(walker), (2, 0));
+    assert_eq!(tally(endless), (0, 0));
+    owls.get(&workings).is_refused(409, "not on the ladder");
+
+    owls.post("api/team/choice", json!({"id": endless}))
+        .json(200);
+    assert_eq!(tally(endless), (0, 2));
+}
+
+#[test]
 fn a_team_keeps_its_place_through_a_restart_while_its_next_submission_plays() {
     let folder = long_contest();
     let server = Server::start(&folder);

@@ -132,6 +132,8 @@ pub struct Workings {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct LadderGames {
     pub games: Vec<LadderGame>,
+    /// How many more the ladder has still to play.
+    pub games_to_come: usize,
 }
 
 #[derive(Serialize)]

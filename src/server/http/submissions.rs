@@ -28,6 +28,8 @@ use std::sync::Arc;
 pub struct Visible {
     caller: Caller,
     status: SubmissionStatus,
+    /// Whether the ladder has a use for it, and so plays any of its games that it lacks.
+    is_on_the_ladder: bool,
     /// The number of a game, if the address goes on to one.
     game: Option<usize>,
 }
@@ -57,6 +59,7 @@ impl FromRequestParts<App> for Visible {
         Ok(Self {
             caller,
             status: SubmissionStatus::of(team, submission),
+            is_on_the_ladder: team.on_the_ladder().any(|each| each.id == submission.id),
             game: numbers.get("game").map(|&number| number as usize),
         })
     }
@@ -98,6 +101,7 @@ pub async fn games(State(app): State<App>, visible: Visible) -> Reply {
     with_effort(app, visible, |app, visible, _| {
         let is_revealed = app.live.ledger.register().hours.is_revealed;
         let mut games = Vec::new();
+        let mut games_to_come = 0;
         for meeting in meetings(app, visible)? {
             let contest = meeting.contest(app)?;
             let kind = contest.kind();
@@ -105,6 +109,7 @@ pub async fn games(State(app): State<App>, visible: Visible) -> Reply {
             fixtures.sort_by_key(own_role);
             for fixture in fixtures {
                 let Some(game) = stored(app, &contest, &fixture)? else {
+                    games_to_come += usize::from(visible.is_on_the_ladder);
                     continue;
                 };
                 let summary = game.summary;
@@ -123,7 +128,10 @@ pub async fn games(State(app): State<App>, visible: Visible) -> Reply {
                 });
             }
         }
-        reply::ok(LadderGames { games })
+        reply::ok(LadderGames {
+            games,
+            games_to_come,
+        })
     })
     .await
 }
@@ -221,8 +229,12 @@ pub async fn workings(State(app): State<App>, visible: Visible) -> Reply {
     with_effort(app, visible, |app, visible, _| {
         let id = visible.status.id;
         let ranked = app.live.ladder.ranked_with(id, visible.view())?;
-        let ranked =
-            ranked.ok_or_else(|| Refusal::conflict("this submission is not on the ladder now"))?;
+        let ranked = ranked.ok_or_else(|| {
+            Refusal::conflict(match visible.is_on_the_ladder {
+                true => "the ladder is still playing this submission's games",
+                false => "this submission is not on the ladder now",
+            })
+        })?;
         reply::ok(Workings {
             workings: ranked.workings(id),
         })

@@ -218,7 +218,11 @@ rules: Array<[string, string]>, };
 
 export type LadderGame = { number: number, role: string, title: string, time: number, ending: string, fault: ShownFault | null, can_watch: boolean, };
 
-export type LadderGames = { games: Array<LadderGame>, };
+export type LadderGames = { games: Array<LadderGame>,
+/**
+ * How many more the ladder has still to play.
+ */
+games_to_come: number, };
 
 export type Lane = {
 /**

@@ -93,7 +93,7 @@ function submissionCard({ submission, measures, entry, mayChoose }) {
       submission.is_dropped ? make('span', 'muted', 'Its files were dropped to make room') : make('div', 'row',
         mayChoose && (hasPassed || (!check && submission.is_superseded)) && !counts
           && action('Make this count', async () => choose(id)),
-        hasPassed && action('Games', () => showGames(submission, query)),
+        hasPassed && action('Games', async () => showGames(submission, query)),
         action('Source', openSource),
         downloadLink(submission))),
     figureList(submission, measures, { change }),
