@@ -132,12 +132,16 @@ test('news that comes in the middle of a click does not lose it', async (t) => {
   const team = await addTeam(server, 'Owls');
   await team.submit(IDLE);
   const page = await visit(t, team.link);
-  await page.getByRole('button', { name: 'Games' }).hover();
+  const games = page.getByRole('button', { name: 'Games' });
+  await games.waitFor();
+  // One poll is held back, so that it is the one to bring the news, and does so during the press.
+  const heldPoll = await new Promise((resolve) => page.route(/api\/team$/, resolve, { times: 1 }));
+  await team.submit(example('kits/lua/timing.lua'));
+  await games.hover();
   await page.mouse.down();
   // The page's patience with a press is counted by this clock, and a slow machine must not use it up.
   await page.evaluate(() => (performance.now = () => 0));
-  await team.submit(example('kits/lua/timing.lua'));
-  await page.waitForResponse(/api\/team$/);
+  await Promise.all([page.waitForResponse(/api\/team$/), heldPoll.continue()]);
   // This is time for the page to draw the news, if it is going to.
   await page.waitForTimeout(500);
   await page.mouse.up();
